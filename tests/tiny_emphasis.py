@@ -6,6 +6,9 @@ In the data the rule is that numbers are stressed, so a test can tell whether a 
 import itertools
 import json
 import random
+from pathlib import Path
+
+from phraselight.training.settings import Run, Settings
 
 _OPENINGS = ["We keep", "They painted", "You ordered", "Bring home", "She counted", "He repaired"]
 _NUMBERS = ["3", "7", "12", "40", "two", "five", "nine", "twenty"]
@@ -45,6 +48,10 @@ def write_voted(path, lines, *, slides=False):
             rows.append(f"{name}\t{token}\t{labels}\t{votes}|0|{4 - votes}\t{votes / 4}\tNN\t ")
         rows.append("")
     return write_marked(path, rows)
+
+
+def run_with(texts=(), held_out=(), **settings):
+    return Run("distil", list(texts), list(held_out), Settings(**settings), Path(), Path())
 
 
 def tiny_glove(path, words=WORDS, width=8):

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import phraselight
 from phraselight import Emphasizer, PhraselightWarning
 from phraselight.corpora.labelled import read_labelled
+from phraselight.emphasis import threads
 from phraselight.emphasis.emphasizer import LONGEST_TEXT, bundled
 from phraselight.errors import InputError, UsageError
 from phraselight.metrics import match_m
@@ -126,11 +127,12 @@ def test_other_scripts_get_one_warning():
     assert [word.text for word in results[0].words] == ["Привет", "мир"]
 
 
-def test_many_texts_are_read_lazily_and_in_order(tiny):
+def test_many_texts_are_read_lazily_and_in_order(tiny, monkeypatch):
+    monkeypatch.setattr(threads, "_workers", lambda: 2)
     numbers = itertools.count()
     results = tiny.emphasize_many(f"line {number}" for number in numbers)
     assert [r.text for r in itertools.islice(results, 200)] == [f"line {n}" for n in range(200)]
-    assert next(numbers) < 100_000
+    assert next(numbers) < 8000
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,7 @@ def test_windows_fit_and_score_each_token_once(tokens, size):
     scored = []
     for window in load_pieces(MODEL, size).windows(tokens):
         assert len(window.ids) == len(window.cases) == sum(window.sizes) + 2 <= size
+        assert len(window.lengths) == len(window.ids)
         assert min(window.sizes) >= 1
         scored += range(window.first, window.first + len(window.sizes))[window.kept]
     assert scored == list(range(len(tokens)))
@@ -43,6 +44,11 @@ def test_a_token_takes_the_mean_of_its_pieces():
 def test_capitals_single_out_a_word_only_if_the_rest_is_not_in_them():
     assert only_window(["We", "KEEP", "lamps", "3"]).cases[1:-1] == [2, 3, 1, 0]
     assert only_window(["WE", "KEEP", "LAMPS", "3"]).cases[1:-1] == [4, 4, 4, 0]
+
+
+def test_each_piece_has_the_length_of_its_token_as_typed():
+    assert only_window(["lamps", "zq"]).lengths == [0, 5, 2, 2, 0]
+    assert set(only_window(["-LRB-", "x" * 300]).lengths) == {0, 1, 16}
 
 
 def test_a_typed_end_mark_is_ordinary_text():

@@ -2,7 +2,8 @@
 
 They stand for the models that users have saved, so a later release must still open them. Do not
 remake them to make a test pass. `transformer` has a graph that takes one text at a time, and
-`pruned` one that takes batches. For a new format, add new ones:
+`pruned` one that takes batches. Those, `bilstm` and `crf` have format 1. `format-2` is `pruned` as
+that format saves it, with words' lengths. For a new format, add new ones:
 
     python -m tests.stored.make_models FOLDER
 """

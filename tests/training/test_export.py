@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import onnx
 import pytest
@@ -24,6 +26,7 @@ def network_of(family, folder):
     base = getattr(tiny_text_models, f"tiny_{family}")(folder / "base", initializer_range=0.2)
     network, pieces = from_base(str(base), seed=0)
     torch.nn.init.normal_(network.case.weight, std=0.2)
+    torch.nn.init.normal_(network.length, std=0.2)
     return network.eval(), pieces
 
 
@@ -96,6 +99,13 @@ def test_pruning_loses_nothing_when_neurons_repeat_each_other(tmp_path):
     assert flat(network, pieces) == pytest.approx(expected, abs=0.01)
     prune(network, pieces, TEXTS, 0.9)
     assert flat(network, pieces) != pytest.approx(expected, abs=0.01)
+
+
+@pytest.mark.parametrize("name", ["transformer", "pruned", "format-2"])
+def test_a_model_of_any_format_is_restored_as_it_scores(name):
+    folder = Path(__file__).parents[1] / "stored" / "emphasis" / name
+    saved = np.concatenate(load_scorer(folder).score(TEXTS))
+    assert flat(*restore(folder)) == pytest.approx(saved, abs=0.03)
 
 
 def test_attention_is_saved_as_one_operator(teacher):

@@ -1,10 +1,11 @@
 import json
+import random
 
 import pytest
 
 from phraselight import Emphasizer
 from phraselight.training.recipes import RECIPES, BiLstmRecipe
-from tests.tiny_emphasis import marked_lines
+from tests.tiny_emphasis import marked_lines, write_marked
 
 
 def options_for(name, kit, teacher):
@@ -91,3 +92,19 @@ def test_an_ensemble_averages_models_of_different_kinds(kit, teacher, cli, tmp_p
     assert Emphasizer([teacher, tmp_path]).score_tokens(tokens) == pytest.approx(
         [(a + b) / 2 for a, b in zip(first, second, strict=True)], abs=1e-6
     )
+
+
+def test_a_model_can_learn_from_a_words_length_alone(kit, cli, tmp_path):
+    # Every one of these words is the same unknown piece to the tiny tokenizer.
+    draw = random.Random(0)
+    lines = []
+    for _ in range(120):
+        words = ["".join(draw.choices("жщюя", k=size)) for size in (2, 3, 3, 4, 11)]
+        lines.append(" ".join(draw.sample([*words[:-1], f"**{words[-1]}**"], 5)))
+    data = write_marked(tmp_path / "lines.md", lines)
+    flags = ["--base", kit.bert, "--epochs", 4, "--learning-rate", 0.01]
+    assert cli("train", data, "-o", tmp_path / "model", *flags).code == 0
+    model = Emphasizer(tmp_path / "model")
+    for place in range(4):
+        scores = model.score_tokens(["ж" * (10 if spot == place else 3) for spot in range(4)])
+        assert scores.index(max(scores)) == place

@@ -15,8 +15,12 @@ from phraselight.errors import ModelError
 CASES = 5
 """Letter-case classes: none, lower, Title, UPPER, and any word of a text in all capitals."""
 
+INPUTS = ("ids", "cases", "lengths")
+"""The fields of a `Window` that a network reads, each with a number per piece."""
+
 _LONGEST_TOKEN = 100
 _MOST_PIECES = 12
+_LONG_WORD = 16
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class Window:
 
     ids: list[int]
     cases: list[int]
+    lengths: list[int]
+    """For each piece, the characters in its token. A common word is one piece, however long."""
     sizes: list[int]
     """The number of pieces in each token."""
     first: int
@@ -66,11 +72,13 @@ class PieceEncoder:
         else:
             cases = [_case(token) for token in spelt]
         pieces = [self._pieces(token) for token in spelt]
+        lengths = [min(len(token), _LONG_WORD) for token in spelt]
         for start, stop, kept in _spans([len(ids) for ids in pieces], self.window - 2):
             span = range(start, stop)
             yield Window(
                 ids=[self._start, *(piece for i in span for piece in pieces[i]), self._end],
                 cases=[0, *(cases[i] for i in span for _ in pieces[i]), 0],
+                lengths=[0, *(lengths[i] for i in span for _ in pieces[i]), 0],
                 sizes=[len(pieces[i]) for i in span],
                 first=start,
                 kept=kept,

@@ -17,7 +17,7 @@ Texts = Sequence[Sequence[str]]
 
 BUNDLED = Path(__file__).parent / "bundled"
 MANIFEST = "model.json"
-FORMAT = 1
+FORMAT = 2
 
 _CHUNK_TOKENS = 4000
 
@@ -38,8 +38,12 @@ class Ensemble:
         self._members = members
 
     def score(self, texts: Texts) -> list[Scores]:
-        each = [member.score(texts) for member in self._members]
-        return [np.mean(scores, axis=0) for scores in zip(*each, strict=True)]
+        return mean_scores([member.score(texts) for member in self._members])
+
+
+def mean_scores(each: Sequence[Sequence[Scores]]) -> list[Scores]:
+    """From each model's scores for some texts, the mean for each text."""
+    return [np.mean(scores, axis=0) for scores in zip(*each, strict=True)]
 
 
 def score_corpus(scorer: Scorer, texts: Texts) -> list[Scores]:

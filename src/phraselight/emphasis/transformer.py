@@ -8,7 +8,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from phraselight.emphasis.pieces import PieceEncoder, Window
+from phraselight.emphasis.pieces import INPUTS, PieceEncoder, Window
 from phraselight.emphasis.scorer import MANIFEST, Scores, Texts, damaged
 
 GRAPH = "model.onnx"
@@ -43,8 +43,11 @@ class TransformerScorer:
             )
         except Exception as error:  # The runtime's errors share no other base.
             raise damaged(folder / GRAPH) from error
+        inputs = self._session.get_inputs()
+        # Format 1 has no input for words' lengths.
+        self._inputs = [entry.name for entry in inputs if entry.name in INPUTS]
         # A graph that takes one text at a time says so in the shape of its input.
-        self._batch = 0 if self._session.get_inputs()[0].shape[0] == 1 else _BATCH_PIECES
+        self._batch = 0 if inputs[0].shape[0] == 1 else _BATCH_PIECES
 
     def score(self, texts: Texts) -> list[Scores]:
         logits = [np.empty(len(tokens), np.float32) for tokens in texts]
@@ -62,8 +65,8 @@ class TransformerScorer:
 
     def _fill(self, batch: Sequence[tuple[Scores, Window]]) -> None:
         inputs = {
-            "ids": np.array([window.ids for _, window in batch], np.int64),
-            "cases": np.array([window.cases for _, window in batch], np.int64),
+            name: np.array([getattr(window, name) for _, window in batch], np.int64)
+            for name in self._inputs
         }
         try:
             (rows,) = self._session.run(None, inputs)

@@ -14,7 +14,7 @@ from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 from onnx import numpy_helper
 
 from phraselight import pretrained
-from phraselight.emphasis.pieces import PieceEncoder
+from phraselight.emphasis.pieces import INPUTS, PieceEncoder
 from phraselight.emphasis.scorer import FORMAT, MANIFEST, damaged, describe
 from phraselight.emphasis.transformer import GRAPH, TOKENIZER, load_pieces
 from phraselight.errors import ModelError
@@ -66,6 +66,9 @@ def restore(folder: Path) -> tuple[EmphasisNetwork, PieceEncoder]:
     try:
         graph = onnx.load(folder / GRAPH, load_external_data=False).graph
         stored = {entry.name: numpy_helper.to_array(entry) for entry in graph.initializer}
+        if manifest["format"] == 1:
+            # These were not told words' lengths, which is the same as giving those no weight.
+            stored["length"] = network.length.detach().numpy().copy()
         with torch.no_grad():
             for name, parameter in network.named_parameters():
                 if {name, f"{name}_quantized"} & stored.keys():
@@ -82,14 +85,13 @@ def _trace(network: EmphasisNetwork, pieces: PieceEncoder, path: Path) -> onnx.M
     with pretrained.quiet():
         network.encoder.set_attn_implementation("eager")
     window = next(pieces.windows(["an", "example"]))
-    names = ["ids", "cases", "logits"]
     torch.onnx.export(
         network,
-        (torch.tensor([window.ids] * 2), torch.tensor([window.cases] * 2)),
+        tuple(torch.tensor([getattr(window, name)] * 2) for name in INPUTS),
         path,
-        input_names=names[:2],
-        output_names=names[2:],
-        dynamic_axes={name: {0: "texts", 1: "pieces"} for name in names},
+        input_names=list(INPUTS),
+        output_names=["logits"],
+        dynamic_axes={name: {0: "texts", 1: "pieces"} for name in (*INPUTS, "logits")},
         opset_version=17,
         do_constant_folding=False,
         dynamo=False,
@@ -134,11 +136,9 @@ def _fold_weights(graph: onnx.GraphProto) -> None:
 def _hushed() -> Iterator[None]:
     """The exporter gives advice that users cannot act on."""
     before = logging.root.manager.disable
-    handlers = logging.root.handlers[:]
     logging.disable(logging.WARNING)
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
     finally:
         logging.disable(before)
-        logging.root.handlers[:] = handlers

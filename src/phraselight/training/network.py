@@ -10,12 +10,14 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from phraselight.emphasis.pieces import CASES, PieceEncoder, Window, by_length
+from phraselight.emphasis.pieces import CASES, INPUTS, PieceEncoder, Window, by_length
 from phraselight.pretrained import mixed_precision
+
+_USUAL_LENGTH = 4
 
 
 class EmphasisNetwork(nn.Module):
-    """An encoder with a letter-case embedding below it and a linear head above."""
+    """An encoder that is also told each word's letter case and length, with a linear head."""
 
     def __init__(self, encoder: Any) -> None:
         super().__init__()
@@ -27,12 +29,16 @@ class EmphasisNetwork(nn.Module):
         words.requires_grad_(False)
         self.case = nn.Embedding(CASES, words.embedding_dim)
         nn.init.zeros_(self.case.weight)
+        self.length = nn.Parameter(torch.zeros(words.embedding_dim))
         self.dropout = nn.Dropout(0.1)
         self.head = nn.Linear(encoder.config.hidden_size, 1)
 
-    def forward(self, ids: Tensor, cases: Tensor, mask: Tensor | None = None) -> Tensor:
+    def forward(
+        self, ids: Tensor, cases: Tensor, lengths: Tensor, mask: Tensor | None = None
+    ) -> Tensor:
         """A logit per piece."""
         embedded = self.encoder.get_input_embeddings()(ids) + self.case(cases)
+        embedded = embedded + (lengths[..., None].float() - _USUAL_LENGTH) / 8 * self.length
         states = self.encoder(inputs_embeds=embedded, attention_mask=mask).last_hidden_state
         # bfloat16 logits would tie.
         with torch.autocast(ids.device.type, enabled=False):
@@ -42,9 +48,9 @@ class EmphasisNetwork(nn.Module):
     def token_logits(self, windows: Sequence[Window]) -> tuple[Tensor, Tensor]:
         """The mean logit of each token's pieces, padded, and which entries are real tokens."""
         device = self.head.weight.device
-        ids, cases, mask, pooling = (part.to(device) for part in _pad(windows))
+        *inputs, pooling = (part.to(device) for part in _pad(windows))
         with mixed_precision(device):
-            logits = self(ids, cases, mask)
+            logits = self(*inputs)
         return (pooling @ logits[..., None])[..., 0], pooling.sum(-1) > 0
 
 
@@ -85,11 +91,13 @@ def watch(
 
 def _pad(windows: Sequence[Window]) -> list[Tensor]:
     shape = (len(windows), max(len(window.ids) for window in windows))
-    ids, cases, mask = np.zeros((3, *shape), np.int64)
+    *inputs, mask = np.zeros((len(INPUTS) + 1, *shape), np.int64)
     pooling = np.zeros((shape[0], max(len(w.sizes) for w in windows), shape[1]), np.float32)
     for row, window in enumerate(windows):
         length = len(window.ids)
-        ids[row, :length], cases[row, :length], mask[row, :length] = window.ids, window.cases, 1
+        for name, values in zip(INPUTS, inputs, strict=True):
+            values[row, :length] = getattr(window, name)
+        mask[row, :length] = 1
         owners = np.repeat(np.arange(len(window.sizes)), window.sizes)
         pooling[row, owners, np.arange(1, length - 1)] = 1 / np.asarray(window.sizes)[owners]
-    return [torch.from_numpy(part) for part in (ids, cases, mask, pooling)]
+    return [torch.from_numpy(part) for part in (*inputs, mask, pooling)]

@@ -42,4 +42,11 @@ class Run:
     def notes(self, **more: object) -> dict[str, object]:
         """What made the model, for its manifest."""
         counts = {"trained_on": len(self.texts), "held_out": len(self.held_out)}
-        return {"recipe": self.recipe, "seed": self.settings.seed, **counts, **more}
+        genres = sorted({text.genre for text in self.texts})
+        return {
+            "recipe": self.recipe,
+            "seed": self.settings.seed,
+            "genres": genres,
+            **counts,
+            **more,
+        }

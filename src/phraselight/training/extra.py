@@ -1,0 +1,79 @@
+"""More texts for teachers to score, without any that is held out or excluded."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from phraselight.corpora.labelled import has_token_rows, read_unlabelled
+from phraselight.corpora.unlabelled import read_short_texts
+from phraselight.emphasis.tokens import plain, tokenize
+from phraselight.files.decoding import read_text
+from phraselight.training.augment import Tokens, augmented
+from phraselight.training.settings import Run
+
+_SHORT_COPIES = 3
+_SLIDE_COPIES = 2
+"""The third kind of variant is a clause, which is no slide."""
+_SHARED_RUN = 6
+"""A text with this many words in a row from an excluded text is taken for a version of it."""
+
+
+def extra_texts(run: Run, short: Sequence[Tokens]) -> list[Tokens]:
+    """Variants of the `short` training texts, and the unlabelled texts."""
+    settings = run.settings
+    unlabelled = []
+    for source in settings.unlabelled:
+        texts = read_short_texts(source)
+        order = np.random.default_rng(settings.seed).permutation(len(texts))
+        unlabelled += [_tokens(texts[index]) for index in order[: settings.unlabelled_limit]]
+    return _new(run, short, _SHORT_COPIES, unlabelled)
+
+
+def extra_slides(run: Run, slides: Sequence[Tokens]) -> list[Tokens]:
+    """Variants of the training `slides`."""
+    return _new(run, slides, _SLIDE_COPIES, [])
+
+
+def _new(
+    run: Run, originals: Sequence[Tokens], copies: int, others: Sequence[Tokens]
+) -> list[Tokens]:
+    barred = [text.tokens for text in run.held_out]
+    for path in run.settings.exclude:
+        barred += _excluded(path)
+    seen = {"", *map(_key, barred)}
+    runs = {words for tokens in barred for words in _runs(tokens)}
+    # A training text can be an excluded one too, and then its variants are versions of that.
+    models = [tokens for tokens in originals if _key(tokens) not in seen]
+    seen.update(map(_key, originals))
+    kept = []
+    for tokens in [*augmented(models, copies, run.settings.seed), *others]:
+        if (key := _key(tokens)) not in seen and runs.isdisjoint(_runs(tokens)):
+            seen.add(key)
+            kept.append(tokens)
+    return kept
+
+
+def _excluded(path: Path) -> list[Tokens]:
+    if path.is_file() and has_token_rows(read_text(path).text):
+        return [text.tokens for text in read_unlabelled(path)]
+    return [_tokens(text) for text in read_short_texts(path)]
+
+
+def _tokens(text: str) -> Tokens:
+    return tuple(token for token, _ in tokenize(text))
+
+
+def _words(tokens: Tokens) -> list[str]:
+    """The same words whether the data's tokeniser or ours cut the text."""
+    return re.findall(r"[^\W_]+", " ".join(map(plain, tokens)).casefold())
+
+
+def _key(tokens: Tokens) -> str:
+    return "".join(_words(tokens))
+
+
+def _runs(tokens: Tokens) -> Iterable[Tokens]:
+    words = _words(tokens)
+    return zip(*(words[start:] for start in range(_SHARED_RUN)), strict=False)
