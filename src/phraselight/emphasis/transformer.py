@@ -1,6 +1,5 @@
 """A fine-tuned transformer, run by ONNX Runtime. This is what the bundled model is."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
+from phraselight.batching import of_one_length
 from phraselight.emphasis.pieces import INPUTS, PieceEncoder, Window
 from phraselight.emphasis.scorer import MANIFEST, Scores, Texts, damaged
 
@@ -51,15 +51,12 @@ class TransformerScorer:
 
     def score(self, texts: Texts) -> list[Scores]:
         logits = [np.empty(len(tokens), np.float32) for tokens in texts]
-        # Only windows of one length share a batch: padding would be wasted work.
-        alike: dict[int, list[tuple[Scores, Window]]] = defaultdict(list)
-        for values, tokens in zip(logits, texts, strict=True):
-            for window in self._pieces.windows(tokens):
-                batch = alike[len(window.ids)]
-                batch.append((values, window))
-                if len(batch) * len(window.ids) >= self._batch:
-                    self._fill(alike.pop(len(window.ids)))
-        for batch in alike.values():
+        windows = (
+            (values, window)
+            for values, tokens in zip(logits, texts, strict=True)
+            for window in self._pieces.windows(tokens)
+        )
+        for batch in of_one_length(windows, lambda pair: len(pair[1].ids), self._batch):
             self._fill(batch)
         return [np.asarray(0.5 + 0.5 * np.tanh(values / 2), np.float32) for values in logits]
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from phraselight.batching import of_one_length
 from phraselight.phrases.encoders.encoder import Vectors
 
 MOST_PIECES = 128
@@ -38,16 +39,10 @@ def in_batches(
     run: Callable[[list[int], torch.Tensor], Vectors],
 ) -> Vectors:
     """Call `run` with the rows and ids of each batch, and put its results back in order."""
-    by_length: dict[int, list[int]] = {}
-    for row, ids in enumerate(pieces):
-        by_length.setdefault(len(ids), []).append(row)
     order, results = [], []
-    for length, rows in by_length.items():
-        size = max(1, _BATCH_PIECES // max(1, length))
-        for start in range(0, len(rows), size):
-            batch = rows[start : start + size]
-            order += batch
-            results.append(run(batch, torch.tensor([pieces[row] for row in batch], device=device)))
+    for batch in of_one_length(range(len(pieces)), lambda row: len(pieces[row]), _BATCH_PIECES):
+        order += batch
+        results.append(run(batch, torch.tensor([pieces[row] for row in batch], device=device)))
     return np.concatenate(results)[np.argsort(order)]
 
 
