@@ -19,6 +19,8 @@ from phraselight.documents.markdown.parser import DEEPEST
         "user@example.org",
         "<kbd>some keys</kbd>",
         "<!-- a comment -->",
+        "<name>",
+        "<first name> <Badge>some <name> tag</Badge>",
         "$some + maths$",
         "$$some + maths$$",
         "\\(some + maths\\)",
@@ -49,6 +51,11 @@ def test_only_the_prose_of_a_paragraph_is_marked(mark, other):
 )
 def test_only_blocks_of_prose_are_marked(mark, block):
     assert mark(f"{block}\n\nSome prose\n", "md", share=1) == f"{block}\n\n**Some prose**\n"
+
+
+@pytest.mark.parametrize("tag", ["<code>", "<a href='x'>", "<SCRIPT>"])
+def test_code_or_a_link_that_is_left_open_holds_the_rest_of_its_paragraph(mark, tag):
+    assert mark(f"Some {tag} more words\n", "md", share=1) == f"**Some** {tag} more words\n"
 
 
 def test_marks_land_on_their_words_in_lists_quotations_and_tables(mark):

@@ -23,6 +23,9 @@ DEEPEST = 20
 _STYLES = {"strong": "bold", "b": "bold", "em": "italic", "i": "italic", "u": "underline"}
 _STYLES |= {"mark": "highlight"}
 _EMPTY_ELEMENTS = {"br", "img", "hr", "wbr", "input", "source"}
+_LASTING = {*_STYLES, "span", "font", "a", "code", "kbd", "samp", "tt", "var", "pre", "math", "svg"}
+_LASTING |= {"script", "style", "textarea"}
+"""Left open, these hold the rest of a paragraph. Any other is a placeholder, as in <name>."""
 _ELEMENT = re.compile(r"<(/?)([A-Za-z][\w-]*)")
 _COLOR = re.compile(r"""(?<!-)color\s?[:=]\s?["']?#?(\w+)""")
 
@@ -66,10 +69,13 @@ def read_inline(content: str, references: References) -> Passage:
     parser().inline.parse(content, parser(), references, tokens)
     runs = []
     elements = _OpenElements()
+    tags = (_ELEMENT.match(token.content) for token in tokens if token.type == "html_inline")
+    holding = _LASTING | {tag[2].lower() for tag in tags if tag and tag[1]}
     for token in tokens:
         start, end = token.meta["place"]
         if token.type == "html_inline":
-            if (tag := _ELEMENT.match(token.content)) and not token.content.endswith("/>"):
+            tag = _ELEMENT.match(token.content)
+            if tag and tag[2].lower() in holding and not token.content.endswith("/>"):
                 elements.see(tag[2].lower(), token.content, closing=bool(tag[1]), is_html=True)
             if tag and tag[2].lower() in _EMPTY_ELEMENTS:
                 runs.append(Run(" ", start, end, markable=False))
