@@ -45,10 +45,15 @@ model: $(READY)
 		--base FacebookAI/roberta-base --float32 --epochs 4
 	test -d $(WORK)/teachers/mpnet || $(TRAIN) $(SHORT) -o $(WORK)/teachers/mpnet \
 		--base sentence-transformers/all-mpnet-base-v2 --float32 --epochs 4
+	test -d $(WORK)/teachers/large || $(TRAIN) $(SHORT) -o $(WORK)/teachers/large \
+		--base FacebookAI/roberta-large --float32 --epochs 3
+	test -d $(WORK)/slides || $(TRAIN) $(SLIDES) -o $(WORK)/slides \
+		--base FacebookAI/roberta-base --float32 --epochs 2
 	test -d $(WORK)/first || $(TRAIN) $(SHORT) $(SLIDES) -o $(WORK)/first --epochs 3
 	$(TRAIN) $(SHORT) $(SLIDES) -o $(WORK)/student --recipe distil --epochs 3 \
 		--start-from $(WORK)/first --prune 0.625 \
-		--teacher $(WORK)/teachers/roberta --teacher $(WORK)/teachers/mpnet \
-		--unlabelled "$(FORTUNES)" --unlabelled "$(WORDNET)" --unlabelled-limit 7000 \
+		--teacher $(WORK)/teachers/large --teacher $(WORK)/teachers/roberta \
+		--teacher $(WORK)/teachers/mpnet --teacher $(WORK)/slides \
+		--unlabelled "$(FORTUNES)" --unlabelled "$(WORDNET)" --unlabelled-limit 3500 \
 		--exclude "$(DATA)/semeval2020/dev.txt"
 	cp $(WORK)/student/* src/phraselight/emphasis/bundled/

@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 
 import phraselight
 from phraselight import Emphasizer, PhraselightWarning
-from phraselight.corpora.labelled import read_labelled
+from phraselight.corpora.labelled import read_labelled, split_fold
 from phraselight.emphasis import threads
 from phraselight.emphasis.emphasizer import LONGEST_TEXT, bundled
 from phraselight.errors import InputError, UsageError
-from phraselight.metrics import match_m
+from phraselight.metrics import SLIDE_MS, match_m
 
 TINY = Path(__file__).parents[1] / "stored" / "emphasis" / "transformer"
 
@@ -38,7 +38,15 @@ def test_the_bundled_model_keeps_its_published_score(data):
     dev = read_labelled(data / "semeval2020/dev.txt")
     scores = [bundled().score_tokens(text.tokens) for text in dev]
     # int8 arithmetic differs a little from one processor to another.
-    assert fmean(match_m([text.shares for text in dev], scores)) == pytest.approx(0.787, abs=0.01)
+    assert fmean(match_m([text.shares for text in dev], scores)) == pytest.approx(0.792, abs=0.01)
+
+
+def test_the_bundled_model_keeps_its_published_score_on_slides(data):
+    parts = [read_labelled(data / f"cad21/train-p{part}.txt") for part in (1, 2)]
+    _, slides = split_fold(parts[0] + parts[1])
+    scores = [bundled().score_tokens(slide.tokens) for slide in slides]
+    found = fmean(match_m([slide.shares for slide in slides], scores, SLIDE_MS))
+    assert found == pytest.approx(0.490, abs=0.02)
 
 
 def test_emphasis_imports_no_training_library():
