@@ -47,7 +47,7 @@ def _short_texts(run: Run, folders: Sequence[Path]) -> list[LabelledText]:
 
 
 def _slides(run: Run, folders: Sequence[Path]) -> list[LabelledText]:
-    """A model of short text is close to chance on slides, so only those that know slides teach.
+    """A model of short text does badly on slides, so only those that know slides teach.
 
     The model that training starts from is one of them, which keeps what it has learnt.
     """
