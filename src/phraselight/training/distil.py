@@ -55,7 +55,7 @@ def _slides(run: Run, folders: Sequence[Path]) -> list[LabelledText]:
         folders = [*folders, model_folder(run.settings.start_from)]
     teachers = [folder for folder in dict.fromkeys(folders) if "slides" in _genres(folder)]
     slides = [text for text in run.texts if text.genre == "slides"]
-    if not teachers:
+    if not (slides and teachers):
         return slides
     variants = extra_slides(run, [text.tokens for text in slides])
     extra = [LabelledText(tokens, (), genre="slides") for tokens in variants]
