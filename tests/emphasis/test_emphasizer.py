@@ -46,7 +46,7 @@ def test_the_bundled_model_keeps_its_published_score_on_slides(data):
     _, slides = split_fold(parts[0] + parts[1])
     scores = [bundled().score_tokens(slide.tokens) for slide in slides]
     found = fmean(match_m([slide.shares for slide in slides], scores, SLIDE_MS))
-    assert found == pytest.approx(0.490, abs=0.02)
+    assert found == pytest.approx(0.490, abs=0.012)
 
 
 def test_emphasis_imports_no_training_library():
