@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from phraselight.batching import of_one_length
 from phraselight.emphasis.pieces import INPUTS, PieceEncoder, Window
 from phraselight.emphasis.scorer import MANIFEST, Scores, Texts, damaged
+from phraselight.runtime.sessions import open_session
 
 GRAPH = "model.onnx"
 TOKENIZER = "tokenizer.json"
@@ -31,16 +31,8 @@ class TransformerScorer:
     def __init__(self, folder: Path, window: int) -> None:
         self._graph = folder / GRAPH
         self._pieces = load_pieces(folder, window)
-        options = onnxruntime.SessionOptions()
-        # Texts run side by side, a thread each, which beats splitting one short text over cores.
-        options.intra_op_num_threads = 1
-        # Batches come in too many shapes for a memory plan of each to pay.
-        options.enable_mem_pattern = False
-        options.log_severity_level = 4
         try:
-            self._session = onnxruntime.InferenceSession(
-                folder / GRAPH, options, providers=["CPUExecutionProvider"]
-            )
+            self._session = open_session(folder / GRAPH)
         except Exception as error:  # The runtime's errors share no other base.
             raise damaged(folder / GRAPH) from error
         inputs = self._session.get_inputs()

@@ -1,0 +1,1 @@
+"""What runs models: ONNX sessions, hub loading, devices, batches, Ray and the cache."""

@@ -1,0 +1,1 @@
+"""Words, scripts, languages, bold marks and colours, whatever file they are in."""
