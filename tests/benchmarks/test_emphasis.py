@@ -18,8 +18,8 @@ from phraselight.benchmarks.emphasis import bench_emphasis
 from phraselight.benchmarks.emphasis_systems import find_models, scores_as_typed
 from phraselight.cli.bench_emphasis import emphasis
 from phraselight.corpora import downloads, labelled
+from phraselight.corpora.metrics import SLIDE_MS, match_m
 from phraselight.errors import InputError, ModelError, OutputError, UsageError
-from phraselight.metrics import SLIDE_MS, match_m
 from phraselight.training.recipes import RECIPES
 from tests.tiny_emphasis import marked_lines, write_marked, write_voted
 

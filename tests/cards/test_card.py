@@ -8,11 +8,11 @@ from PIL import Image
 from pypdf import PdfReader
 
 from phraselight import Emphasis, Word, card
-from phraselight.cards.colours import contrast
 from phraselight.cards.painting import byline_palette, palette
 from phraselight.cards.stress import stress
 from phraselight.cards.themes import THEMES
 from phraselight.errors import InputError, OutputError, UsageError
+from phraselight.text.colors import contrast
 from tests.cards.looking import lines, pdf_texts, scene, share_of
 
 SMALL = (300, 300)

@@ -35,7 +35,7 @@ def scorer():
 @pytest.fixture
 def model(scorer, monkeypatch):
     # Without threads, `seen` is in the order of the texts.
-    monkeypatch.setattr("phraselight.emphasis.threads.in_threads", map)
+    monkeypatch.setattr("phraselight.runtime.threads.in_threads", map)
     with mock.patch("phraselight.emphasis.emphasizer.load_scorer", return_value=scorer):
         return Emphasizer()
 

@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 import phraselight
 from phraselight import Emphasizer, PhraselightWarning
 from phraselight.corpora.labelled import read_labelled, split_fold
-from phraselight.emphasis import threads
+from phraselight.corpora.metrics import SLIDE_MS, match_m
 from phraselight.emphasis.emphasizer import LONGEST_TEXT, bundled
 from phraselight.errors import InputError, UsageError
-from phraselight.metrics import SLIDE_MS, match_m
+from phraselight.runtime import threads
 
 TINY = Path(__file__).parents[1] / "stored" / "emphasis" / "transformer"
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from phraselight.emphasis.selection import Selection
-from phraselight.emphasis.words import find_units
 from phraselight.errors import UsageError
+from phraselight.text.words import find_units
 
 TEXT = "Don’t miss New York or new toys"
 SCORES = [0.1, 0.3, 0.8, 0.9, 0.0, 0.2, 0.7]

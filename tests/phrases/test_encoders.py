@@ -17,7 +17,7 @@ from phraselight.phrases.describing import Describer
 from phraselight.phrases.encoders.encoder import Encoder
 from phraselight.phrases.items import collect
 from phraselight.phrases.views import choose_views
-from phraselight.phrases.workers import Workers
+from phraselight.runtime.workers import Workers
 from tests.tiny_picture_models import CLIP_IMAGE_WIDTH, CLIP_TEXT_WIDTH
 
 PHRASES = ["quiet garden", "the sea", "bright lamps in your garden"]
@@ -221,7 +221,7 @@ def test_a_full_gpu_is_named(tiny, monkeypatch):
     def full(*_):
         raise torch.OutOfMemoryError("CUDA out of memory.")
 
-    monkeypatch.setattr("phraselight.pretrained.for_inference", full)
+    monkeypatch.setattr("phraselight.runtime.pretrained.for_inference", full)
     with pytest.raises(ModelError, match="--device cpu"):
         embed(PHRASES, by=f"topic={tiny('bert')}")
 

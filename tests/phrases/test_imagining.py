@@ -14,8 +14,8 @@ import transformers
 from PIL import Image
 
 from phraselight import Groups, PhraselightWarning, embed, group, imagine
-from phraselight.phrases.pictures.diffusion import TRIES, Painter
-from phraselight.phrases.pictures.generators import choose_generator
+from phraselight.pictures.diffusion import TRIES, Painter
+from phraselight.pictures.generators import choose_generator
 from tests.tiny_picture_models import CLIP_IMAGE_WIDTH, CLIP_TEXT_WIDTH
 
 PHRASES = ["the sea", "a lamp", "my garden", "bread"]

@@ -1,8 +1,8 @@
 import pytest
 
 from phraselight.errors import UsageError
-from phraselight.phrases.pictures.generators import PAPER_SEED, choose_generator
 from phraselight.phrases.views import choose_views
+from phraselight.pictures.generators import PAPER_SEED, choose_generator
 
 
 def test_the_order_of_views_does_not_matter():

@@ -12,7 +12,7 @@ from phraselight.phrases.describing import Describer
 from phraselight.phrases.grouping import Aim, group_items
 from phraselight.phrases.items import collect
 from phraselight.phrases.views import VIEWS
-from phraselight.phrases.workers import Workers
+from phraselight.runtime.workers import Workers
 from tests.tiny_text_models import tiny_bert
 
 PHRASES = ["sea", "the sea", "", "bright lamps", "lamps", "quiet garden", "your garden", "sea"]

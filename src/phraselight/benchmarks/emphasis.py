@@ -21,10 +21,10 @@ from phraselight.benchmarks.results import Cell, ResultTable
 from phraselight.corpora import labelled
 from phraselight.corpora.downloads import data_file, find_data_file
 from phraselight.corpora.labelled import LabelledText
+from phraselight.corpora.metrics import SLIDE_MS, match_table, mean_match
 from phraselight.emphasis.scorer import Scorer, load_scorer, score_corpus
 from phraselight.errors import InputError
 from phraselight.files.atomic import check_writable, write_text
-from phraselight.metrics import SLIDE_MS, match_table, mean_match
 
 log = logging.getLogger(__name__)
 

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phraselight.corpora.labelled import LabelledText
+from phraselight.corpora.metrics import SHORT_TEXT_MS, match_table, mean_match
 from phraselight.emphasis.emphasizer import Emphasizer
 from phraselight.emphasis.scorer import MANIFEST, Scores, describe, model_folder
 from phraselight.emphasis.tokens import as_typed, plain
-from phraselight.metrics import SHORT_TEXT_MS, match_table, mean_match
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from phraselight.benchmarks import emphasis_published as published
 from phraselight.benchmarks.emphasis_systems import System, averaged
 from phraselight.benchmarks.results import Cell, ResultTable
-from phraselight.metrics import SHORT_TEXT_MS, bootstrap_interval, match_means, mean_match
+from phraselight.corpora.metrics import SHORT_TEXT_MS, bootstrap_interval, match_means, mean_match
 
 MS = [f"m={m}" for m in SHORT_TEXT_MS]
 FIGURES = [*MS, "Mean", "95% interval"]

@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from phraselight.corpora.metrics import agreement
 from phraselight.errors import require_extra
-from phraselight.metrics import agreement
 from phraselight.phrases.describing import Describer
 from phraselight.phrases.embedding import embed_items
 from phraselight.phrases.grouping import Aim, group_items
 from phraselight.phrases.items import Items
-from phraselight.phrases.pictures.generators import PRESETS, Generator
 from phraselight.phrases.views import choose_views
-from phraselight.phrases.workers import Workers
+from phraselight.pictures.generators import PRESETS, Generator
+from phraselight.runtime.workers import Workers
 
 SEEDS = range(5)
 Score = NDArray[np.float64]

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from phraselight.emphasis.threads import cores
 from phraselight.files.atomic import write_text
+from phraselight.runtime.threads import cores
 
 FORMAT = 1
 

@@ -12,10 +12,10 @@ from phraselight.benchmarks.results import Cell, Figure, ResultTable
 from phraselight.corpora.downloads import data_file
 from phraselight.corpora.entities import read_entity_set
 from phraselight.corpora.labelled import read_labelled
+from phraselight.corpora.metrics import agreement
 from phraselight.emphasis.scorer import BUNDLED
 from phraselight.emphasis.tokens import as_typed
 from phraselight.errors import require_extra
-from phraselight.metrics import agreement
 
 _CONTESTANTS = "phraselight.benchmarks.contestants"
 _ROUNDS = 3

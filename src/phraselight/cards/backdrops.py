@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageOps
 
-from phraselight.cards.colours import BLACK, channels, from_linear, mix, to_linear
 from phraselight.cards.scene import Shade
 from phraselight.cards.sizes import Size
-from phraselight.files.pictures import open_picture
+from phraselight.files.images import open_picture
+from phraselight.text.colors import BLACK, channels, from_linear, mix, to_linear
 
 _LINEAR = [round(255 * to_linear(level / 255)) for level in range(256)]
 _LUMINANCE = (0.2126, 0.7152, 0.0722, 0)

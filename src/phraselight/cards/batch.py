@@ -10,10 +10,10 @@ from typing import NamedTuple
 from phraselight.cards.designer import Design, Designer
 from phraselight.cards.engine import Format
 from phraselight.cards.rendering import Page, render, render_pages
-from phraselight.emphasis.threads import in_threads
 from phraselight.errors import InputError
 from phraselight.files.atomic import write_bytes
 from phraselight.progress import Task
+from phraselight.runtime.threads import in_threads
 
 MOST_CARDS = 5000
 MOST_PAGES = 1000

@@ -4,7 +4,6 @@ import math
 from dataclasses import replace
 from itertools import groupby
 
-from phraselight.cards.colours import READABLE, luminance
 from phraselight.cards.fitting import Fit, Room, flow, stack, wrap
 from phraselight.cards.lines import Galley, Marking
 from phraselight.cards.measuring import Ruler
@@ -15,6 +14,7 @@ from phraselight.cards.sizes import Size
 from phraselight.cards.themes import BOTTOM, MIDDLE, Theme
 from phraselight.emphasis.result import Emphasis
 from phraselight.errors import InputError
+from phraselight.text.colors import READABLE, luminance
 
 _PADDING = 0.085
 _SMALLEST_TYPE = 0.021

@@ -6,7 +6,12 @@ from itertools import groupby
 
 import regex
 
-from phraselight.cards.colours import (
+from phraselight.cards.fitting import Fit
+from phraselight.cards.lines import Galley
+from phraselight.cards.measuring import RIGHT_TO_LEFT, Measured
+from phraselight.cards.scene import Box, Line, Mark, Phrase, Run
+from phraselight.cards.themes import Theme
+from phraselight.text.colors import (
     BLACK,
     READABLE,
     WHITE,
@@ -16,11 +21,6 @@ from phraselight.cards.colours import (
     mix,
     readable_on,
 )
-from phraselight.cards.fitting import Fit
-from phraselight.cards.lines import Galley
-from phraselight.cards.measuring import RIGHT_TO_LEFT, Measured
-from phraselight.cards.scene import Box, Line, Mark, Phrase, Run
-from phraselight.cards.themes import Theme
 
 _STRONG = regex.compile(r"[\p{Bidi_Class=L}\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 # The darker the type, the more of a photo is lost to the shade that it needs.

@@ -9,13 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from phraselight.cards.colours import channels, contrast
 from phraselight.cards.engine import can_draw_svg
 from phraselight.cards.fonts import FONT_SUFFIXES
 from phraselight.cards.themes import ALL, THEMES, Face, Logo, Theme
 from phraselight.errors import InputError, PhraselightWarning, UsageError
 from phraselight.files.decoding import decode, read_bytes
-from phraselight.files.pictures import open_picture
+from phraselight.files.images import open_picture
+from phraselight.text.colors import channels, contrast
 
 FORMAT = 1
 LARGEST_THEME = 1 << 20

@@ -29,7 +29,7 @@ def assign(
     from phraselight.cli.group_output import say_agreement, write_groups
     from phraselight.files.tables import check_table_output
     from phraselight.phrases.groups import Groups
-    from phraselight.phrases.workers import Workers
+    from phraselight.runtime.workers import Workers
 
     workers = Workers(device=device, ray=ray or False, batch_size=batch_size)
     check_table_output(output, to)

@@ -40,8 +40,8 @@ def phrases(
     from phraselight.benchmarks.phrases import check_names, measure
     from phraselight.benchmarks.results import as_text, write_results
     from phraselight.files.atomic import check_writable
-    from phraselight.phrases.pictures.generators import choose_generator
-    from phraselight.phrases.workers import Workers
+    from phraselight.pictures.generators import choose_generator
+    from phraselight.runtime.workers import Workers
 
     swaps = [entry.partition("=")[::2] for entry in model or ()]
     if not all(old and new for old, new in swaps):

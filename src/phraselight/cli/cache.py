@@ -14,8 +14,8 @@ cache = typer.Typer(
 
 def _contents() -> dict[str, list[Path]]:
     """Only what Phraselight puts there: PHRASELIGHT_CACHE may name a folder with other files."""
-    from phraselight.files.cache import DATABASE, cache_folder
-    from phraselight.phrases.pictures.store import cached_folders
+    from phraselight.pictures.store import cached_folders
+    from phraselight.runtime.cache import DATABASE, cache_folder
 
     folder = cache_folder()
     return {"pictures": cached_folders(), "vectors": sorted(folder.glob(f"{DATABASE}*"))}
@@ -35,7 +35,7 @@ def _default(context: typer.Context) -> None:
 @cache.command()
 def info() -> None:
     """Show where the cache is, and its size."""
-    from phraselight.files.cache import cache_folder
+    from phraselight.runtime.cache import cache_folder
 
     typer.echo(f"folder:   {cache_folder()}")
     for name, paths in _contents().items():

@@ -35,7 +35,7 @@ def embed(
     from phraselight.files.atomic import check_writable, writing
     from phraselight.phrases.describing import Describer
     from phraselight.phrases.embedding import embed_items
-    from phraselight.phrases.workers import Workers
+    from phraselight.runtime.workers import Workers
 
     if output.suffix.lower() != ".npy":
         raise UsageError(f"embed writes a NumPy file, so {output} must end in .npy.")

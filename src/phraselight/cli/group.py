@@ -52,7 +52,7 @@ def group(
     from phraselight.phrases.describing import Describer
     from phraselight.phrases.grouping import Aim, group_items
     from phraselight.phrases.saving import MANIFEST
-    from phraselight.phrases.workers import Workers
+    from phraselight.runtime.workers import Workers
 
     describer = Describer.of(by, generator, steps, seed)
     describer.check(pictures=pictures is not None, contexts=context is not None)

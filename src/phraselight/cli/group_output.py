@@ -7,9 +7,9 @@ from pathlib import Path
 from rich.cells import cell_len, set_cell_size
 
 from phraselight.cli.terminal import printable, say
+from phraselight.corpora.metrics import agreement
 from phraselight.files.tables import Table, write_table
 from phraselight.files.tables.writing import Columns
-from phraselight.metrics import agreement
 from phraselight.phrases.groups import Groups
 
 _MOST_SHOWN = 60

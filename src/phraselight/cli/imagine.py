@@ -27,8 +27,8 @@ def imagine(
     """Generate a picture for each distinct phrase. Run it again to resume."""
     from phraselight.files.atomic import check_replaceable
     from phraselight.phrases import imagining
-    from phraselight.phrases.pictures.album import INDEX, SHEET, write_album
-    from phraselight.phrases.pictures.generators import choose_generator
+    from phraselight.pictures.album import INDEX, SHEET, write_album
+    from phraselight.pictures.generators import choose_generator
 
     require_extra("imagine", "Generating pictures")
     chosen = choose_generator(generator, steps, seed)

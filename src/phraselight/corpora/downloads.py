@@ -12,7 +12,7 @@ from urllib.request import urlopen
 from phraselight.corpora.sources import FILES, REPOSITORIES
 from phraselight.errors import InputError, PhraselightWarning, UsageError
 from phraselight.files.atomic import check_writable, write_bytes
-from phraselight.files.cache import cache_folder
+from phraselight.runtime.cache import cache_folder
 
 log = logging.getLogger(__name__)
 

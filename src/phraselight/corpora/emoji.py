@@ -10,9 +10,9 @@ from PIL import Image, ImageDraw, ImageFont, features
 
 from phraselight.errors import InputError
 from phraselight.files.atomic import writing
-from phraselight.files.cache import cache_folder
 from phraselight.files.decoding import read_text
-from phraselight.files.revision import revision
+from phraselight.runtime.cache import cache_folder
+from phraselight.runtime.revision import revision
 
 FOLDER = "emoji"
 

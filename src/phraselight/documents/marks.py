@@ -11,7 +11,7 @@ from phraselight.documents.passage import Dress, Passage, Run
 from phraselight.emphasis.markup.look import Look
 from phraselight.emphasis.result import Emphasis
 from phraselight.emphasis.selection import Selection
-from phraselight.emphasis.words import Unit
+from phraselight.text.words import Unit
 
 
 class Choice(NamedTuple):

@@ -9,10 +9,10 @@ from pathlib import Path
 from phraselight.emphasis.result import Emphasis, Word
 from phraselight.emphasis.scorer import Ensemble, load_scorer, model_folder
 from phraselight.emphasis.selection import Selection
-from phraselight.emphasis.threads import in_chunks
 from phraselight.emphasis.tokens import tokenize
-from phraselight.emphasis.words import Unit, has_other_script
 from phraselight.errors import InputError, PhraselightWarning, UsageError
+from phraselight.runtime.threads import in_chunks
+from phraselight.text.words import Unit, has_other_script
 
 ModelName = str | os.PathLike[str]
 

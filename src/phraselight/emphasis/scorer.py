@@ -7,9 +7,9 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from phraselight.emphasis.threads import in_chunks
 from phraselight.errors import ModelError, require_extra
 from phraselight.files.manifest import read_manifest
+from phraselight.runtime.threads import in_chunks
 
 Scores = NDArray[np.float32]
 Texts = Sequence[Sequence[str]]
@@ -72,12 +72,12 @@ def load_scorer(folder: Path) -> Scorer:
                 return TransformerScorer(folder, manifest["window"])
             case "bilstm":
                 require_extra("models", f"The model {folder}")
-                from phraselight.emphasis.elbert.bilstm import BiLstmScorer
+                from phraselight.papers.elbert.bilstm import BiLstmScorer
 
                 return BiLstmScorer(folder, manifest)
             case "crf":
                 require_extra("models", f"The model {folder}")
-                from phraselight.emphasis.elbert.crf import CrfScorer
+                from phraselight.papers.elbert.crf import CrfScorer
 
                 return CrfScorer(folder, manifest["digest"])
     except (KeyError, TypeError, ValueError) as error:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from phraselight.emphasis.tokens import plain
-from phraselight.emphasis.words import Unit, find_units
 from phraselight.errors import UsageError
+from phraselight.text.words import Unit, find_units
 
 _NEAR_BEST = 0.65
 """By default a word is stressed if it scores at least this share of the best word's score.

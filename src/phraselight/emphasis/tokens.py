@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from phraselight.emphasis.words import Unit, find_units
+from phraselight.text.words import Unit, find_units
 
 _SPELLINGS = {
     "-LRB-": "(",

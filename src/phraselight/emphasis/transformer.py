@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from phraselight.batching import of_one_length
 from phraselight.emphasis.pieces import INPUTS, PieceEncoder, Window
 from phraselight.emphasis.scorer import MANIFEST, Scores, Texts, damaged
+from phraselight.runtime.batching import of_one_length
 from phraselight.runtime.sessions import open_session
 
 GRAPH = "model.onnx"

@@ -11,7 +11,7 @@ from phraselight.phrases.describing import Describer, Description
 from phraselight.phrases.encoders.encoder import Vectors
 from phraselight.phrases.items import collect, normalise
 from phraselight.phrases.views import VIEWS
-from phraselight.phrases.workers import Workers
+from phraselight.runtime.workers import Workers
 
 _SHARPNESS = 10.0
 

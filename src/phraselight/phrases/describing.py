@@ -10,11 +10,11 @@ from phraselight.errors import ModelError, UsageError, require_extra
 from phraselight.phrases.encoders.encoder import Encoder, Text, Vectors, encoder_revision
 from phraselight.phrases.encoders.fills import Fills, unpack
 from phraselight.phrases.items import Items
-from phraselight.phrases.pictures.files import encode_files
-from phraselight.phrases.pictures.generators import PRESETS, Generator, choose_generator
-from phraselight.phrases.pictures.store import generated
+from phraselight.phrases.own_pictures import encode_files
 from phraselight.phrases.views import KEYWORDS_PROMPT, Part, View, choose_views
-from phraselight.phrases.workers import Workers
+from phraselight.pictures.generators import PRESETS, Generator, choose_generator
+from phraselight.pictures.store import generated
+from phraselight.runtime.workers import Workers
 
 _KEYWORDS = 3
 

@@ -8,7 +8,7 @@ from phraselight.phrases.describing import Describer, normalised
 from phraselight.phrases.encoders.encoder import Vectors
 from phraselight.phrases.items import Items, PictureName, collect
 from phraselight.phrases.views import DEFAULT
-from phraselight.phrases.workers import Workers
+from phraselight.runtime.workers import Workers
 
 
 def embed(

@@ -21,7 +21,7 @@ from phraselight.phrases.naming import Members, name_groups
 from phraselight.phrases.sorter import Sorter
 from phraselight.phrases.space import Space, Weights
 from phraselight.phrases.views import DEFAULT
-from phraselight.phrases.workers import Workers
+from phraselight.runtime.workers import Workers
 
 _EXAMPLES = 5
 

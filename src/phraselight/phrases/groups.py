@@ -10,7 +10,7 @@ from pathlib import Path
 from phraselight.phrases import saving
 from phraselight.phrases.items import Items, PictureName, collect
 from phraselight.phrases.sorter import Sorter
-from phraselight.phrases.workers import Workers
+from phraselight.runtime.workers import Workers
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from phraselight.phrases.items import BLANK, collect
-from phraselight.phrases.pictures.generators import choose_generator
-from phraselight.phrases.pictures.store import generated
 from phraselight.phrases.views import PHOTO
-from phraselight.phrases.workers import Workers
+from phraselight.pictures.generators import choose_generator
+from phraselight.pictures.store import generated
+from phraselight.runtime.workers import Workers
 
 
 @dataclass(frozen=True)

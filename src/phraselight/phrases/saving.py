@@ -17,10 +17,10 @@ from phraselight.phrases.categories import Categories
 from phraselight.phrases.clustering import Centres
 from phraselight.phrases.describing import Describer
 from phraselight.phrases.items import BLANK, Item
-from phraselight.phrases.pictures.generators import Generator
 from phraselight.phrases.sorter import Sorter
 from phraselight.phrases.space import Space
 from phraselight.phrases.views import Part, View
+from phraselight.pictures.generators import Generator
 
 MANIFEST = "groups.json"
 ARRAYS = "groups.safetensors"

@@ -12,7 +12,7 @@ from phraselight.phrases.clustering import Centres, Labels
 from phraselight.phrases.describing import Describer
 from phraselight.phrases.encoders.encoder import Vectors
 from phraselight.phrases.items import Item, Items
-from phraselight.phrases.workers import Workers
+from phraselight.runtime.workers import Workers
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from phraselight.errors import UsageError
-from phraselight.files.revision import lasting_name
 from phraselight.phrases.encoders.encoder import Pooling
 from phraselight.phrases.encoders.fills import BLANK_MARK
+from phraselight.runtime.revision import lasting_name
 
 DEFAULT = "kind+topic"
 

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import torch
 
-from phraselight import pretrained
 from phraselight.corpora.labelled import LabelledText
 from phraselight.emphasis.scorer import (
     Scores,
@@ -19,8 +18,9 @@ from phraselight.emphasis.scorer import (
     model_folder,
     score_corpus,
 )
-from phraselight.files.cache import cached
-from phraselight.files.revision import revision
+from phraselight.runtime import pretrained
+from phraselight.runtime.cache import cached
+from phraselight.runtime.revision import revision
 from phraselight.training.augment import Tokens
 from phraselight.training.export import restore
 from phraselight.training.extra import extra_slides, extra_texts

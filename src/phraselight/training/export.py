@@ -13,13 +13,13 @@ import transformers
 from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 from onnx import numpy_helper
 
-from phraselight import pretrained
 from phraselight.emphasis.pieces import INPUTS, PieceEncoder
 from phraselight.emphasis.scorer import FORMAT, MANIFEST, damaged, describe
 from phraselight.emphasis.transformer import GRAPH, TOKENIZER, load_pieces
 from phraselight.errors import ModelError
 from phraselight.files.atomic import writing_folder
 from phraselight.files.manifest import write_manifest
+from phraselight.runtime import pretrained
 from phraselight.training.fusing import RUNTIME, fuse_attention
 from phraselight.training.network import EmphasisNetwork
 from phraselight.training.quantise import quantise, steady_ranges, widened

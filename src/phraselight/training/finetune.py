@@ -10,9 +10,9 @@ import transformers
 from torch import Tensor
 from torch.nn import functional
 
-from phraselight import pretrained
 from phraselight.corpora.labelled import LabelledText
 from phraselight.emphasis.pieces import PieceEncoder, Window, by_length
+from phraselight.runtime import pretrained
 from phraselight.training.heldout import overall_score
 from phraselight.training.loop import Course, fit
 from phraselight.training.network import EmphasisNetwork, predict

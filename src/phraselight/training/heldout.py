@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phraselight.corpora.labelled import LabelledText
-from phraselight.metrics import SHORT_TEXT_MS, SLIDE_MS, match_table, mean_match
+from phraselight.corpora.metrics import SHORT_TEXT_MS, SLIDE_MS, match_table, mean_match
 
 
 def scores_by_genre(texts: Sequence[LabelledText], scores: Sequence[ArrayLike]) -> dict[str, float]:

@@ -103,11 +103,11 @@ def _read(files: Sequence[Path]) -> tuple[list[LabelledText], list[LabelledText]
 
 def _follow(recipe: Recipe, run: Run) -> None:
     if isinstance(recipe, CrfRecipe):
-        from phraselight.training.elbert import train_crf
+        from phraselight.papers.elbert.training import train_crf
 
         train_crf(run)
     elif isinstance(recipe, BiLstmRecipe):
-        from phraselight.training.elbert import train_bilstm
+        from phraselight.papers.elbert.training import train_bilstm
 
         train_bilstm(recipe, run)
     else:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from phraselight import pretrained
 from phraselight.corpora.labelled import LabelledText
 from phraselight.emphasis.pieces import PieceEncoder
 from phraselight.emphasis.scorer import describe, model_folder
-from phraselight.files.revision import revision
+from phraselight.runtime import pretrained
+from phraselight.runtime.revision import revision
 from phraselight.training.export import export, restore
 from phraselight.training.finetune import default_rate, finetune, from_base
 from phraselight.training.network import EmphasisNetwork

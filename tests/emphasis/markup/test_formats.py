@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from phraselight import Emphasis, PhraselightError, Word
 from phraselight.emphasis.markup.ssml import ENGINES
-from phraselight.emphasis.words import find_units
+from phraselight.text.words import find_units
 
 PIECES = [*"*_<>&`[]()\\#-+=!~|:.\"' \t\n", "\r\n", "    ", "1.", "&amp;", "<b>", "](", "\xa0", "“"]
 PIECES += ["go", "stop ", "50%", "$5", "#tag", "C++", "U.S.", "价", "سلام", "🎉", "e\u0301", "a_b"]

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from phraselight.batching import of_one_length
 from phraselight.phrases.encoders.encoder import Vectors
+from phraselight.runtime.batching import of_one_length
 
 MOST_PIECES = 128
 """Text past this many pieces is not read. A long product title has about 40."""

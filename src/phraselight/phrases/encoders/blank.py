@@ -7,11 +7,11 @@ from typing import Any
 import torch
 import transformers
 
-from phraselight import pretrained
 from phraselight.errors import ModelError
 from phraselight.phrases.encoders import fills
 from phraselight.phrases.encoders.batches import MOST_PIECES, as_array, in_batches, marks, split
 from phraselight.phrases.encoders.encoder import Encode, Encoder, Text, Vectors
+from phraselight.runtime import pretrained
 
 # After this module of the last layer, positions no longer mix: only the blank need go on.
 _LAST_MIXING = {

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phraselight.errors import ModelError
-from phraselight.files.cache import Array, cached
-from phraselight.files.revision import revision
-from phraselight.phrases.workers import Work, Workers
+from phraselight.runtime.cache import Array, cached
+from phraselight.runtime.revision import revision
+from phraselight.runtime.workers import Work, Workers
 
 Vectors = NDArray[np.float32]
 Pooling = Literal["sentence", "blank", "pooler", "entity", "entity-head", "clip-text", "image"]
@@ -40,7 +40,7 @@ def encoder_revision(model: str) -> str:
     """The version of the model that is here now. Only one that is missing costs heavy imports."""
     if found := revision(model):
         return found
-    from phraselight import pretrained
+    from phraselight.runtime import pretrained
 
     return pretrained.fetched_revision(model)
 
@@ -55,7 +55,7 @@ class Encoder:
     def start(self, device: str | None) -> Work:
         import torch
 
-        from phraselight import pretrained
+        from phraselight.runtime import pretrained
 
         module = import_module(f"{__package__}.{_MODULES.get(self.pooling, 'text')}")
         with pretrained.within_memory():

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 import transformers
 
-from phraselight import pretrained
 from phraselight.phrases.encoders.batches import MOST_PIECES, as_array, in_batches, marks, split
 from phraselight.phrases.encoders.encoder import Encode, Encoder, Text, Vectors
+from phraselight.runtime import pretrained
 
 _LONGEST_MENTION = 30
 """The most pieces of a phrase that LUKE was trained to pool."""

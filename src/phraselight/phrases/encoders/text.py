@@ -8,10 +8,10 @@ from typing import Any
 import torch
 import transformers
 
-from phraselight import pretrained
 from phraselight.errors import ModelError
 from phraselight.phrases.encoders.batches import MOST_PIECES, as_array, in_batches, marks, split
 from phraselight.phrases.encoders.encoder import Encode, Encoder, Text, Vectors
+from phraselight.runtime import pretrained
 
 _Pool = Callable[[Any], torch.Tensor]
 

@@ -8,11 +8,11 @@ import transformers
 from PIL import Image
 from transformers.models.auto.image_processing_auto import AutoImageProcessor
 
-from phraselight import pretrained
 from phraselight.errors import ModelError
-from phraselight.files.pictures import open_picture
+from phraselight.files.images import open_picture
 from phraselight.phrases.encoders.batches import as_array
 from phraselight.phrases.encoders.encoder import Encode, Encoder, Vectors
+from phraselight.runtime import pretrained
 
 _LONGEST_SIDE = 1024
 _THINNEST = 8

@@ -7,7 +7,7 @@ from io import BytesIO
 from pathlib import Path
 
 from phraselight.errors import InputError, PhraselightWarning
-from phraselight.files.pictures import open_picture
+from phraselight.files.images import open_picture
 from phraselight.progress import Task
 
 MAX_THUMBNAILS = 2_000

@@ -3,8 +3,8 @@ import itertools
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phraselight.emphasis import threads
-from phraselight.emphasis.threads import in_chunks
+from phraselight.runtime import threads
+from phraselight.runtime.threads import in_chunks
 
 
 @given(st.lists(st.text(max_size=30), max_size=60), st.integers(1, 200), st.booleans())

@@ -11,14 +11,14 @@ import numpy as np
 import torch
 import transformers
 
-from phraselight import pretrained
-from phraselight.emphasis.elbert.tags import UNIVERSAL_TAGS, tag
 from phraselight.emphasis.pieces import PieceEncoder, by_length
 from phraselight.emphasis.scorer import Texts
 from phraselight.emphasis.tokens import plain
 from phraselight.errors import ModelError
-from phraselight.files.cache import Array, cached
-from phraselight.files.revision import revision
+from phraselight.papers.elbert.tags import UNIVERSAL_TAGS, tag
+from phraselight.runtime import pretrained
+from phraselight.runtime.cache import Array, cached
+from phraselight.runtime.revision import revision
 
 
 class Source(Protocol):
@@ -126,7 +126,7 @@ class _Tags:
 
 class _Elmo:
     def __init__(self, folder: str) -> None:
-        from phraselight.emphasis.elbert.elmo import Elmo
+        from phraselight.papers.elbert.elmo import Elmo
 
         self._elmo = Elmo(Path(folder))
         self.layers, self.width = self._elmo.layers, self._elmo.width
@@ -140,7 +140,7 @@ class _Glove:
     layers = 1
 
     def __init__(self, path: str) -> None:
-        from phraselight.emphasis.elbert.glove import read_glove
+        from phraselight.papers.elbert.glove import read_glove
 
         self._vectors = read_glove(Path(path))
         self.width = len(next(iter(self._vectors.values())))

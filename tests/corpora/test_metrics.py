@@ -6,7 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from phraselight.corpora.labelled import read_labelled, read_submission
-from phraselight.metrics import agreement, bootstrap_interval, match_m, match_table, mean_match
+from phraselight.corpora.metrics import (
+    agreement,
+    bootstrap_interval,
+    match_m,
+    match_table,
+    mean_match,
+)
 
 
 def test_match_m_agrees_with_the_organisers_scorer(data):

@@ -3,7 +3,7 @@ import itertools
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phraselight.batching import of_one_length
+from phraselight.runtime.batching import of_one_length
 
 
 @given(st.lists(st.text("ab", max_size=6)), st.integers(0, 20))

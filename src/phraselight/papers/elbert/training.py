@@ -8,14 +8,14 @@ import torch
 from safetensors.torch import save
 from torch.nn import functional
 
-from phraselight import pretrained
-from phraselight.emphasis.elbert import bilstm, crf
-from phraselight.emphasis.elbert.features import Feature, current_feature
 from phraselight.emphasis.scorer import FORMAT, MANIFEST
 from phraselight.errors import InputError
 from phraselight.files.atomic import writing_folder
 from phraselight.files.manifest import write_manifest
-from phraselight.files.revision import lasting_name, revision
+from phraselight.papers.elbert import bilstm, crf
+from phraselight.papers.elbert.features import Feature, current_feature
+from phraselight.runtime import pretrained
+from phraselight.runtime.revision import lasting_name, revision
 from phraselight.training import recipes
 from phraselight.training.heldout import overall_score
 from phraselight.training.loop import Course, fit

@@ -13,11 +13,11 @@ from PIL import Image
 
 from phraselight.errors import PhraselightWarning, require_extra
 from phraselight.files.atomic import check_writable, write_bytes
-from phraselight.files.cache import cache_folder, describe, digest
 from phraselight.files.manifest import read_manifest
-from phraselight.phrases.pictures.generators import Generator, licence_of
-from phraselight.phrases.workers import Work, Workers
+from phraselight.pictures.generators import Generator, licence_of
 from phraselight.progress import Task
+from phraselight.runtime.cache import cache_folder, describe, digest
+from phraselight.runtime.workers import Work, Workers
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ class _Painting:
     generator: Generator
 
     def start(self, device: str | None) -> Work:
-        from phraselight.phrases.pictures.diffusion import Painter
+        from phraselight.pictures.diffusion import Painter
 
         return Painter(self.generator, device).paint
 

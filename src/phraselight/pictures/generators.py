@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from phraselight.errors import UsageError
-from phraselight.files.revision import lasting_name, revision
+from phraselight.runtime.revision import lasting_name, revision
 
 PAPER_SEED = 48763
 
@@ -22,7 +22,7 @@ class Generator:
 
     def revision(self) -> str:
         if not revision(self.model):
-            from phraselight.phrases.pictures.diffusion import fetch_index
+            from phraselight.pictures.diffusion import fetch_index
 
             fetch_index(self.model)
         return revision(self.model)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phraselight.emphasis.words import find_units, has_other_script
+from phraselight.text.words import find_units, has_other_script
 
 
 def words(text):

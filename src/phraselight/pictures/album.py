@@ -10,8 +10,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from phraselight.files.atomic import writing_folder
-from phraselight.files.cache import digest
-from phraselight.phrases.pictures.generators import Generator
+from phraselight.pictures.generators import Generator
+from phraselight.runtime.cache import digest
 
 INDEX = "pictures-index.json"
 SHEET = "contact-sheet.html"

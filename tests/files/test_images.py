@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from phraselight.errors import InputError
-from phraselight.files.pictures import open_picture
+from phraselight.files.images import open_picture
 
 
 def saved(picture, format, **options):

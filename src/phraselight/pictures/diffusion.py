@@ -9,9 +9,9 @@ import diffusers
 import torch
 from PIL import Image
 
-from phraselight import pretrained
 from phraselight.errors import ModelError
-from phraselight.phrases.pictures.generators import Generator
+from phraselight.pictures.generators import Generator
+from phraselight.runtime import pretrained
 
 TRIES = 4
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pycrfsuite
 
-from phraselight.emphasis.elbert.tags import tag
 from phraselight.emphasis.scorer import Scores, Texts, damaged
 from phraselight.emphasis.tokens import plain
-from phraselight.files.revision import revision
+from phraselight.papers.elbert.tags import tag
+from phraselight.runtime.revision import revision
 
 WEIGHTS = "weights.crfsuite"
 

@@ -10,7 +10,7 @@ import transformers
 from safetensors import SafetensorError
 
 from phraselight.errors import ModelError, UsageError
-from phraselight.files.revision import revision
+from phraselight.runtime.revision import revision
 
 Loaded = TypeVar("Loaded")
 

@@ -1,7 +1,7 @@
 import shutil
 from pathlib import Path
 
-from phraselight.files.revision import lasting_name, revision
+from phraselight.runtime.revision import lasting_name, revision
 
 
 def test_a_folders_revision_follows_its_content_and_not_its_place(tmp_path):

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from phraselight.errors import InputError
-from phraselight.files.pictures import open_picture
+from phraselight.files.images import open_picture
 from phraselight.phrases.encoders.encoder import Encoder, Vectors
-from phraselight.phrases.workers import Workers
 from phraselight.progress import Task
+from phraselight.runtime.workers import Workers
 
 _MOST_REPORTED = 10
 _LARGEST_FILE = 500_000_000

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from phraselight.errors import ModelError, PhraselightWarning
-from phraselight.files.cache import DATABASE, ArrayCache, cached
+from phraselight.runtime.cache import DATABASE, ArrayCache, cached
 
 
 def work(items, maker="first", stop_at=None):
@@ -92,7 +92,7 @@ def test_a_cache_folder_that_cannot_be_made_is_only_a_warning(tmp_path, monkeypa
 
 WRITER = """
 import sys, numpy
-from phraselight.files.cache import ArrayCache
+from phraselight.runtime.cache import ArrayCache
 print(flush=True)
 for number in range(int(sys.stdin.read()), 80, 2):
     ArrayCache({"model": "first"}).store([str(number)], [numpy.full(300, number)])

@@ -4,8 +4,8 @@ import pytest
 import torch
 import transformers
 
-from phraselight import pretrained
 from phraselight.errors import ModelError, UsageError
+from phraselight.runtime import pretrained
 from tests.tiny_text_models import tiny_bert
 
 

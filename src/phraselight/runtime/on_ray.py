@@ -11,7 +11,7 @@ import numpy as np
 import ray
 
 from phraselight import errors
-from phraselight.phrases.workers import Job, Work
+from phraselight.runtime.workers import Job, Work
 
 _LOCAL = "local"
 _CPUS_PER_ACTOR = 4

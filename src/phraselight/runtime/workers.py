@@ -36,6 +36,6 @@ class Workers:
         """Each chunk's results, in order, as soon as they are done."""
         if not self.ray:
             return map(job.start(self.device), chunks)
-        from phraselight.phrases.on_ray import run_on_ray
+        from phraselight.runtime.on_ray import run_on_ray
 
         return run_on_ray(job, chunks, None if self.ray is True else self.ray, self.device)

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from phraselight import embed
 from phraselight.cli.main import _with_ray_address
 from phraselight.errors import ModelError, PhraselightError
-from phraselight.phrases.on_ray import _connected, plan_actors, run_on_ray
-from phraselight.phrases.workers import Workers
+from phraselight.runtime.on_ray import _connected, plan_actors, run_on_ray
+from phraselight.runtime.workers import Workers
 
 
 @given(st.lists(st.integers(1, 64), min_size=1), st.integers(0, 16), st.integers(1, 1000))

@@ -1,0 +1,1 @@
+"""Fonts, their metrics, and theme files, for cards and captions alike."""
