@@ -1,4 +1,5 @@
 import itertools
+import pickle
 import random
 import subprocess
 import sys
@@ -74,6 +75,14 @@ def test_a_texts_scores_do_not_depend_on_the_other_texts():
 def test_the_way_a_text_was_typed_does_not_change_its_scores(typed, plain):
     first, second = ([w.score for w in phraselight.emphasize(t).words] for t in (typed, plain))
     assert first == second
+
+
+def test_a_pickled_model_gives_the_same_scores_from_any_folder(monkeypatch, tmp_path):
+    monkeypatch.chdir(TINY.parent)
+    model = Emphasizer([TINY.name, "bundled"])
+    pickled = pickle.dumps(model)
+    monkeypatch.chdir(tmp_path)
+    assert pickle.loads(pickled).emphasize("Only 12 left") == model.emphasize("Only 12 left")
 
 
 def test_a_word_scores_as_its_best_token(tiny):

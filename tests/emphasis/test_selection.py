@@ -1,8 +1,9 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phraselight.emphasis.selection import Selection
+from phraselight.emphasis.selection import Scored, Selection
 from phraselight.errors import UsageError
 from phraselight.text.words import find_units
 
@@ -11,9 +12,13 @@ SCORES = [0.1, 0.3, 0.8, 0.9, 0.0, 0.2, 0.7]
 ANY_SCORES = st.lists(st.floats(0, 1), min_size=1, max_size=40)
 
 
-def chosen(text, scores, **options):
-    words = list(find_units(text))
-    return " ".join(words[i].text for i in sorted(Selection.of(**options).choose(words, scores)))
+def scored(text, scores):
+    return Scored(text, list(find_units(text)), scores)
+
+
+def chosen(text, scores, locked=frozenset(), **options):
+    one = scored(text, scores)
+    return " ".join(one.words[i].text for i in sorted(Selection.of(**options).choose(one, locked)))
 
 
 @pytest.mark.parametrize(
@@ -22,6 +27,7 @@ def chosen(text, scores, **options):
         ({}, "New York"),
         ({"top": 0}, ""),
         ({"top": 3}, "New York toys"),
+        ({"top": np.int64(3)}, "New York toys"),
         ({"top": 99}, TEXT),
         ({"share": 0}, ""),
         ({"share": 0.01}, "York"),
@@ -37,6 +43,11 @@ def test_options_override_the_default(options, expected):
     assert chosen(TEXT, SCORES, **options) == expected
 
 
+def test_a_locked_word_is_neither_chosen_nor_counted_but_parts_a_phrase():
+    assert chosen("a b c d", [0.1, 0.9, 0.5, 0.7], {0, 1}, share=0.5) == "d"
+    assert chosen("a b c", [0.1, 0.9, 0.5], {1}, always=["a c", "b"], top=0) == ""
+
+
 def test_a_word_far_ahead_stands_alone():
     assert chosen("a b c d e f", [0.9, 0.3, 0.2, 0, 0, 0]) == "a"
 
@@ -48,15 +59,15 @@ def test_an_emoji_is_stressed_only_when_there_is_no_word():
 
 @given(ANY_SCORES)
 def test_the_default_is_the_best_few(scores):
-    picked = Selection().choose(list(find_units("a " * len(scores))), scores)
+    picked = Selection().choose(scored("a " * len(scores), scores))
     assert 1 <= len(picked) <= max(1, (len(scores) + 1) / 3)
     assert sorted(scores[i] for i in picked) == sorted(scores)[-len(picked) :]
 
 
 @given(ANY_SCORES, st.integers(0, 40))
 def test_asking_for_one_more_word_only_adds(scores, top):
-    words = list(find_units("a " * len(scores)))
-    fewer, more = (Selection.of(top=count).choose(words, scores) for count in (top, top + 1))
+    one = scored("a " * len(scores), scores)
+    fewer, more = (Selection.of(top=count).choose(one) for count in (top, top + 1))
     assert fewer <= more
     assert len(fewer) == min(top, len(scores))
 

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from phraselight.documents.job import Job
 from phraselight.documents.passage import Dress, Passage, Run
+from phraselight.emphasis.emphasizer import score_many
 from phraselight.emphasis.markup.look import Look
-from phraselight.emphasis.result import Emphasis
-from phraselight.emphasis.selection import Selection
-from phraselight.text.words import Unit
+from phraselight.emphasis.selection import Scored, Selection, to_emphasis
 
 
 class Choice(NamedTuple):
@@ -35,9 +34,9 @@ def choose(passages: Iterable[Passage], job: Job) -> Iterator[Choice]:
     kept, scored = tee(passages)
     texts = (passage.text for passage in scored)
     # A list is shared out better between the cores than a stream, whose length is unknown.
-    results = job.emphasizer.emphasize_many(list(texts) if isinstance(passages, list) else texts)
-    for passage, emphasis in zip(kept, results, strict=True):
-        yield _choose(passage, emphasis, job.selection)
+    results = score_many(job.emphasizer, list(texts) if isinstance(passages, list) else texts)
+    for passage, result in zip(kept, results, strict=True):
+        yield _choose(passage, result, job.selection)
 
 
 def lacking(look: Look, dress: Dress) -> Look | None:
@@ -56,8 +55,8 @@ def insert(source: str, insertions: Sequence[Insertion]) -> str:
     return "".join([*pieces, source[done:]])
 
 
-def _choose(passage: Passage, emphasis: Emphasis, selection: Selection) -> Choice:
-    words = emphasis.words
+def _choose(passage: Passage, scored: Scored, selection: Selection) -> Choice:
+    words = scored.words
     runs = [passage.cut(word.start, word.end) for word in words]
     spelt = [any(map(str.isalnum, word.text)) for word in words]
     dresses: dict[int, set[Dress]] = defaultdict(set)
@@ -66,23 +65,15 @@ def _choose(passage: Passage, emphasis: Emphasis, selection: Selection) -> Choic
         dresses[run.part].add(run.dress)
     settled = {part for part, seen in dresses.items() if len(seen) > 1}
 
-    free = [
-        is_word and all(run.markable for run in own)
-        for own, is_word in zip(runs, spelt, strict=True)
-    ]
-    # Words that cannot be marked stay in the list, where they part the phrases of `always`.
-    units = [
-        Unit(word.text, word.start, word.end, "word" if is_free else "punctuation")
-        for word, is_free in zip(words, free, strict=True)
-    ]
-    scores = [word.score for word in words]
-    picked = replace(selection, top=0).choose(units, scores) if selection.always else set()
+    locked = {
+        i for i, own in enumerate(runs) if not (spelt[i] and all(run.markable for run in own))
+    }
+    picked = replace(selection, top=0).choose(scored, locked) if selection.always else set()
     # A word on its own has nothing to stand out from.
     if sum(spelt) > 1 or selection.top is not None or selection.share is not None:
-        picked |= {i for i in selection.choose(units, scores) if runs[i][0].part not in settled}
+        picked |= {i for i in selection.choose(scored, locked) if runs[i][0].part not in settled}
 
-    stressed = tuple(replace(words[i], emphasized=True) for i in sorted(picked) if free[i])
-    spans = Emphasis(passage.text, stressed).spans
+    spans = to_emphasis(scored, picked).spans
     chosen = [run for span in spans for run in _joined(passage.cut(span.start, span.end))]
     return Choice(chosen, _authored(lettered) if settled else [])
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from phraselight.emphasis.result import Emphasis, Word
+from phraselight.emphasis.result import Emphasis
 from phraselight.emphasis.scorer import Ensemble, load_scorer, model_folder
-from phraselight.emphasis.selection import Selection
+from phraselight.emphasis.selection import Scored, Selection, to_emphasis
 from phraselight.emphasis.tokens import tokenize
 from phraselight.errors import InputError, PhraselightWarning, UsageError
 from phraselight.runtime.threads import in_chunks
@@ -36,6 +36,14 @@ class Emphasizer:
         scorers = [load_scorer(folder) for folder in folders]
         self._scorer = scorers[0] if len(scorers) == 1 else Ensemble(scorers)
         self._warned = False
+        self._models = [
+            name if name == "bundled" else folder.absolute()
+            for name, folder in zip(names, folders, strict=True)
+        ]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # A running model cannot be pickled, so another process loads it again from its folder.
+        return type(self), (self._models,)
 
     def emphasize(
         self,
@@ -52,7 +60,8 @@ class Emphasizer:
         number and `share` their share. Words or phrases in `always` and `never` override the model.
         """
         selection = Selection.of(top=top, share=share, always=always, never=never)
-        return self._emphasize([self._checked(text)], selection)[0]
+        (scored,) = self._score([self._checked(text)])
+        return to_emphasis(scored, selection.choose(scored))
 
     def emphasize_many(
         self,
@@ -67,10 +76,7 @@ class Emphasizer:
         if isinstance(texts, str):
             raise UsageError("emphasize_many takes several texts. For one, call emphasize.")
         selection = Selection.of(top=top, share=share, always=always, never=never)
-        checked: Iterable[str] = map(self._checked, texts)
-        if isinstance(texts, list | tuple):
-            checked = list(checked)
-        return in_chunks(lambda chunk: self._emphasize(chunk, selection), checked, _CHUNK)
+        return (to_emphasis(one, selection.choose(one)) for one in score_many(self, texts))
 
     def score_tokens(self, tokens: Sequence[str]) -> list[float]:
         """One score, 0 to 1, for each token of a text that is already tokenised."""
@@ -103,31 +109,31 @@ class Emphasizer:
             )
         return text
 
-    def _emphasize(self, texts: Sequence[str], selection: Selection) -> list[Emphasis]:
+    def _score(self, texts: Sequence[str]) -> list[Scored]:
         cut = [tokenize(text) for text in texts]
-        scored = iter(self._scorer.score([[token for token, _ in pairs] for pairs in cut if pairs]))
+        scores = iter(self._scorer.score([[token for token, _ in pairs] for pairs in cut if pairs]))
         return [
-            _chosen(text, [unit for _, unit in pairs], next(scored) if pairs else (), selection)
+            _by_word(text, pairs, next(scores).tolist() if pairs else ())
             for text, pairs in zip(texts, cut, strict=True)
         ]
 
 
-def _chosen(
-    text: str, units: Sequence[Unit], token_scores: Iterable[float], selection: Selection
-) -> Emphasis:
+def score_many(emphasizer: Emphasizer, texts: Iterable[str]) -> Iterator[Scored]:
+    """The scores of each text, with nothing chosen yet: lazily, in order, and on every core."""
+    checked: Iterable[str] = map(emphasizer._checked, texts)
+    # A list is shared out better between the cores than a stream, whose length is unknown.
+    if isinstance(texts, list | tuple):
+        checked = list(checked)
+    return in_chunks(emphasizer._score, checked, _CHUNK)
+
+
+def _by_word(text: str, tokens: Iterable[tuple[str, Unit]], scores: Iterable[float]) -> Scored:
+    """A word scores as its best token."""
     best: dict[Unit, float] = {}
-    for unit, score in zip(units, token_scores, strict=True):
+    for (_, unit), score in zip(tokens, scores, strict=True):
         if unit.kind != "punctuation":
-            best[unit] = max(float(score), best.get(unit, 0.0))
-    words, scores = list(best), list(best.values())
-    chosen = selection.choose(words, scores)
-    return Emphasis(
-        text,
-        tuple(
-            Word(word.text, word.start, word.end, scores[index], index in chosen)
-            for index, word in enumerate(words)
-        ),
-    )
+            best[unit] = max(score, best.get(unit, 0.0))
+    return Scored(text, list(best), list(best.values()))
 
 
 @cache

@@ -1,9 +1,11 @@
 """From scores to a choice of words."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
+from numbers import Integral
 
+from phraselight.emphasis.result import Emphasis, Word
 from phraselight.emphasis.tokens import plain
 from phraselight.errors import UsageError
 from phraselight.text.words import Unit, find_units
@@ -14,6 +16,15 @@ _NEAR_BEST = 0.65
 On the held-out fold of train, this stresses as many words as the annotators' majority does, and
 agrees with them within 0.01 of the best F1.
 """
+
+
+@dataclass(frozen=True)
+class Scored:
+    """A text's words and emoji, with a score for each."""
+
+    text: str
+    words: Sequence[Unit]
+    scores: Sequence[float]
 
 
 @dataclass(frozen=True)
@@ -36,22 +47,27 @@ class Selection:
     ) -> "Selection":
         if top is not None and share is not None:
             raise UsageError("top and share do not go together. Give one of them.")
-        if top is not None and (not isinstance(top, int) or top < 0):
+        if top is not None and (not isinstance(top, Integral) or top < 0):
             raise UsageError(f"top must be a whole number of words, 0 or more, not {top!r}.")
         if share is not None and not 0 <= share <= 1:
             raise UsageError(f"share must be between 0 and 1, not {share!r}. A quarter is 0.25.")
         wanted, banned = _phrases(always), _phrases(never)
         if both := wanted & banned:
             raise UsageError(f'"{" ".join(min(both))}" is in both always and never. Drop one.')
-        return cls(top, share, wanted, banned)
+        return cls(None if top is None else int(top), share, wanted, banned)
 
-    def choose(self, words: Sequence[Unit], scores: Sequence[float]) -> set[int]:
-        """The indices of the words to stress. Words in `always` count towards the number."""
+    def choose(self, scored: Scored, locked: Set[int] = frozenset()) -> set[int]:
+        """The indices of the words to stress. Words in `always` count towards the number.
+
+        `locked` words cannot be marked. They are never chosen, and are no part of a share.
+        """
+        words, scores = scored.words, scored.scores
         keys = [_key(word.text) for word in words] if self.always or self.never else []
         banned = set(_matches(self.never, keys))
         forced = set(_matches(self.always, keys)) - banned
         # Bold does nothing to an emoji, so one is chosen only when there is nothing else.
-        pool = [i for i, word in enumerate(words) if word.kind == "word"] or range(len(words))
+        free = [i for i in range(len(words)) if i not in locked]
+        pool = [i for i in free if words[i].kind == "word"] or free
         ranked = sorted((i for i in pool if i not in banned), key=lambda i: -scores[i])
         if self.top is not None:
             count = self.top
@@ -60,7 +76,17 @@ class Selection:
         else:
             count = max(1, round(len(pool) / 3))
             ranked = [i for i in ranked if scores[i] >= _NEAR_BEST * scores[ranked[0]]]
-        return forced | set([i for i in ranked if i not in forced][: max(0, count - len(forced))])
+        best = [i for i in ranked if i not in forced][: max(0, count - len(forced))]
+        return {*(forced - locked), *best}
+
+
+def to_emphasis(scored: Scored, chosen: Container[int]) -> Emphasis:
+    """The result in which the words with these indices are stressed."""
+    words = (
+        Word(word.text, word.start, word.end, score, index in chosen)
+        for index, (word, score) in enumerate(zip(scored.words, scored.scores, strict=True))
+    )
+    return Emphasis(scored.text, tuple(words))
 
 
 def _key(word: str) -> str:
