@@ -61,6 +61,7 @@ def test_an_emoji_is_stressed_only_when_there_is_no_word():
 def test_the_default_is_the_best_few(scores):
     picked = Selection().choose(scored("a " * len(scores), scores))
     assert 1 <= len(picked) <= max(1, (len(scores) + 1) / 3)
+    assert min(scores[i] for i in picked) >= max(scores) / 2
     assert sorted(scores[i] for i in picked) == sorted(scores)[-len(picked) :]
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phraselight.text.words import find_units, has_other_script
+from phraselight.text.words import find_units
 
 
 def words(text):
@@ -49,8 +49,3 @@ def test_units_are_slices_in_order_that_miss_no_letter(text):
         assert not any(map(str.isalnum, text[done : unit.start]))
         done = unit.end
     assert not any(map(str.isalnum, text[done:]))
-
-
-def test_only_words_in_another_script_count_as_one():
-    assert all(map(has_other_script, ["Привет", "say 你好", "مرحبا", "नमस्ते", "किताबें"]))
-    assert not any(map(has_other_script, ["Crème brûlée", "Happy π day 🎉", "5 µm", "Tiếng Việt"]))

@@ -12,7 +12,8 @@ from phraselight.emphasis.selection import Scored, Selection, to_emphasis
 from phraselight.emphasis.tokens import tokenize
 from phraselight.errors import InputError, PhraselightWarning, UsageError
 from phraselight.runtime.threads import in_chunks
-from phraselight.text.words import Unit, has_other_script
+from phraselight.text.scripts import has_other_script
+from phraselight.text.words import Unit
 
 ModelName = str | os.PathLike[str]
 
@@ -113,7 +114,7 @@ class Emphasizer:
         cut = [tokenize(text) for text in texts]
         scores = iter(self._scorer.score([[token for token, _ in pairs] for pairs in cut if pairs]))
         return [
-            _by_word(text, pairs, next(scores).tolist() if pairs else ())
+            _by_word(text, pairs, next(scores) if pairs else ())
             for text, pairs in zip(texts, cut, strict=True)
         ]
 
@@ -132,7 +133,7 @@ def _by_word(text: str, tokens: Iterable[tuple[str, Unit]], scores: Iterable[flo
     best: dict[Unit, float] = {}
     for (_, unit), score in zip(tokens, scores, strict=True):
         if unit.kind != "punctuation":
-            best[unit] = max(score, best.get(unit, 0.0))
+            best[unit] = max(float(score), best.get(unit, 0.0))
     return Scored(text, list(best), list(best.values()))
 
 

@@ -1,19 +1,38 @@
-"""Colours written as #rrggbb, and their contrast as WCAG defines it."""
+"""Reading colours, mixing them, and their contrast as WCAG defines it."""
 
-from PIL import ImageColor
+from phraselight.errors import UsageError
+
+Color = tuple[int, int, int]
 
 WHITE = "#ffffff"
 BLACK = "#000000"
 READABLE = 4.5
 
 
-def channels(colour: str) -> tuple[int, ...]:
-    return ImageColor.getrgb(colour)
+def parse_color(name: str, *, opaque: bool = False) -> Color:
+    """Red, green and blue from a CSS name or hex. `opaque` refuses an alpha, which is else lost."""
+    from PIL import ImageColor
+
+    # A shell takes "#" for a comment, so people leave it out.
+    for spelling in (name.strip(), f"#{name.strip()}"):
+        try:
+            red, green, blue, *alpha = ImageColor.getrgb(spelling)
+        except ValueError:
+            continue
+        if max(red, green, blue) <= 255 and not (opaque and alpha):
+            return red, green, blue
+    raise UsageError(
+        f'there is no color "{name}". Give a name such as gold, or hex such as ffcc00.'
+    )
+
+
+def channels(color: str) -> Color:
+    return parse_color(color, opaque=True)
 
 
 def mix(start: str, end: str, share: float) -> str:
     """The colour that lies `share` of the way from `start` to `end`."""
-    pairs = zip(channels(start), channels(end), strict=True)
+    pairs = zip(parse_color(start), parse_color(end), strict=True)
     return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
 
 
@@ -25,8 +44,8 @@ def from_linear(light: float) -> float:
     return light * 12.92 if light <= 0.0031308 else float(1.055 * light ** (1 / 2.4) - 0.055)
 
 
-def luminance(colour: str) -> float:
-    red, green, blue = (to_linear(level / 255) for level in channels(colour))
+def luminance(color: str) -> float:
+    red, green, blue = (to_linear(level / 255) for level in parse_color(color))
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
 
@@ -40,7 +59,7 @@ def readable_on(ground: str, *wanted: str) -> str:
     return next(c for c in (*wanted, WHITE, BLACK) if contrast(c, ground) >= READABLE)
 
 
-def lightened(colour: str, least: float) -> str:
-    """`colour`, with as little white added as gives it a luminance of `least`."""
-    tints = (mix(colour, WHITE, step / 20) for step in range(21))
+def lightened(color: str, least: float) -> str:
+    """`color`, with as little white added as gives it a luminance of `least`."""
+    tints = (mix(color, WHITE, step / 20) for step in range(21))
     return next(tint for tint in tints if luminance(tint) >= least)

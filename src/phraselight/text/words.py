@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple
 
 import regex
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
-_LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
+from phraselight.text.scripts import UNSPACED
+
+_LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
 # Combining marks, joiners and soft hyphens belong to the letter before them.
 _RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\u200c\u200d\u00ad]*+"
 _JOINER = r"(?:['’ʼ\-‐‑_&.@]|(?<=\d)[,:/](?=\d))"
@@ -14,11 +15,11 @@ _JOINER = r"(?:['’ʼ\-‐‑_&.@]|(?<=\d)[,:/](?=\d))"
 _UNIT = regex.compile(
     rf"""
     (?P<word>
-        (?i:https?://|www\.) [^\s<>"“”{_UNSPACED}]* [{_LETTER}/=]
+        (?i:https?://|www\.) [^\s<>"“”{UNSPACED}]* [{_LETTER}/=]
       | (?:\p{{Latin}}\.){{2,8}} (?!{_LETTER})
       | [\#@\p{{Sc}}]? {_RUN} (?:{_JOINER}{_RUN})*+
         (?: (?<=\d)[%‰°\p{{Sc}}](?!\d) | (?<=\b[A-Za-z])(?:\+\+|\#)(?!{_LETTER}) )?
-      | [[{_UNSPACED}]&&\p{{L}}] [[{_UNSPACED}]&&[\p{{L}}\p{{M}}]]*+ \p{{M}}*+
+      | [[{UNSPACED}]&&\p{{L}}] [[{UNSPACED}]&&[\p{{L}}\p{{M}}]]*+ \p{{M}}*+
     )
     | (?P<emoji>
         # A flag. Left to the general rule, a long row of them takes quadratic time.
@@ -30,8 +31,6 @@ _UNIT = regex.compile(
     """,
     regex.VERBOSE | regex.V1,
 )
-_OTHER_LETTER = r"[\p{L}--[\p{Latin}\p{Common}]]"
-_OTHER_SCRIPT = regex.compile(rf"{_OTHER_LETTER}\p{{M}}*+{_OTHER_LETTER}", regex.V1)
 
 
 class Unit(NamedTuple):
@@ -48,8 +47,3 @@ def find_units(text: str) -> Iterator[Unit]:
     # Giving up the interpreter lock for each short match costs more than the match.
     for match in _UNIT.finditer(text, concurrent=False):
         yield Unit(match.group(), *match.span(), match.lastgroup)  # type: ignore[arg-type]
-
-
-def has_other_script(text: str) -> bool:
-    """Whether `text` has words in a script other than Latin. A lone π does not count."""
-    return not text.isascii() and _OTHER_SCRIPT.search(text) is not None

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from phraselight import Emphasis, PhraselightError, Word
+from phraselight.emphasis.markup.look import Look
+from phraselight.emphasis.markup.markdown import from_markdown
 from phraselight.emphasis.markup.ssml import ENGINES
 from phraselight.text.words import find_units
 
@@ -54,6 +56,17 @@ def test_taking_out_markdown_marks_and_escapes_restores_the_text(emphasis):
     assert re.sub(marks, undo, emphasis.to("markdown")) == emphasis.text
 
 
+@given(tricky, st.sampled_from([{}, {"style": "italic"}, {"color": "gold"}]))
+@example(result("*go* **stop**", {"go", "stop"}), {})
+def test_our_own_markdown_is_read_back(emphasis, options):
+    line = emphasis.to("markdown", **options)
+    found = from_markdown(line, Look.of(**options))
+    if line == emphasis.text:
+        assert found is None
+    else:
+        assert (found.text, found.spans) == (emphasis.text, emphasis.spans)
+
+
 def test_everyday_text_needs_no_escapes_in_markdown():
     text = "Tom & Co: 50% off [today] at www.a.org/b_c, C:\\New, #sale, $4.99, 3 < 4!"
     assert result(text, {"off"}).to("markdown") == text.replace("off", "**off**")
@@ -61,14 +74,16 @@ def test_everyday_text_needs_no_escapes_in_markdown():
 
 @given(anything)
 def test_taking_out_html_marks_restores_the_text(emphasis):
-    bare = re.sub("</?strong>", "", emphasis.to("html"))
+    bare, removed = re.subn("</?strong>", "", emphasis.to("html"))
+    assert removed == 2 * len(emphasis.spans)
     assert "<" not in bare
     assert html.unescape(bare) == emphasis.text
 
 
 @given(tricky)
 def test_taking_out_ansi_marks_restores_the_text(emphasis):
-    assert re.sub("\x1b\\[[0-9;]+m", "", emphasis.to("ansi")) == emphasis.text
+    bare, removed = re.subn("\x1b\\[[0-9;]+m", "", emphasis.to("ansi"))
+    assert (bare, removed) == (emphasis.text, 2 * len(emphasis.spans))
 
 
 def test_a_terminal_shows_control_characters_and_does_not_obey_them():

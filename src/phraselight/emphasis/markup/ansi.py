@@ -3,7 +3,7 @@
 import os
 
 from phraselight.emphasis.markup.look import Look, parts
-from phraselight.emphasis.result import Emphasis
+from phraselight.emphasis.spans import StressedText
 
 RESET = "\x1b[0m"
 
@@ -16,7 +16,7 @@ _CONTROLS = {
 }
 
 
-def to_ansi(emphasis: Emphasis, look: Look) -> str:
+def to_ansi(emphasis: StressedText, look: Look) -> str:
     start = opener(look)
     return "".join(
         f"{start}{escape(text)}{RESET}" if stressed else escape(text)

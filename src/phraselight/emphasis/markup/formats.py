@@ -11,7 +11,7 @@ from phraselight.emphasis.markup.html import to_html
 from phraselight.emphasis.markup.json import to_json
 from phraselight.emphasis.markup.look import Look
 from phraselight.emphasis.markup.markdown import to_markdown
-from phraselight.emphasis.result import Emphasis
+from phraselight.emphasis.spans import StressedText
 from phraselight.errors import UsageError
 
 FORMATS = ("ansi", "markdown", "html", "json", "ssml")
@@ -25,7 +25,7 @@ class Markup:
     """A format with its options checked. Make one with `Markup.of`."""
 
     format: str
-    body: Callable[[Emphasis], str]
+    body: Callable[[StressedText], str]
     frame: tuple[str, str] = ("", "")
     """What a document has before and after the bodies of its texts."""
 
@@ -52,5 +52,5 @@ class Markup:
             return cls(format, to_json)
         return cls(format, partial((_SHADED if heatmap else _MARKED)[format], look=look))
 
-    def write(self, emphasis: Emphasis) -> str:
+    def write(self, emphasis: StressedText) -> str:
         return self.body(emphasis).join(self.frame)

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from phraselight.emphasis.markup import ansi, html, markdown
 from phraselight.emphasis.markup.look import Look
-from phraselight.emphasis.result import Emphasis, Word
+from phraselight.emphasis.spans import StressedText, Word
 
 _WARM = (255, 140, 0)
 
 
-def ansi_heatmap(emphasis: Emphasis, look: Look) -> str:
+def ansi_heatmap(emphasis: StressedText, look: Look) -> str:
     colored = look.color is not None or ansi.color_wanted()
 
     def shade(word: Word) -> str:
@@ -24,7 +24,7 @@ def ansi_heatmap(emphasis: Emphasis, look: Look) -> str:
     return _each_word(emphasis, shade, ansi.escape)
 
 
-def html_heatmap(emphasis: Emphasis, look: Look) -> str:
+def html_heatmap(emphasis: StressedText, look: Look) -> str:
     red, green, blue = look.color or _WARM
 
     def shade(word: Word) -> str:
@@ -38,7 +38,7 @@ def html_heatmap(emphasis: Emphasis, look: Look) -> str:
     return _each_word(emphasis, shade, html.escape)
 
 
-def markdown_heatmap(emphasis: Emphasis, look: Look) -> str:
+def markdown_heatmap(emphasis: StressedText, look: Look) -> str:
     """Markdown has no shades, so each score is written out."""
 
     def shade(word: Word) -> str:
@@ -52,7 +52,7 @@ def markdown_heatmap(emphasis: Emphasis, look: Look) -> str:
 
 
 def _each_word(
-    emphasis: Emphasis, shade: Callable[[Word], str], escape: Callable[[str], str]
+    emphasis: StressedText, shade: Callable[[Word], str], escape: Callable[[str], str]
 ) -> str:
     written, done = [], 0
     for word in emphasis.words:

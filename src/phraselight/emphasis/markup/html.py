@@ -3,7 +3,7 @@
 import html
 
 from phraselight.emphasis.markup.look import Look, parts
-from phraselight.emphasis.result import Emphasis
+from phraselight.emphasis.spans import StressedText
 
 PAGE = (
     '<!doctype html>\n<meta charset="utf-8">\n<title>Phraselight</title>\n'
@@ -16,7 +16,7 @@ PAGE = (
 _ELEMENTS = {"bold": "strong", "italic": "em", "underline": "u", "none": "span"}
 
 
-def to_html(emphasis: Emphasis, look: Look) -> str:
+def to_html(emphasis: StressedText, look: Look) -> str:
     start, end = tags(look)
     return "".join(
         f"{start}{escape(text)}{end}" if stressed else escape(text)

@@ -3,13 +3,13 @@
 import json
 import re
 
-from phraselight.emphasis.result import Emphasis
+from phraselight.emphasis.spans import StressedText
 
 # Some readers end a line at the first three, and UTF-8 cannot hold the rest.
 _UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 
 
-def to_json(emphasis: Emphasis) -> str:
+def to_json(emphasis: StressedText) -> str:
     words = [
         {
             "text": word.text,

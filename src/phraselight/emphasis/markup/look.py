@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from phraselight.emphasis.result import Emphasis
+from phraselight.emphasis.spans import StressedText
 from phraselight.errors import UsageError
+from phraselight.text.colors import Color, parse_color
 
 STYLES = ("bold", "italic", "underline", "none")
-
-Color = tuple[int, int, int]
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class Look:
             raise UsageError(f'there is no style "{style}". Choose one of: {", ".join(STYLES)}.')
         if style == "none" and color is None:
             raise UsageError('the style "none" shows nothing by itself. Give a color too.')
-        return cls(style or "bold", None if color is None else _parse_color(color))
+        return cls(style or "bold", None if color is None else parse_color(color))
 
     @property
     def hex(self) -> str:
@@ -32,7 +31,7 @@ class Look:
         return bytes(self.color or ()).hex().upper()
 
 
-def parts(emphasis: Emphasis) -> Iterator[tuple[str, bool]]:
+def parts(emphasis: StressedText) -> Iterator[tuple[str, bool]]:
     """The whole text in order, as plain and stressed parts by turns. Plain ones may be empty."""
     done = 0
     for span in emphasis.spans:
@@ -40,19 +39,3 @@ def parts(emphasis: Emphasis) -> Iterator[tuple[str, bool]]:
         yield span.text, True
         done = span.end
     yield emphasis.text[done:], False
-
-
-def _parse_color(name: str) -> Color:
-    from PIL import ImageColor
-
-    # A shell takes "#" for a comment, so people leave it out.
-    for spelling in (name.strip(), f"#{name.strip()}"):
-        try:
-            red, green, blue = ImageColor.getrgb(spelling)[:3]
-        except ValueError:
-            continue
-        if max(red, green, blue) <= 255:
-            return red, green, blue
-    raise UsageError(
-        f'there is no color "{name}". Give a name such as gold, or hex such as ffcc00.'
-    )

@@ -5,7 +5,8 @@ import unicodedata
 
 from phraselight.emphasis.markup.html import tags
 from phraselight.emphasis.markup.look import Look, parts
-from phraselight.emphasis.result import Emphasis, Word
+from phraselight.emphasis.spans import StressedText, Word
+from phraselight.text.marks import find_marks, remove_marks
 
 _STARS = {"bold": "**", "italic": "*"}
 
@@ -32,9 +33,10 @@ _BLOCK = re.compile(
     """,
     re.VERBOSE,
 )
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#(32|9);")
 
 
-def to_markdown(emphasis: Emphasis, look: Look) -> str:
+def to_markdown(emphasis: StressedText, look: Look) -> str:
     pieces = list(parts(emphasis))
     written = []
     for index, (text, stressed) in enumerate(pieces):
@@ -46,24 +48,15 @@ def to_markdown(emphasis: Emphasis, look: Look) -> str:
     return escape_blocks("".join(written))
 
 
-def from_markdown(line: str, look: Look) -> Emphasis | None:
+def from_markdown(line: str, look: Look) -> StressedText | None:
     """The result that `to_markdown` writes as exactly `line`, if it has any marks or escapes."""
-    signs = "|".join(map(re.escape, (*tags(look), *marks("a", look, "", ""))))
-    pieces = re.split(rf"(\\[!-/:-@\[-`{{-~]|&#(?:32|9);|{signs})", line)
-    if len(pieces) == 1:
+    source = _ESCAPE.sub(lambda match: match[1] or chr(int(match[2])), line)
+    # An escaped star is no mark, so marks are looked for with a letter in each escape's place.
+    found = find_marks(_ESCAPE.sub("x", line), {tags(look), marks("a", look, "", "")})
+    text, spans = remove_marks(source, found)
+    if text == line:
         return None
-    edges, length = [], 0
-    for index, piece in enumerate(pieces):
-        if index % 2 and piece[0] in "\\&":
-            pieces[index] = piece[1] if piece[0] == "\\" else chr(int(piece[2:-1]))
-        elif index % 2:
-            pieces[index] = ""
-            edges.append(length)
-        length += len(pieces[index])
-    text = "".join(pieces)
-    spans = zip(edges[::2], edges[1::2], strict=False)
-    words = tuple(Word(text[a:b], a, b, 1.0, True) for a, b in spans if text[a:b].strip())
-    emphasis = Emphasis(text, words)
+    emphasis = StressedText(text, tuple(Word(text[a:b], a, b, 1.0, True) for a, b in spans))
     return emphasis if to_markdown(emphasis, look) == line else None
 
 

@@ -4,7 +4,7 @@ import html
 import re
 from dataclasses import dataclass
 
-from phraselight.emphasis.result import Emphasis
+from phraselight.emphasis.spans import StressedText
 from phraselight.errors import UsageError
 
 _EMPHASIS = ('<emphasis level="moderate">', "</emphasis>")
@@ -55,7 +55,7 @@ def profile(engine: str | None, voice: str | None) -> Profile:
     return Profile((start, end), _EMPHASIS if stresses else ENGINES[engine].marks)
 
 
-def to_ssml(emphasis: Emphasis, profile: Profile) -> str:
+def to_ssml(emphasis: StressedText, profile: Profile) -> str:
     """The marked text, without the profile's frame."""
     text, spans = emphasis.text, emphasis.spans
     written, done = [], 0

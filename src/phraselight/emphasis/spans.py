@@ -1,0 +1,42 @@
+"""A text with its stressed words: all that a writer of markup needs to know."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Word:
+    """A word of a text. `text[start:end]` is the word; `score` runs from 0 to 1."""
+
+    text: str
+    start: int
+    end: int
+    score: float
+    emphasized: bool
+
+
+@dataclass(frozen=True)
+class Span:
+    """Stressed words that stand side by side on one line."""
+
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class StressedText:
+    text: str
+    words: tuple[Word, ...]
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        """The stressed words, joined where only spaces part them."""
+        edges: list[tuple[int, int]] = []
+        for word in self.words:
+            if not word.emphasized:
+                continue
+            if edges and not self.text[edges[-1][1] : word.start].strip(" \u00a0"):
+                edges[-1] = (edges[-1][0], word.end)
+            else:
+                edges.append((word.start, word.end))
+        return tuple(Span(self.text[start:end], start, end) for start, end in edges)
