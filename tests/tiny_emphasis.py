@@ -8,7 +8,7 @@ import json
 import random
 from pathlib import Path
 
-from phraselight.training.settings import Run, Settings
+from phraselight.training.settings import Settings, TrainingRun
 
 _OPENINGS = ["We keep", "They painted", "You ordered", "Bring home", "She counted", "He repaired"]
 _NUMBERS = ["3", "7", "12", "40", "two", "five", "nine", "twenty"]
@@ -51,13 +51,13 @@ def write_voted(path, lines, *, slides=False):
 
 
 def run_with(texts=(), held_out=(), **settings):
-    return Run("distil", list(texts), list(held_out), Settings(**settings), Path(), Path())
+    return TrainingRun("distil", list(texts), list(held_out), Settings(**settings), Path(), Path())
 
 
 def tiny_glove(path, words=WORDS, width=8):
-    draw = random.Random(0)
+    rng = random.Random(0)
     rows = [
-        " ".join([word, *(f"{draw.gauss(0, 1):.3f}" for _ in range(width))])
+        " ".join([word, *(f"{rng.gauss(0, 1):.3f}" for _ in range(width))])
         for word in dict.fromkeys(word.lower() for word in words)
     ]
     return write_marked(path, rows)
@@ -81,10 +81,10 @@ def tiny_elmo(folder):
         shapes[f"{cell}/W_0"] = (2 * state, 4 * memory)
         shapes |= {f"{cell}/B": (4 * memory,), f"{cell}/W_P_0": (memory, state)}
     folder.mkdir(exist_ok=True)
-    draw = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     with h5py.File(folder / "weights.hdf5", "w") as file:
         for name, shape in shapes.items():
-            file[name] = draw.normal(0, 1 if name == "char_embed" else 0.2, shape).astype("float32")
+            file[name] = rng.normal(0, 1 if name == "char_embed" else 0.2, shape).astype("float32")
     characters = {"filters": filters, "n_highway": 1, "activation": "relu"}
     lstm = {"cell_clip": 3, "proj_clip": 3, "use_skip_connections": True, "n_layers": 2}
     options = {

@@ -13,14 +13,14 @@ from typer.testing import CliRunner
 
 from phraselight import Emphasizer
 from phraselight.benchmarks import emphasis as benchmark
-from phraselight.benchmarks import emphasis_published as published
 from phraselight.benchmarks.emphasis import bench_emphasis
-from phraselight.benchmarks.emphasis_systems import find_models, scores_as_typed
+from phraselight.benchmarks.emphasis_models import find_models, scores_as_typed
 from phraselight.cli.bench_emphasis import emphasis
 from phraselight.corpora import downloads, labelled
 from phraselight.corpora.metrics import SLIDE_MS, match_m
 from phraselight.errors import InputError, ModelError, OutputError, UsageError
-from phraselight.training.recipes import RECIPES
+from phraselight.papers.elbert import published, recipes, systems
+from phraselight.training.recipes import PAPER_RECIPES
 from tests.tiny_emphasis import marked_lines, write_marked, write_voted
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*differs from the published file")
@@ -129,7 +129,7 @@ def test_every_combination_is_ranked_and_said_to_be_picked_on_dev(folder, models
     assert [row[5] for row in best.rows] == means[:5]
     assert "picked on dev" in best.notes[0]
 
-    monkeypatch.setattr(benchmark, "MOST_COMBINED", 2)
+    monkeypatch.setattr(systems, "MOST_COMBINED", 2)
     assert "Only the 2 best" in str(bench_emphasis([str(models)], data=folder).tables)
 
 
@@ -150,7 +150,7 @@ def test_the_figure_has_a_shaded_column_for_each_system(folder, models, tmp_path
     with Image.open(tmp_path / "two.png") as two, Image.open(tmp_path / "three.png") as three:
         assert three.width / two.width == pytest.approx(1.5, abs=0.05)
         last = three.convert("RGB").crop((three.width * 2 // 3, 0, *three.size))
-    assert (255, 138, 61) in {colour for _, colour in last.getcolors(1 << 20)}
+    assert (255, 138, 61) in {color for _, color in last.getcolors(1 << 20)}
 
 
 def test_as_typed_each_token_takes_its_words_score():
@@ -182,4 +182,5 @@ def test_mistakes_are_reported_before_any_scoring(folder, tmp_path, monkeypatch)
 
 def test_every_recipe_of_the_paper_has_a_row():
     listed = {name for names in published.DEV for name in names} | set(published.BASELINES)
-    assert listed | set(published.STAND_INS.values()) == RECIPES.keys() - {"finetune", "distil"}
+    assert listed | set(published.STAND_INS.values()) == set(PAPER_RECIPES)
+    assert recipes.RECIPES.keys() == set(PAPER_RECIPES)

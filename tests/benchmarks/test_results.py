@@ -2,7 +2,8 @@ import json
 
 import numpy as np
 
-from phraselight.benchmarks.results import ResultTable, as_text, write_results
+from phraselight.benchmarks.results import as_text, write_results
+from phraselight.corpora.results import ResultTable
 
 TABLE = ResultTable(
     "Scores",

@@ -4,7 +4,7 @@ import pytest
 
 from phraselight import PhraselightError
 from phraselight.benchmarks import speed
-from phraselight.benchmarks.processes import timed
+from phraselight.benchmarks.timing import Workspace, timed
 
 
 def test_a_programs_output_and_peak_memory_are_read(tmp_path, monkeypatch):
@@ -21,7 +21,7 @@ def test_a_program_that_fails_gives_no_figure(tmp_path):
 
 
 def test_growth_is_measured_on_ten_times_the_input(data, tmp_path):
-    table = speed.lines(speed.Track(tmp_path, data, scale=0.0001))
+    table = speed.lines(Workspace(tmp_path, data, scale=0.0001))
     titles = [
         f"{count} {what}"
         for what in ("lines of three words", "texts on one line")

@@ -5,7 +5,7 @@ import pytest
 
 from phraselight import Emphasizer
 from phraselight.corpora.labelled import LabelledText, read_labelled
-from phraselight.emphasis.scorer import describe
+from phraselight.emphasis.manifest import describe
 from phraselight.training.distil import student_texts
 from phraselight.training.settings import Settings
 from phraselight.training.train import train

@@ -11,7 +11,7 @@ from phraselight.training.export import export, restore
 from phraselight.training.finetune import from_base
 from phraselight.training.network import predict
 from phraselight.training.pruning import prune
-from phraselight.training.quantise import steady_ranges
+from phraselight.training.quantise import calibrated_ranges
 from tests import tiny_text_models
 
 TEXTS = [
@@ -68,13 +68,13 @@ def test_int8_scores_do_not_depend_on_the_batch(sample, tmp_path):
 def test_an_input_with_rare_huge_values_gets_no_fixed_scale(tmp_path):
     network, pieces = network_of("bert", tmp_path)
     layer = "encoder.encoder.layer.0.attention.self.query"
-    assert layer in steady_ranges(network, pieces, TEXTS)
+    assert layer in calibrated_ranges(network, pieces, TEXTS)
 
     def swell_the_first_piece(_module, _inputs, output):
         output[:, 0] *= 50
 
     network.encoder.embeddings.register_forward_hook(swell_the_first_piece)
-    assert layer not in steady_ranges(network, pieces, TEXTS)
+    assert layer not in calibrated_ranges(network, pieces, TEXTS)
 
 
 @pytest.mark.parametrize("family", ["bert", "roberta", "mpnet", "distilbert"])

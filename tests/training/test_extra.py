@@ -2,8 +2,16 @@ import pytest
 
 from phraselight.corpora.labelled import LabelledText, read_labelled
 from phraselight.training.augment import augmented
-from phraselight.training.extra import extra_slides, extra_texts
+from phraselight.training.extra import barred_texts, extra_slides, extra_texts
 from tests.tiny_emphasis import run_with, write_marked, write_voted
+
+
+def extras(run, texts):
+    return extra_texts(run.settings, texts, barred_texts(run))
+
+
+def slide_variants(run, slides):
+    return extra_slides(run.settings, slides, barred_texts(run))
 
 
 def joined(texts):
@@ -24,7 +32,7 @@ def test_excluded_texts_and_versions_of_them_are_dropped(form, tmp_path):
         )
     versions = ["SAIL (FAR) NOW!", "They say a well-worn path leads home.", "Don’t wait."]
     source = write_marked(tmp_path / "more.txt", [*versions, "Owls sleep late", "owls sleep late."])
-    kept = extra_texts(run_with(unlabelled=(source,), exclude=(exclude,)), [])
+    kept = extras(run_with(unlabelled=(source,), exclude=(exclude,)), [])
     assert [tokens[:3] for tokens in kept] in (
         [("Owls", "sleep", "late")],
         [("owls", "sleep", "late")],
@@ -34,7 +42,7 @@ def test_excluded_texts_and_versions_of_them_are_dropped(form, tmp_path):
 def test_held_out_texts_are_never_taught(tmp_path):
     source = write_marked(tmp_path / "more.txt", ["Owls sleep late.", "Larks rise early."])
     held_out = [LabelledText(("Owls", "sleep", "late"), (1, 0, 0))]
-    kept = extra_texts(run_with(held_out=held_out, unlabelled=(source,)), [])
+    kept = extras(run_with(held_out=held_out, unlabelled=(source,)), [])
     assert joined(kept) == {"Larks rise early ."}
 
 
@@ -42,21 +50,21 @@ def test_a_training_text_that_is_also_excluded_gets_no_variants(kit, tmp_path):
     short = [text.tokens for text in read_labelled(kit.voted)]
     short.append(("Zebras", "keep", "golden", "lamps"))
     exclude = write_marked(tmp_path / "exclude.txt", ["Zebras keep golden lamps"])
-    assert any("Zebras" in tokens for tokens in extra_texts(run_with(), short))
-    assert not any("Zebras" in t for t in extra_texts(run_with(exclude=(exclude,)), short))
+    assert any("Zebras" in tokens for tokens in extras(run_with(), short))
+    assert not any("Zebras" in t for t in extras(run_with(exclude=(exclude,)), short))
 
 
 def test_the_limit_applies_to_each_source(tmp_path):
     sources = [write_marked(tmp_path / n, [f"{n} number {i}" for i in range(9)]) for n in "ab"]
-    kept = extra_texts(run_with(unlabelled=tuple(sources), unlabelled_limit=2), [])
+    kept = extras(run_with(unlabelled=tuple(sources), unlabelled_limit=2), [])
     assert [tokens[0] for tokens in kept] == ["a", "a", "b", "b"]
 
 
 def test_no_variant_of_a_slide_is_a_version_of_a_held_out_one(kit):
     slides = [text.tokens for text in read_labelled(kit.voted)]
-    variant = extra_slides(run_with(), slides)[0]
+    variant = slide_variants(run_with(), slides)[0]
     held_out = [LabelledText((*variant, "again"), (), genre="slides")]
-    kept = extra_slides(run_with(held_out=held_out), slides)
+    kept = slide_variants(run_with(held_out=held_out), slides)
     assert len(kept) > len(slides) and variant not in kept
 
 

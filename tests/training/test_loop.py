@@ -4,7 +4,7 @@ import torch
 from phraselight import progress
 from phraselight.papers.elbert.training import label_loss
 from phraselight.training.finetune import emphasis_loss
-from phraselight.training.loop import Course, fit
+from phraselight.training.loop import TrainingPlan, fit
 
 
 def stopped_in_third_epoch(cli, monkeypatch, *arguments):
@@ -52,16 +52,14 @@ def test_training_starts_afresh_after(change, kit, cli, tmp_path, monkeypatch):
 def test_the_best_epoch_is_the_one_kept(tmp_path):
     network = torch.nn.Linear(1, 1, bias=False)
     torch.nn.init.zeros_(network.weight)
-    course = Course(
+    plan = TrainingPlan(
         epochs=5,
         batches=lambda _: [None],
         loss=lambda _: -network.weight.sum(),
         held_out_score=lambda: 1 - abs(network.weight.item() - 2) / 10,
         keep_best=True,
     )
-    fit(
-        network, torch.optim.SGD(network.parameters(), 1), course, seed=0, checkpoint=tmp_path / "c"
-    )
+    fit(network, torch.optim.SGD(network.parameters(), 1), plan, seed=0, checkpoint=tmp_path / "c")
     assert network.weight.item() == 2
 
 

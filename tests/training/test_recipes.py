@@ -4,12 +4,13 @@ import random
 import pytest
 
 from phraselight import Emphasizer
-from phraselight.training.recipes import RECIPES, BiLstmRecipe
+from phraselight.papers.elbert.recipes import BILSTMS
+from phraselight.training.recipes import RECIPES, find_recipe
 from tests.tiny_emphasis import marked_lines, write_marked
 
 
 def options_for(name, kit, teacher):
-    taken = RECIPES[name].options
+    taken = find_recipe(name).options
     sources = {
         "base": kit.roberta if name.startswith("stand-in") else kit.bert,
         "teacher": teacher,
@@ -19,7 +20,7 @@ def options_for(name, kit, teacher):
     if name == "crf":
         return []
     flags = [part for key in sources if key in taken for part in (f"--{key}", sources[key])]
-    if isinstance(RECIPES[name], BiLstmRecipe):
+    if name in BILSTMS:
         epochs = 20 if "elmo" in taken else 12
         return [*flags, "--epochs", epochs, "--learning-rate", 0.01, "--layer-size", 64]
     return [*flags, "--epochs", 8, "--learning-rate", 0.01]
@@ -96,11 +97,11 @@ def test_an_ensemble_averages_models_of_different_kinds(kit, teacher, cli, tmp_p
 
 def test_a_model_can_learn_from_a_words_length_alone(kit, cli, tmp_path):
     # Every one of these words is the same unknown piece to the tiny tokenizer.
-    draw = random.Random(0)
+    rng = random.Random(0)
     lines = []
     for _ in range(120):
-        words = ["".join(draw.choices("жщюя", k=size)) for size in (2, 3, 3, 4, 11)]
-        lines.append(" ".join(draw.sample([*words[:-1], f"**{words[-1]}**"], 5)))
+        words = ["".join(rng.choices("жщюя", k=size)) for size in (2, 3, 3, 4, 11)]
+        lines.append(" ".join(rng.sample([*words[:-1], f"**{words[-1]}**"], 5)))
     data = write_marked(tmp_path / "lines.md", lines)
     flags = ["--base", kit.bert, "--epochs", 4, "--learning-rate", 0.01]
     assert cli("train", data, "-o", tmp_path / "model", *flags).code == 0

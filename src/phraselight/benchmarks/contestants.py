@@ -1,4 +1,4 @@
-"""The programs that `bench speed` times, each in its own process: a name, then a file of texts.
+"""The programs that `bench speed` times, each in its own process.
 
 Each imports only what its own job needs, and prints its result as JSON.
 """
@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from pkgutil import resolve_name
 
 
 def emphasis(texts: list[str]) -> float:
@@ -42,8 +43,6 @@ def _seconds(work: Callable[[], object]) -> float:
 
 
 if __name__ == "__main__":
-    programs: list[Callable[..., object]] = [emphasis, keybert, mpnet]
     name, file, *options = sys.argv[1:]
-    program = next(program for program in programs if program.__name__ == name)
     lines = Path(file).read_text(encoding="utf-8").splitlines()
-    sys.stdout.write(json.dumps(program(lines, *options)))
+    sys.stdout.write(json.dumps(resolve_name(name)(lines, *options)))

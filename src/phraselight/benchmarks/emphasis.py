@@ -7,29 +7,20 @@ from pathlib import Path
 
 import numpy as np
 
-from phraselight.benchmarks import emphasis_tables as tables
-from phraselight.benchmarks.emphasis_figure import check_figure, draw_figure
-from phraselight.benchmarks.emphasis_systems import (
-    Model,
-    System,
-    averaged,
-    every_ensemble,
-    find_models,
-    scores_as_typed,
-)
-from phraselight.benchmarks.results import Cell, ResultTable
+from phraselight.benchmarks.emphasis_models import Model, find_models, scores_as_typed
 from phraselight.corpora import labelled
 from phraselight.corpora.downloads import data_file, find_data_file
 from phraselight.corpora.labelled import LabelledText
 from phraselight.corpora.metrics import SLIDE_MS, match_table, mean_match
+from phraselight.corpora.results import Cell, ResultTable
 from phraselight.emphasis.scorer import Scorer, load_scorer, score_corpus
 from phraselight.errors import InputError
 from phraselight.files.atomic import check_writable, write_text
+from phraselight.papers.elbert import tables
+from phraselight.papers.elbert.figure import check_figure, draw_figure
+from phraselight.papers.elbert.systems import System, averaged, ranked_ensembles
 
 log = logging.getLogger(__name__)
-
-MOST_COMBINED = 10
-"""The ensembles double with each model. Ten give 1,013."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +67,7 @@ def bench_emphasis(
                 on_slides.append([model.name, *tables.figures(table)])
 
     whole = averaged(systems, f"Mean of all {len(systems)} models")
-    ranked, notes = _ensembles(systems)
+    ranked = ranked_ensembles(systems)
     shown = [
         tables.dev_table(list(dict.fromkeys(filter(None, [*systems, whole, rival])))),
         ResultTable(
@@ -91,7 +82,7 @@ def bench_emphasis(
             on_slides,
         ),
         tables.paper_table(systems),
-        tables.best_ensembles_table(ranked, notes),
+        tables.best_ensembles_table(ranked, systems),
         tables.differences_table(systems, whole, rival),
     ]
     if figure:
@@ -141,11 +132,3 @@ def _in_use(model: Model, scorer: Scorer, tokenised: System) -> Iterator[list[Ce
     for form, scores in forms.items():
         table = System(model.name, texts, scores).table
         yield [model.name, form, *tables.figures(table), mean_match(table) - tokenised.mean]
-
-
-def _ensembles(systems: Sequence[System]) -> tuple[list[System], list[str]]:
-    """Every combination, the best first, and a note if some models were left out."""
-    best = sorted(systems, key=lambda system: -system.mean)[:MOST_COMBINED]
-    ensembles = every_ensemble([system for system in systems if system in best])
-    notes = [f"Only the {len(best)} best models are combined."] if len(best) < len(systems) else []
-    return sorted(ensembles, key=lambda system: -system.mean), notes

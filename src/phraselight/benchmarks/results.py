@@ -5,37 +5,16 @@ import math
 import platform
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
+from phraselight.corpora.results import Cell, Figure, ResultTable
 from phraselight.files.atomic import write_text
 from phraselight.runtime.threads import cores
 
 FORMAT = 1
 
 _LIBRARIES = ("numpy", "onnxruntime", "scikit-learn", "torch", "transformers")
-
-
-@dataclass(frozen=True)
-class Figure:
-    """A cell that is printed as `text`, and saved as `value`."""
-
-    text: str
-    value: float | Mapping[str, float]
-
-
-Cell = str | float | Figure | None
-
-
-@dataclass(frozen=True)
-class ResultTable:
-    """A cell is text, a number, or None where there is no figure."""
-
-    title: str
-    columns: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
-    notes: Sequence[str] = ()
 
 
 def as_text(table: ResultTable) -> str:

@@ -1,6 +1,7 @@
 """`phraselight bench speed`"""
 
 from pathlib import Path
+from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
@@ -21,7 +22,8 @@ def speed(
 ) -> None:
     """Measure time and memory, beside peers. Run it on an idle machine."""
     from phraselight.benchmarks.results import as_text, write_results
-    from phraselight.benchmarks.speed import PARTS, Track
+    from phraselight.benchmarks.speed import PARTS
+    from phraselight.benchmarks.timing import Workspace
     from phraselight.files.atomic import check_writable
 
     if unknown := [name for name in part or () if name not in PARTS]:
@@ -34,7 +36,7 @@ def speed(
             continue
         say(f"Measuring: {name}")
         with TemporaryDirectory(prefix="phraselight-") as folder:
-            results.append(measure(Track(Path(folder), data)))
+            results.append(resolve_name(measure)(Workspace(Path(folder), data)))
         if output:
             write_results(output, results)
         typer.echo(as_text(results[-1]) + "\n")

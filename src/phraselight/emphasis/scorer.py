@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from pkgutil import resolve_name
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from phraselight.emphasis.manifest import MANIFEST, damaged, describe
+from phraselight.emphasis.transformer import TransformerScorer
 from phraselight.errors import ModelError, require_extra
-from phraselight.files.manifest import read_manifest
 from phraselight.runtime.threads import in_chunks
 
 Scores = NDArray[np.float32]
@@ -16,10 +18,12 @@ Texts = Sequence[Sequence[str]]
 """Texts, each as its tokens."""
 
 BUNDLED = Path(__file__).parent / "bundled"
-MANIFEST = "model.json"
-FORMAT = 2
 
 _CHUNK_TOKENS = 4000
+_PAPER_SCORERS = {
+    "bilstm": "phraselight.papers.elbert.bilstm:BiLstmScorer",
+    "crf": "phraselight.papers.elbert.crf:CrfScorer",
+}
 
 
 class Scorer(Protocol):
@@ -58,33 +62,15 @@ def model_folder(name: str | Path) -> Path:
     return BUNDLED if name == "bundled" else Path(name).expanduser()
 
 
-def describe(folder: Path) -> dict[str, Any]:
-    return read_manifest(folder / MANIFEST, FORMAT, "trained emphasis model")
-
-
 def load_scorer(folder: Path) -> Scorer:
     manifest = describe(folder)
     try:
-        match manifest["kind"]:
-            case "transformer":
-                from phraselight.emphasis.transformer import TransformerScorer
-
-                return TransformerScorer(folder, manifest["window"])
-            case "bilstm":
-                require_extra("models", f"The model {folder}")
-                from phraselight.papers.elbert.bilstm import BiLstmScorer
-
-                return BiLstmScorer(folder, manifest)
-            case "crf":
-                require_extra("models", f"The model {folder}")
-                from phraselight.papers.elbert.crf import CrfScorer
-
-                return CrfScorer(folder, manifest["digest"])
+        if (kind := manifest["kind"]) == "transformer":
+            return TransformerScorer(folder, manifest)
+        if kind in _PAPER_SCORERS:
+            require_extra("models", f"The model {folder}")
+            scorer: Scorer = resolve_name(_PAPER_SCORERS[kind])(folder, manifest)
+            return scorer
     except (KeyError, TypeError, ValueError) as error:
         raise damaged(folder / MANIFEST) from error
-    raise ModelError(f'{folder} holds an unknown kind of model, "{manifest["kind"]}".')
-
-
-def damaged(path: Path) -> ModelError:
-    problem = "damaged or cut short" if path.exists() else "missing"
-    return ModelError(f"{path} is {problem}. Copy the model's folder again, or train it again.")
+    raise ModelError(f'{folder} holds an unknown kind of model, "{kind}".')

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from phraselight.emphasis.manifest import MANIFEST, damaged
 from phraselight.emphasis.pieces import INPUTS, PieceEncoder, Window
-from phraselight.emphasis.scorer import MANIFEST, Scores, Texts, damaged
 from phraselight.runtime.batching import of_one_length
-from phraselight.runtime.sessions import open_session
 
 GRAPH = "model.onnx"
 TOKENIZER = "tokenizer.json"
@@ -17,7 +18,8 @@ TOKENIZER = "tokenizer.json"
 _BATCH_PIECES = 128
 
 
-def load_pieces(folder: Path, window: int) -> PieceEncoder:
+def load_pieces(folder: Path, manifest: dict[str, Any]) -> PieceEncoder:
+    window = manifest["window"]
     if not isinstance(window, int) or window < 3:
         raise damaged(folder / MANIFEST)
     try:
@@ -28,9 +30,11 @@ def load_pieces(folder: Path, window: int) -> PieceEncoder:
 
 
 class TransformerScorer:
-    def __init__(self, folder: Path, window: int) -> None:
+    def __init__(self, folder: Path, manifest: dict[str, Any]) -> None:
+        from phraselight.runtime.sessions import open_session
+
         self._graph = folder / GRAPH
-        self._pieces = load_pieces(folder, window)
+        self._pieces = load_pieces(folder, manifest)
         try:
             self._session = open_session(folder / GRAPH)
         except Exception as error:  # The runtime's errors share no other base.
@@ -41,7 +45,7 @@ class TransformerScorer:
         # A graph that takes one text at a time says so in the shape of its input.
         self._batch = 0 if inputs[0].shape[0] == 1 else _BATCH_PIECES
 
-    def score(self, texts: Texts) -> list[Scores]:
+    def score(self, texts: Sequence[Sequence[str]]) -> list[NDArray[np.float32]]:
         logits = [np.empty(len(tokens), np.float32) for tokens in texts]
         windows = (
             (values, window)
@@ -52,7 +56,7 @@ class TransformerScorer:
             self._fill(batch)
         return [np.asarray(0.5 + 0.5 * np.tanh(values / 2), np.float32) for values in logits]
 
-    def _fill(self, batch: Sequence[tuple[Scores, Window]]) -> None:
+    def _fill(self, batch: Sequence[tuple[NDArray[np.float32], Window]]) -> None:
         inputs = {
             name: np.array([getattr(window, name) for _, window in batch], np.int64)
             for name in self._inputs

@@ -10,43 +10,42 @@ from pathlib import Path
 import torch
 
 from phraselight.corpora.labelled import LabelledText
-from phraselight.emphasis.scorer import (
-    Scores,
-    describe,
-    load_scorer,
-    mean_scores,
-    model_folder,
-    score_corpus,
-)
+from phraselight.emphasis.manifest import describe
+from phraselight.emphasis.scorer import Scores, load_scorer, mean_scores, model_folder, score_corpus
 from phraselight.runtime import pretrained
 from phraselight.runtime.cache import cached
 from phraselight.runtime.revision import revision
 from phraselight.training.augment import Tokens
 from phraselight.training.export import restore
-from phraselight.training.extra import extra_slides, extra_texts
+from phraselight.training.extra import barred_texts, extra_slides, extra_texts
 from phraselight.training.network import predict
-from phraselight.training.settings import Run
+from phraselight.training.settings import TrainingRun
 
 log = logging.getLogger(__name__)
 
 
-def student_texts(run: Run) -> tuple[list[LabelledText], dict[str, object]]:
+def student_texts(run: TrainingRun) -> tuple[list[LabelledText], dict[str, object]]:
     """An epoch's texts, and notes on where they came from."""
     folders = [model_folder(name) for name in run.settings.teacher]
     teachers = [describe(folder).get("base") for folder in folders]
-    everything = _short_texts(run, folders) + _slides(run, folders)
+    barred = barred_texts(run)
+    everything = _short_texts(run, folders, barred) + _slides(run, folders, barred)
     return everything, {"teachers": teachers, "model_labelled": len(everything) - len(run.texts)}
 
 
-def _short_texts(run: Run, folders: Sequence[Path]) -> list[LabelledText]:
+def _short_texts(
+    run: TrainingRun, folders: Sequence[Path], barred: Sequence[Tokens]
+) -> list[LabelledText]:
     teachers = [folder for folder in folders if _genres(folder) != ["slides"]] or folders
     short = [text for text in run.texts if text.genre != "slides"]
-    extra = extra_texts(run, [text.tokens for text in short])
+    extra = extra_texts(run.settings, [text.tokens for text in short], barred)
     # A handful of votes is a noisy measure, which the teachers' view steadies.
     return _taught(run, teachers, short, [LabelledText(tokens, ()) for tokens in extra], votes=0.5)
 
 
-def _slides(run: Run, folders: Sequence[Path]) -> list[LabelledText]:
+def _slides(
+    run: TrainingRun, folders: Sequence[Path], barred: Sequence[Tokens]
+) -> list[LabelledText]:
     """A model of short text does badly on slides, so only those that know slides teach.
 
     The model that training starts from is one of them, which keeps what it has learnt.
@@ -57,7 +56,7 @@ def _slides(run: Run, folders: Sequence[Path]) -> list[LabelledText]:
     slides = [text for text in run.texts if text.genre == "slides"]
     if not (slides and teachers):
         return slides
-    variants = extra_slides(run, [text.tokens for text in slides])
+    variants = extra_slides(run.settings, [text.tokens for text in slides], barred)
     extra = [LabelledText(tokens, (), genre="slides") for tokens in variants]
     # People agree little on slides, and more passes over their votes learn the noise.
     return _taught(run, teachers, slides, extra, votes=0.0)
@@ -68,7 +67,7 @@ def _genres(folder: Path) -> list[str]:
 
 
 def _taught(
-    run: Run,
+    run: TrainingRun,
     teachers: Sequence[Path],
     voted: Sequence[LabelledText],
     extra: Sequence[LabelledText],
@@ -108,7 +107,9 @@ def _label(folder: Path, texts: Sequence[Tokens], device: str | None) -> list[Sc
         score = _teacher(folder, device)
         return (score([json.loads(item) for item in chunk]) for chunk in chunks)
 
-    maker = {"job": "teacher's scores", "revision": revision(folder)}
+    identity = {"job": "teacher's scores", "revision": revision(folder)}
     items = [json.dumps(tokens) for tokens in texts]
-    found = dict(cached(maker, items, compute, label=f"Labelling with {folder.name}", chunk=4096))
+    found = dict(
+        cached(identity, items, compute, label=f"Labelling with {folder.name}", chunk=4096)
+    )
     return [found[index] for index in range(len(texts))]

@@ -13,8 +13,8 @@ import transformers
 from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 from onnx import numpy_helper
 
+from phraselight.emphasis.manifest import FORMAT, MANIFEST, damaged, describe
 from phraselight.emphasis.pieces import INPUTS, PieceEncoder
-from phraselight.emphasis.scorer import FORMAT, MANIFEST, damaged, describe
 from phraselight.emphasis.transformer import GRAPH, TOKENIZER, load_pieces
 from phraselight.errors import ModelError
 from phraselight.files.atomic import writing_folder
@@ -22,7 +22,7 @@ from phraselight.files.manifest import write_manifest
 from phraselight.runtime import pretrained
 from phraselight.training.fusing import RUNTIME, fuse_attention
 from phraselight.training.network import EmphasisNetwork
-from phraselight.training.quantise import quantise, steady_ranges, widened
+from phraselight.training.quantise import calibrated_ranges, quantise, widened
 
 _TRANSPOSED = ".T"
 
@@ -41,10 +41,10 @@ def export(
     `sample` has texts like those that it will read, which lets int8 run faster.
     """
     config = network.encoder.config.to_diff_dict()
-    with writing_folder(folder, MANIFEST) as draft, _hushed():
+    with writing_folder(folder, MANIFEST) as draft, _quiet_exporter():
         graph = _trace(network, pieces, draft / GRAPH)
         if int8:
-            ranges = steady_ranges(network, pieces, sample)
+            ranges = calibrated_ranges(network, pieces, sample)
             quantise(graph, {f"{name}.weight{_TRANSPOSED}": ranges[name] for name in ranges})
         onnx.save(graph, draft / GRAPH)
         (draft / TOKENIZER).write_text(pieces.tokenizer.to_str(), encoding="utf-8")
@@ -60,7 +60,7 @@ def restore(folder: Path) -> tuple[EmphasisNetwork, PieceEncoder]:
     try:
         config = transformers.AutoConfig.for_model(**manifest["encoder"])
         network = EmphasisNetwork(transformers.AutoModel.from_config(config, dtype=torch.float32))
-        pieces = load_pieces(folder, manifest["window"])
+        pieces = load_pieces(folder, manifest)
     except (KeyError, TypeError, ValueError) as error:
         raise damaged(folder / MANIFEST) from error
     try:
@@ -133,7 +133,7 @@ def _fold_weights(graph: onnx.GraphProto) -> None:
 
 
 @contextmanager
-def _hushed() -> Iterator[None]:
+def _quiet_exporter() -> Iterator[None]:
     """The exporter gives advice that users cannot act on."""
     before = logging.root.manager.disable
     logging.disable(logging.WARNING)

@@ -11,7 +11,7 @@ from phraselight.corpora.unlabelled import read_short_texts
 from phraselight.emphasis.tokens import plain, tokenize
 from phraselight.files.decoding import read_text
 from phraselight.training.augment import Tokens, augmented
-from phraselight.training.settings import Run
+from phraselight.training.settings import Settings, TrainingRun
 
 _SHORT_COPIES = 3
 _SLIDE_COPIES = 2
@@ -20,35 +20,45 @@ _SHARED_RUN = 6
 """A text with this many words in a row from an excluded text is taken for a version of it."""
 
 
-def extra_texts(run: Run, short: Sequence[Tokens]) -> list[Tokens]:
+def barred_texts(run: TrainingRun) -> list[Tokens]:
+    """The held-out and the excluded texts."""
+    excluded = [tokens for path in run.settings.exclude for tokens in _excluded(path)]
+    return [text.tokens for text in run.held_out] + excluded
+
+
+def extra_texts(
+    settings: Settings, short: Sequence[Tokens], barred: Sequence[Tokens]
+) -> list[Tokens]:
     """Variants of the `short` training texts, and the unlabelled texts."""
-    settings = run.settings
     unlabelled = []
     for source in settings.unlabelled:
         texts = read_short_texts(source)
         order = np.random.default_rng(settings.seed).permutation(len(texts))
         unlabelled += [_tokens(texts[index]) for index in order[: settings.unlabelled_limit]]
-    return _new(run, short, _SHORT_COPIES, unlabelled)
+    return _new(short, _SHORT_COPIES, unlabelled, barred, settings.seed)
 
 
-def extra_slides(run: Run, slides: Sequence[Tokens]) -> list[Tokens]:
+def extra_slides(
+    settings: Settings, slides: Sequence[Tokens], barred: Sequence[Tokens]
+) -> list[Tokens]:
     """Variants of the training `slides`."""
-    return _new(run, slides, _SLIDE_COPIES, [])
+    return _new(slides, _SLIDE_COPIES, [], barred, settings.seed)
 
 
 def _new(
-    run: Run, originals: Sequence[Tokens], copies: int, others: Sequence[Tokens]
+    originals: Sequence[Tokens],
+    copies: int,
+    others: Sequence[Tokens],
+    barred: Sequence[Tokens],
+    seed: int,
 ) -> list[Tokens]:
-    barred = [text.tokens for text in run.held_out]
-    for path in run.settings.exclude:
-        barred += _excluded(path)
     seen = {"", *map(_key, barred)}
     runs = {words for tokens in barred for words in _runs(tokens)}
     # A training text can be an excluded one too, and then its variants are versions of that.
     models = [tokens for tokens in originals if _key(tokens) not in seen]
     seen.update(map(_key, originals))
     kept = []
-    for tokens in [*augmented(models, copies, run.settings.seed), *others]:
+    for tokens in [*augmented(models, copies, seed), *others]:
         if (key := _key(tokens)) not in seen and runs.isdisjoint(_runs(tokens)):
             seen.add(key)
             kept.append(tokens)

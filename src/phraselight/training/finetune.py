@@ -14,7 +14,7 @@ from phraselight.corpora.labelled import LabelledText
 from phraselight.emphasis.pieces import PieceEncoder, Window, by_length
 from phraselight.runtime import pretrained
 from phraselight.training.heldout import overall_score
-from phraselight.training.loop import Course, fit
+from phraselight.training.loop import TrainingPlan, fit
 from phraselight.training.network import EmphasisNetwork, predict
 
 _WINDOW = 256
@@ -61,16 +61,16 @@ def finetune(
 ) -> None:
     """Train `network` in place. `ranking` is the weight of the ranking loss."""
 
-    def batches(random: np.random.Generator) -> list[list[_Example]]:
+    def batches(rng: np.random.Generator) -> list[list[_Example]]:
         examples = [
             (window, text.shares[window.first : window.first + len(window.sizes)])
             for text in texts
-            for window in pieces.windows(_recased(text.tokens, random.random()))
+            for window in pieces.windows(_recased(text.tokens, rng.random()))
         ]
         # The noise changes which texts of a length meet, from one epoch to the next.
-        lengths = [len(window.ids) + random.random() for window, _ in examples]
+        lengths = [len(window.ids) + rng.random() for window, _ in examples]
         groups = by_length(lengths, batch_pieces)
-        return [[examples[i] for i in groups[g]] for g in random.permutation(len(groups))]
+        return [[examples[i] for i in groups[g]] for g in rng.permutation(len(groups))]
 
     def loss(batch: list[_Example]) -> Tensor:
         logits, real = network.token_logits([window for window, _ in batch])
@@ -82,7 +82,7 @@ def finetune(
     def held_out_score() -> float:
         return overall_score(held_out, predict(network, pieces, [t.tokens for t in held_out]))
 
-    course = Course(
+    plan = TrainingPlan(
         epochs,
         batches,
         loss,
@@ -91,7 +91,7 @@ def finetune(
         clip=1.0,
     )
     optimiser = torch.optim.AdamW(_parameter_groups(network, rate), fused=True)
-    fit(network, optimiser, course, seed=seed, checkpoint=checkpoint)
+    fit(network, optimiser, plan, seed=seed, checkpoint=checkpoint)
 
 
 def emphasis_loss(logits: Tensor, shares: Tensor, real: Tensor, ranking: float) -> Tensor:

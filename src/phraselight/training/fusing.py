@@ -11,13 +11,13 @@ _ATTENTION = "MultiHeadAttention"
 
 def fuse_attention(graph: onnx.GraphProto, heads: int) -> None:
     """In place. A block that adds anything to its scores, as MPNet's does, stays as it is."""
-    makers = {name: node for node in graph.node for name in node.output}
+    producers = {name: node for node in graph.node for name in node.output}
 
     def behind(name: str, *kinds: str) -> onnx.NodeProto | None:
         """The last of a chain of such nodes, going back from `name` through first inputs."""
         node = None
         for kind in kinds:
-            if (node := makers.get(name)) is None or node.op_type != kind:
+            if (node := producers.get(name)) is None or node.op_type != kind:
                 return None
             name = "".join(node.input[:1])
         return node

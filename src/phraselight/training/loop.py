@@ -22,7 +22,7 @@ Batch = TypeVar("Batch")
 
 
 @dataclass(frozen=True)
-class Course(Generic[Batch]):
+class TrainingPlan(Generic[Batch]):
     """What a network is to learn, and how."""
 
     epochs: int
@@ -58,7 +58,7 @@ def without_denormals() -> Iterator[None]:
 def fit(
     network: torch.nn.Module,
     optimiser: torch.optim.Optimizer,
-    course: Course[Batch],
+    plan: TrainingPlan[Batch],
     *,
     seed: int,
     checkpoint: Path,
@@ -68,30 +68,30 @@ def fit(
     first, best_score, best = _resume(checkpoint, network, optimiser)
     if first:
         log.info("Resuming after epoch %d.", first)
-    for epoch in range(first, course.epochs):
+    for epoch in range(first, plan.epochs):
         started = time.monotonic()
-        random = np.random.default_rng([seed, epoch])
-        torch.manual_seed(int(random.integers(2**31)))
-        batches = course.batches(random)
-        task = Task(f"Epoch {epoch + 1} of {course.epochs}", len(batches))
+        rng = np.random.default_rng([seed, epoch])
+        torch.manual_seed(int(rng.integers(2**31)))
+        batches = plan.batches(rng)
+        task = Task(f"Epoch {epoch + 1} of {plan.epochs}", len(batches))
         network.train()
         for step, batch in enumerate(batches):
-            factor = course.rate((epoch + (step + 0.5) / len(batches)) / course.epochs)
+            factor = plan.rate((epoch + (step + 0.5) / len(batches)) / plan.epochs)
             for group, rate in zip(optimiser.param_groups, rates, strict=True):
                 group["lr"] = rate * factor
             optimiser.zero_grad()
-            torch.autograd.backward(course.loss(batch))
-            if course.clip:
-                torch.nn.utils.clip_grad_norm_(network.parameters(), course.clip, foreach=True)
+            torch.autograd.backward(plan.loss(batch))
+            if plan.clip:
+                torch.nn.utils.clip_grad_norm_(network.parameters(), plan.clip, foreach=True)
             optimiser.step()
             task.advance()
         network.eval()
-        score = course.held_out_score()
+        score = plan.held_out_score()
         log.info(
             "Epoch %d of %d: held-out score %.3f (%.0f s).",
-            *(epoch + 1, course.epochs, score, time.monotonic() - started),
+            *(epoch + 1, plan.epochs, score, time.monotonic() - started),
         )
-        if course.keep_best and score > best_score:
+        if plan.keep_best and score > best_score:
             best_score = score
             best = {name: value.clone() for name, value in network.state_dict().items()}
         _save(checkpoint, network, optimiser, epoch + 1, best_score, best)

@@ -32,7 +32,7 @@ _COARSEST = 4
 Range = tuple[float, float]
 
 
-def steady_ranges(
+def calibrated_ranges(
     network: EmphasisNetwork, pieces: PieceEncoder, texts: Sequence[Sequence[str]]
 ) -> dict[str, Range]:
     """The range of each linear layer's input, where one scale would suit every piece."""

@@ -28,8 +28,8 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class Run:
-    """One recipe's job."""
+class TrainingRun:
+    """What a recipe's trainer is given."""
 
     recipe: str
     texts: list[LabelledText]

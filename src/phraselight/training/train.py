@@ -1,10 +1,10 @@
 """Files in, a trained model's folder out."""
 
 import logging
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from pkgutil import resolve_name
 
 from phraselight.corpora.labelled import (
     LabelledText,
@@ -13,14 +13,15 @@ from phraselight.corpora.labelled import (
     split_fold,
     text_key,
 )
-from phraselight.emphasis.scorer import MANIFEST, load_scorer, model_folder, score_corpus
+from phraselight.emphasis.manifest import MANIFEST
+from phraselight.emphasis.scorer import load_scorer, model_folder, score_corpus
 from phraselight.errors import InputError, UsageError, require_extra
 from phraselight.files.atomic import check_replaceable
 from phraselight.files.decoding import name_of, read_text
 from phraselight.training.heldout import scores_by_genre
 from phraselight.training.marked import read_marked
-from phraselight.training.recipes import RECIPES, BiLstmRecipe, CrfRecipe, Recipe
-from phraselight.training.settings import Run, Settings
+from phraselight.training.recipes import Recipe, find_recipe
+from phraselight.training.settings import Settings, TrainingRun
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +29,7 @@ FEWEST_TEXTS = 50
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TrainingResult:
     """Held-out scores by genre, of the model that training started from and of the saved one."""
 
     trained_on: int
@@ -37,7 +38,7 @@ class Outcome:
     after: dict[str, float]
 
 
-def train(files: Sequence[Path], output: Path, name: str, settings: Settings) -> Outcome:
+def train(files: Sequence[Path], output: Path, name: str, settings: Settings) -> TrainingResult:
     recipe = _checked_recipe(name, settings)
     require_extra("models", "Training")
     check_replaceable(output, MANIFEST)
@@ -53,19 +54,18 @@ def train(files: Sequence[Path], output: Path, name: str, settings: Settings) ->
     work = output.resolve().with_name(f"{output.resolve().name}.checkpoint")
     key = fingerprint(name, texts, replace(settings, device=None))
     log.info("Training %s on %d texts, with %d held out.", name, len(texts), len(held_out))
+    run = TrainingRun(name, texts, held_out, settings, output, work / f"{key}.safetensors")
     with without_denormals():
-        _follow(recipe, Run(name, texts, held_out, settings, output, work / f"{key}.safetensors"))
+        resolve_name(recipe.trainer)(run)
     for checkpoint in work.glob("*.safetensors"):
         checkpoint.unlink()
     if work.is_dir() and not any(work.iterdir()):
-        shutil.rmtree(work)
-    return Outcome(len(texts), len(held_out), before, _score(output, held_out))
+        work.rmdir()
+    return TrainingResult(len(texts), len(held_out), before, _score(output, held_out))
 
 
 def _checked_recipe(name: str, settings: Settings) -> Recipe:
-    if name not in RECIPES:
-        raise UsageError(f'unknown recipe "{name}". Choose one of: {", ".join(RECIPES)}.')
-    recipe = RECIPES[name]
+    recipe = find_recipe(name)
     for field in fields(settings):
         if getattr(settings, field.name) != field.default and field.name not in recipe.options:
             flag = field.name.replace("_", "-")
@@ -99,21 +99,6 @@ def _read(files: Sequence[Path]) -> tuple[list[LabelledText], list[LabelledText]
             "(200 work well). Write a text a line, with **bold** on the words to stress."
         )
     return texts, held_out
-
-
-def _follow(recipe: Recipe, run: Run) -> None:
-    if isinstance(recipe, CrfRecipe):
-        from phraselight.papers.elbert.training import train_crf
-
-        train_crf(run)
-    elif isinstance(recipe, BiLstmRecipe):
-        from phraselight.papers.elbert.training import train_bilstm
-
-        train_bilstm(recipe, run)
-    else:
-        from phraselight.training.transformer import train_distil, train_finetune
-
-        (train_distil if recipe.distilled else train_finetune)(run)
 
 
 def _score(model: str | Path, texts: Sequence[LabelledText]) -> dict[str, float]:

@@ -5,54 +5,63 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from torch.nn import Dropout
+
 from phraselight.corpora.labelled import LabelledText
+from phraselight.emphasis.manifest import describe
 from phraselight.emphasis.pieces import PieceEncoder
-from phraselight.emphasis.scorer import describe, model_folder
+from phraselight.emphasis.scorer import model_folder
 from phraselight.runtime import pretrained
 from phraselight.runtime.revision import revision
+from phraselight.training.distil import student_texts
 from phraselight.training.export import export, restore
 from phraselight.training.finetune import default_rate, finetune, from_base
 from phraselight.training.network import EmphasisNetwork
 from phraselight.training.pruning import prune
-from phraselight.training.settings import Run
+from phraselight.training.settings import TrainingRun
 
 SMALL_BASE = "sentence-transformers/all-MiniLM-L6-v2"
 _BATCH_PIECES = 512
 
 
-class _Pace(NamedTuple):
+class _Hyperparameters(NamedTuple):
     epochs: int
     batch_pieces: int
     rate_factor: float
     ranking: float
 
 
-def train_finetune(run: Run) -> None:
+def train_finetune(run: TrainingRun) -> None:
     network, pieces, origin = _start(run)
     tokens = sum(len(text.tokens) for text in run.texts)
     # A small file gets smaller batches and more passes, so that it still takes enough steps.
     batch = _BATCH_PIECES if tokens > 10_000 else _BATCH_PIECES // 4
     epochs = run.settings.epochs or min(12, max(4, math.ceil(100 * batch / tokens)))
     _train(
-        run, network, pieces, run.texts, _Pace(epochs, batch, rate_factor=1.0, ranking=0.5), origin
+        run,
+        network,
+        pieces,
+        run.texts,
+        _Hyperparameters(epochs, batch, rate_factor=1.0, ranking=0.5),
+        origin,
     )
 
 
-def train_distil(run: Run) -> None:
-    from phraselight.training.distil import student_texts
-
+def train_distil(run: TrainingRun) -> None:
     network, pieces, origin = _start(run)
     texts, notes = student_texts(run)
     # Teachers' scores are smooth and plentiful: there is little to overfit.
     for module in network.modules():
-        if type(module).__name__ == "Dropout":
-            module.p = 0.0  # type: ignore[assignment]
+        if isinstance(module, Dropout):
+            module.p = 0.0
     # A ranking loss would take every small lead in those scores for a certainty.
-    pace = _Pace(run.settings.epochs or 3, 2 * _BATCH_PIECES, rate_factor=1.5, ranking=0.0)
-    _train(run, network, pieces, texts, pace, origin | notes)
+    chosen = _Hyperparameters(
+        run.settings.epochs or 3, 2 * _BATCH_PIECES, rate_factor=1.5, ranking=0.0
+    )
+    _train(run, network, pieces, texts, chosen, origin | notes)
 
 
-def _start(run: Run) -> tuple[EmphasisNetwork, PieceEncoder, dict[str, object]]:
+def _start(run: TrainingRun) -> tuple[EmphasisNetwork, PieceEncoder, dict[str, object]]:
     if run.settings.start_from is not None:
         folder = model_folder(run.settings.start_from)
         earlier = describe(folder)
@@ -66,15 +75,15 @@ def _start(run: Run) -> tuple[EmphasisNetwork, PieceEncoder, dict[str, object]]:
 
 
 def _train(
-    run: Run,
+    run: TrainingRun,
     network: EmphasisNetwork,
     pieces: PieceEncoder,
     texts: Sequence[LabelledText],
-    pace: _Pace,
+    chosen: _Hyperparameters,
     origin: dict[str, object],
 ) -> None:
     settings = run.settings
-    rate = settings.learning_rate or default_rate(network) * pace.rate_factor
+    rate = settings.learning_rate or default_rate(network) * chosen.rate_factor
     network.to(pretrained.choose_device(settings.device))
     sample = [text.tokens for text in texts]
     if settings.prune:
@@ -84,12 +93,12 @@ def _train(
         pieces,
         texts,
         run.held_out,
-        epochs=pace.epochs,
+        epochs=chosen.epochs,
         rate=rate,
-        batch_pieces=pace.batch_pieces,
-        ranking=pace.ranking,
+        batch_pieces=chosen.batch_pieces,
+        ranking=chosen.ranking,
         seed=settings.seed,
         checkpoint=run.checkpoint,
     )
-    notes = run.notes(**origin, epochs=pace.epochs, learning_rate=round(rate, 7))
+    notes = run.notes(**origin, epochs=chosen.epochs, learning_rate=round(rate, 7))
     export(network, pieces, run.output, notes, int8=not settings.float32, sample=sample)

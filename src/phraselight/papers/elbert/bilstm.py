@@ -10,8 +10,9 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from phraselight.emphasis.manifest import damaged
 from phraselight.emphasis.pieces import by_length
-from phraselight.emphasis.scorer import Scores, Texts, damaged
+from phraselight.emphasis.scorer import Scores, Texts
 from phraselight.papers.elbert.features import Feature
 from phraselight.runtime.cache import Array
 

@@ -4,11 +4,13 @@ import re
 import threading
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pycrfsuite
 
-from phraselight.emphasis.scorer import Scores, Texts, damaged
+from phraselight.emphasis.manifest import damaged
+from phraselight.emphasis.scorer import Scores, Texts
 from phraselight.emphasis.tokens import plain
 from phraselight.papers.elbert.tags import tag
 from phraselight.runtime.revision import revision
@@ -42,10 +44,10 @@ def _shape(word: str) -> str:
 class CrfScorer:
     """A token's score is the marginal probability of its label being I."""
 
-    def __init__(self, folder: Path, digest: str) -> None:
+    def __init__(self, folder: Path, manifest: dict[str, Any]) -> None:
         path = folder / WEIGHTS
         # CRFsuite trusts its file, and crashes the process on one that is cut short.
-        if not path.is_file() or revision(path) != digest:
+        if not path.is_file() or revision(path) != manifest["digest"]:
             raise damaged(path)
         self._tagger = pycrfsuite.Tagger()
         self._tagger.open(str(path))

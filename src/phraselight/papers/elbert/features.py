@@ -58,9 +58,9 @@ class Feature:
         def compute(chunks: Texts) -> Iterator[list[Array]]:
             return (source.encode([json.loads(item) for item in chunk]) for chunk in chunks)
 
-        maker = {"job": "frozen features", "model": self.model, "revision": self.revision}
+        identity = {"job": "frozen features", "model": self.model, "revision": self.revision}
         items = [json.dumps(list(tokens)) for tokens in texts]
-        found = dict(cached(maker, items, compute, label="Computing features", chunk=256))
+        found = dict(cached(identity, items, compute, label="Computing features", chunk=256))
         return [found[i].reshape(-1, source.layers, source.width) for i in range(len(texts))]
 
 

@@ -8,18 +8,17 @@ import torch
 from safetensors.torch import save
 from torch.nn import functional
 
-from phraselight.emphasis.scorer import FORMAT, MANIFEST
+from phraselight.emphasis.manifest import FORMAT, MANIFEST
 from phraselight.errors import InputError
 from phraselight.files.atomic import writing_folder
 from phraselight.files.manifest import write_manifest
-from phraselight.papers.elbert import bilstm, crf
+from phraselight.papers.elbert import bilstm, crf, recipes
 from phraselight.papers.elbert.features import Feature, current_feature
 from phraselight.runtime import pretrained
 from phraselight.runtime.revision import lasting_name, revision
-from phraselight.training import recipes
 from phraselight.training.heldout import overall_score
-from phraselight.training.loop import Course, fit
-from phraselight.training.settings import Run, Settings
+from phraselight.training.loop import TrainingPlan, fit
+from phraselight.training.settings import Settings, TrainingRun
 
 _BERT = "google-bert/bert-large-cased"
 _ROBERTA = "FacebookAI/roberta-base"
@@ -30,8 +29,8 @@ _MAJORITY = 0.5
 _PENALTIES = {"c1": 0.1, "c2": 3.0}
 
 
-def train_bilstm(recipe: recipes.BiLstmRecipe, run: Run) -> None:
-    settings = run.settings
+def train_bilstm(run: TrainingRun) -> None:
+    recipe, settings = recipes.BILSTMS[run.recipe], run.settings
     device = pretrained.choose_device(settings.device)
     features = [_feature(name, settings) for name in recipe.features]
     inputs = bilstm.describe_texts(features, [text.tokens for text in run.texts], keep=True)
@@ -40,11 +39,11 @@ def train_bilstm(recipe: recipes.BiLstmRecipe, run: Run) -> None:
     shapes = bilstm.feature_shapes(features)
     network = bilstm.BiLstm(shapes, settings.layer_size, recipe.attention).to(device)
 
-    def batches(random: np.random.Generator) -> list[list[int]]:
+    def batches(rng: np.random.Generator) -> list[list[int]]:
         # Texts of a similar length share a batch, which halves the padding.
-        order = np.argsort([len(text.tokens) + 3 * random.random() for text in run.texts])
+        order = np.argsort([len(text.tokens) + 3 * rng.random() for text in run.texts])
         groups = [order[start : start + _BATCH].tolist() for start in range(0, len(order), _BATCH)]
-        return [groups[index] for index in random.permutation(len(groups))]
+        return [groups[index] for index in rng.permutation(len(groups))]
 
     def loss(batch: list[int]) -> torch.Tensor:
         with pretrained.mixed_precision(device):
@@ -53,7 +52,7 @@ def train_bilstm(recipe: recipes.BiLstmRecipe, run: Run) -> None:
         return label_loss(logs[real], shares.to(device), single_label=recipe.single_label)
 
     epochs, rate = settings.epochs or recipe.epochs, settings.learning_rate or _RATE
-    course = Course(
+    plan = TrainingPlan(
         epochs,
         batches,
         loss,
@@ -61,7 +60,7 @@ def train_bilstm(recipe: recipes.BiLstmRecipe, run: Run) -> None:
         keep_best=True,
     )
     optimiser = torch.optim.Adam(network.parameters(), lr=rate, fused=True)
-    fit(network, optimiser, course, seed=settings.seed, checkpoint=run.checkpoint)
+    fit(network, optimiser, plan, seed=settings.seed, checkpoint=run.checkpoint)
     notes = run.notes(
         features=[asdict(feature) for feature in features],
         layer_size=network.size,
@@ -81,7 +80,7 @@ def label_loss(logs: torch.Tensor, shares: torch.Tensor, *, single_label: bool) 
     return functional.kl_div(logs, torch.stack([1 - shares, shares], -1), reduction="batchmean")
 
 
-def train_crf(run: Run) -> None:
+def train_crf(run: TrainingRun) -> None:
     if not any(share >= _MAJORITY for text in run.texts for share in text.shares):
         raise InputError("no word has a majority of the votes, so a CRF has nothing to learn.")
     trainer = pycrfsuite.Trainer(verbose=False)

@@ -1,18 +1,15 @@
-"""Models and their ensembles, scored on a set of labelled texts."""
+"""The models that the emphasis benchmark is given."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import combinations
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from phraselight.corpora.labelled import LabelledText
-from phraselight.corpora.metrics import SHORT_TEXT_MS, match_table, mean_match
 from phraselight.emphasis.emphasizer import Emphasizer
-from phraselight.emphasis.scorer import MANIFEST, Scores, describe, model_folder
+from phraselight.emphasis.manifest import MANIFEST, describe
+from phraselight.emphasis.scorer import Scores, model_folder
 from phraselight.emphasis.tokens import as_typed, plain
 
 
@@ -22,24 +19,6 @@ class Model:
     folder: Path
     kind: str
     recipe: str
-
-
-@dataclass(frozen=True, eq=False)
-class System:
-    """One model's scores for each token of `texts`, or the mean of several models'."""
-
-    name: str
-    texts: Sequence[LabelledText]
-    scores: Sequence[Scores]
-    recipes: tuple[str, ...] = ()
-
-    @cached_property
-    def table(self) -> NDArray[np.float64]:
-        return match_table([text.shares for text in self.texts], self.scores, SHORT_TEXT_MS)
-
-    @property
-    def mean(self) -> float:
-        return mean_match(self.table)
 
 
 def find_models(names: Sequence[str]) -> list[Model]:
@@ -56,24 +35,6 @@ def find_models(names: Sequence[str]) -> list[Model]:
         name = folder.name if short.count(folder.name) == 1 else str(given)
         models.append(Model(name, given, str(manifest.get("kind")), str(manifest.get("recipe"))))
     return models
-
-
-def averaged(members: Sequence[System], name: str | None = None) -> System:
-    if len(members) == 1:
-        return members[0]
-    joined = np.mean([np.concatenate(member.scores) for member in members], axis=0)
-    ends = np.cumsum([len(text.tokens) for text in members[0].texts])
-    return System(
-        name or " + ".join(member.name for member in members),
-        members[0].texts,
-        np.split(joined, ends[:-1]),
-        tuple(recipe for member in members for recipe in member.recipes),
-    )
-
-
-def every_ensemble(systems: Sequence[System]) -> Iterator[System]:
-    for size in range(2, len(systems) + 1):
-        yield from map(averaged, combinations(systems, size))
 
 
 def scores_as_typed(folder: Path, texts: Sequence[LabelledText]) -> list[Scores]:

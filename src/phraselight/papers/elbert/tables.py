@@ -1,14 +1,14 @@
-"""The emphasis benchmark's tables for the dev set."""
+"""The paper's tables for the dev set: single models, their ensembles, and the differences."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phraselight.benchmarks import emphasis_published as published
-from phraselight.benchmarks.emphasis_systems import System, averaged
-from phraselight.benchmarks.results import Cell, ResultTable
 from phraselight.corpora.metrics import SHORT_TEXT_MS, bootstrap_interval, match_means, mean_match
+from phraselight.corpora.results import Cell, ResultTable
+from phraselight.papers.elbert import published
+from phraselight.papers.elbert.systems import System, averaged
 
 MS = [f"m={m}" for m in SHORT_TEXT_MS]
 FIGURES = [*MS, "Mean", "95% interval"]
@@ -61,7 +61,9 @@ def paper_table(systems: Sequence[System]) -> ResultTable:
     )
 
 
-def best_ensembles_table(ranked: Sequence[System], notes: Sequence[str]) -> ResultTable:
+def best_ensembles_table(ranked: Sequence[System], systems: Sequence[System]) -> ResultTable:
+    most = max((len(system.recipes) for system in ranked), default=len(systems))
+    notes = [f"Only the {most} best models are combined."] if most < len(systems) else []
     return ResultTable(
         f"Our best ensembles, out of {len(ranked):,}",
         ["Ensemble", *FIGURES],

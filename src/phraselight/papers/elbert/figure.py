@@ -7,10 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from phraselight.benchmarks.emphasis_systems import System
 from phraselight.emphasis.tokens import plain
 from phraselight.errors import UsageError
 from phraselight.files.atomic import check_writable, write_bytes
+from phraselight.papers.elbert.systems import System
 
 _FORMATS: dict[str, Literal["png", "svg", "pdf"]] = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
 _TEXTS = 6

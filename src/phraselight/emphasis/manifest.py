@@ -1,0 +1,19 @@
+"""The manifest of a saved emphasis model."""
+
+from pathlib import Path
+from typing import Any
+
+from phraselight.errors import ModelError
+from phraselight.files.manifest import read_manifest
+
+MANIFEST = "model.json"
+FORMAT = 2
+
+
+def describe(folder: Path) -> dict[str, Any]:
+    return read_manifest(folder / MANIFEST, FORMAT, "trained emphasis model")
+
+
+def damaged(path: Path) -> ModelError:
+    problem = "damaged or cut short" if path.exists() else "missing"
+    return ModelError(f"{path} is {problem}. Copy the model's folder again, or train it again.")
