@@ -70,7 +70,8 @@ def rows(tables, title):
 
 
 def mean_of(model, texts, ms=(1, 2, 3, 4)):
-    scores = [Emphasizer(model).score_tokens(text.tokens) for text in texts]
+    loaded = Emphasizer(model)
+    scores = [loaded.score_tokens(text.tokens) for text in texts]
     return pytest.approx(fmean(match_m([text.shares for text in texts], scores, ms)))
 
 
@@ -111,11 +112,13 @@ def test_figures_are_those_of_the_models_as_users_load_them(folder, models):
 
 def test_the_papers_rows_are_run_not_run_or_stood_in_for(folder, models):
     table = rows(bench_emphasis([str(models)], data=folder).tables, "Table 2")
-    assert table["model-1"]["Mean"] > 0.5
+    dev = labelled.read_labelled(folder / "semeval2020/dev.txt")
+    assert table["model-1"]["Mean"] == mean_of(models / "model-1", dev)
     assert table["model-1"]["Paper mean"] == 0.725
     assert {table[name]["Mean"] for name in ("model-6", "model-1 + model-6", "crf")} == {"not run"}
     stand_in = table["model-1 + stand-in-6 (stand-in)"]
-    assert (stand_in["Mean"] > 0.5, stand_in["Paper mean"]) == (True, None)
+    assert stand_in["Mean"] == mean_of([models / "model-1", models / "stand-in-6"], dev)
+    assert stand_in["Paper mean"] is None
     assert sum("(stand-in)" in name for name in table) == 4
 
 

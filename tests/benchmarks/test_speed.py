@@ -1,18 +1,21 @@
 """That the benchmark runs and reports what it should. No test judges a time."""
 
+from pkgutil import resolve_name
+
 import pytest
 
-from phraselight import PhraselightError
-from phraselight.benchmarks import speed
-from phraselight.benchmarks.timing import Workspace, timed
+from phraselight import PhraselightError, PhraselightWarning
+from phraselight.benchmarks import speed, timing
+from phraselight.benchmarks.timing import Timing, Workspace, timed
+from tests.tiny_emphasis import write_voted
 
 
 def test_a_programs_output_and_peak_memory_are_read(tmp_path, monkeypatch):
     (tmp_path / "greedy.py").write_text("print(len(b'x' * 300_000_000))")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    timing = timed("greedy", cache=tmp_path)
-    assert timing.output == "300000000\n"
-    assert timing.megabytes >= 300
+    result = timed("greedy", cache=tmp_path)
+    assert result.output == "300000000\n"
+    assert result.megabytes >= 300
 
 
 def test_a_program_that_fails_gives_no_figure(tmp_path):
@@ -20,15 +23,27 @@ def test_a_program_that_fails_gives_no_figure(tmp_path):
         timed("phraselight", "emphasize", "-i", tmp_path / "gone.txt", cache=tmp_path)
 
 
-def test_growth_is_measured_on_ten_times_the_input(data, tmp_path):
-    table = speed.lines(Workspace(tmp_path, data, scale=0.0001))
-    titles = [
-        f"{count} {what}"
-        for what in ("lines of three words", "texts on one line")
-        for count in (20, 200)
+def test_growth_is_measured_on_ten_times_the_input(cli, tmp_path, monkeypatch):
+    def words_marked_as_seconds(_, *arguments, cache):
+        assert cli(*arguments).code == 0
+        return Timing(len(arguments[-1].read_text().split()), 0, "")
+
+    (tmp_path / "semeval2020").mkdir()
+    write_voted(tmp_path / "semeval2020/train.txt", ["We keep **two** lamps"])
+    monkeypatch.setattr(timing, "timed", words_marked_as_seconds)
+    with pytest.warns(PhraselightWarning, match="differs from the published file"):
+        table = speed.lines(Workspace(tmp_path, tmp_path, scale=0.0001))
+    assert [(row[0], row[1].value) for row in table.rows] == [
+        ("20 lines of three words", 60),
+        ("200 lines of three words", 600),
+        ("20 texts on one line", 80),
+        ("200 texts on one line", 800),
     ]
-    assert [row[0] for row in table.rows] == titles
-    assert "**" in (tmp_path / "out.txt").read_text(encoding="utf-8")
+    assert [row[3].value for row in table.rows[1::2]] == [10, 10]
+
+
+def test_every_part_names_a_function():
+    assert all(callable(resolve_name(name)) for name in speed.PARTS.values())
 
 
 def test_an_unknown_part_lists_the_parts(cli):

@@ -36,7 +36,7 @@ def test_a_missing_or_cut_short_file_is_named(name, share):
         ("transformer", {"kind": "forest"}, "unknown kind"),
         ("transformer", {"window": "wide"}, "model.json is damaged"),
         ("transformer", {"window": 0}, "model.json is damaged"),
-        ("bilstm", {"features": [{"colour": 1}]}, "model.json is damaged"),
+        ("bilstm", {"features": [{"color": 1}]}, "model.json is damaged"),
         ("bilstm", {"features": []}, "model.json is damaged"),
         ("bilstm", {"layer_size": 10}, "weights.safetensors is damaged"),
     ],

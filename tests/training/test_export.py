@@ -14,6 +14,7 @@ from phraselight.training.pruning import prune
 from phraselight.training.quantise import calibrated_ranges
 from tests import tiny_text_models
 
+FAMILIES = ["bert", "roberta", "mpnet", "distilbert"]
 TEXTS = [
     ["Sea"],
     ["Never", "stop", "learning", "."],
@@ -39,9 +40,13 @@ def full_precision(monkeypatch):
     monkeypatch.setattr(torch.cpu, "get_capabilities", dict, raising=False)
 
 
-@pytest.mark.parametrize("family", ["bert", "roberta", "mpnet", "distilbert"])
 @pytest.mark.parametrize(
-    ("options", "tolerance"), [({"int8": False}, 1e-5), ({}, 0.03), ({"sample": TEXTS}, 0.03)]
+    ("family", "options", "tolerance"),
+    [
+        *((family, {"int8": False}, 1e-5) for family in FAMILIES),
+        *((family, {"sample": TEXTS}, 0.03) for family in FAMILIES),
+        ("bert", {}, 0.03),
+    ],
 )
 def test_a_saved_model_scores_and_restores_as_the_network_did(family, options, tolerance, tmp_path):
     network, pieces = network_of(family, tmp_path)
@@ -67,17 +72,17 @@ def test_int8_scores_do_not_depend_on_the_batch(sample, tmp_path):
 
 def test_an_input_with_rare_huge_values_gets_no_fixed_scale(tmp_path):
     network, pieces = network_of("bert", tmp_path)
-    layer = "encoder.encoder.layer.0.attention.self.query"
-    assert layer in calibrated_ranges(network, pieces, TEXTS)
+    layer = "encoder.encoder.layer.0.attention.self.query.weight.T"
+    assert layer in calibrated_ranges(network, lambda: flat(network, pieces))
 
     def swell_the_first_piece(_module, _inputs, output):
         output[:, 0] *= 50
 
     network.encoder.embeddings.register_forward_hook(swell_the_first_piece)
-    assert layer not in calibrated_ranges(network, pieces, TEXTS)
+    assert layer not in calibrated_ranges(network, lambda: flat(network, pieces))
 
 
-@pytest.mark.parametrize("family", ["bert", "roberta", "mpnet", "distilbert"])
+@pytest.mark.parametrize("family", FAMILIES)
 def test_a_pruned_model_is_smaller_and_saves_and_restores(family, tmp_path):
     network, pieces = network_of(family, tmp_path)
     size = sum(parameter.numel() for parameter in network.parameters())

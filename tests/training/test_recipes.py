@@ -35,13 +35,14 @@ def test_every_recipe_learns_saves_loads_and_reads_raw_text(name, kit, teacher, 
     assert result.code == 0, result.err
     assert result.out.startswith("Held-out score on short texts: ")
     assert [path.name for path in tmp_path.iterdir()] == ["model"]
-    assert json.loads((folder / "model.json").read_text())["recipe"] == name
+    manifest = json.loads((folder / "model.json").read_text())
+    assert (manifest["recipe"], manifest.get("attention", False)) == (name, "attention" in name)
 
     model = Emphasizer(folder)
     lines = marked_lines(20, seed=1)
     results = model.emphasize_many((line.replace("*", "") for line in lines), top=1)
     right = [f"**{r.spans[0].text}**" in line for r, line in zip(results, lines, strict=True)]
-    assert sum(right) >= 10, "chance gives 3"
+    assert sum(right) >= 10, "guessing gives 3"
 
     raw = model.emphasize("Don’t pay $4.99 (50%!) for #café 🎉 at https://example.com/a?b=1")
     assert len(raw.words) == 9

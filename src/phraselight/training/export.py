@@ -1,9 +1,7 @@
 """A trained network to an ONNX model folder, and back again for further training."""
 
-import logging
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +18,11 @@ from phraselight.errors import ModelError
 from phraselight.files.atomic import writing_folder
 from phraselight.files.manifest import write_manifest
 from phraselight.runtime import pretrained
-from phraselight.training.fusing import RUNTIME, fuse_attention
-from phraselight.training.network import EmphasisNetwork
+from phraselight.training.network import EmphasisNetwork, predict_sample
 from phraselight.training.quantise import calibrated_ranges, quantise, widened
+from phraselight.training.tracing import AXES, TRANSPOSED, trace
 
-_TRANSPOSED = ".T"
+_CALIBRATION_TOKENS = 4000
 
 
 def export(
@@ -41,11 +39,16 @@ def export(
     `sample` has texts like those that it will read, which lets int8 run faster.
     """
     config = network.encoder.config.to_diff_dict()
-    with writing_folder(folder, MANIFEST) as draft, _quiet_exporter():
-        graph = _trace(network, pieces, draft / GRAPH)
+    with pretrained.quiet():
+        network.encoder.set_attn_implementation("eager")
+    with writing_folder(folder, MANIFEST) as draft:
+        heads = network.encoder.config.num_attention_heads
+        graph = trace(
+            network.cpu().eval(), _example(pieces), {"logits": AXES}, heads, draft / GRAPH
+        )
         if int8:
-            ranges = calibrated_ranges(network, pieces, sample)
-            quantise(graph, {f"{name}.weight{_TRANSPOSED}": ranges[name] for name in ranges})
+            run = partial(predict_sample, network, pieces, sample, _CALIBRATION_TOKENS)
+            quantise(graph, calibrated_ranges(network, run))
         onnx.save(graph, draft / GRAPH)
         (draft / TOKENIZER).write_text(pieces.tokenizer.to_str(), encoding="utf-8")
         fields = {"kind": "transformer", "window": pieces.window, "int8": int8}
@@ -74,71 +77,12 @@ def restore(folder: Path) -> tuple[EmphasisNetwork, PieceEncoder]:
                 if {name, f"{name}_quantized"} & stored.keys():
                     parameter.copy_(torch.tensor(widened(stored, name)))
                 else:
-                    parameter.copy_(torch.tensor(widened(stored, name + _TRANSPOSED).T))
+                    parameter.copy_(torch.tensor(widened(stored, name + TRANSPOSED).T))
     except (OSError, DecodeError, KeyError, RuntimeError) as error:
         raise damaged(folder / GRAPH) from error
     return network.eval(), pieces
 
 
-def _trace(network: EmphasisNetwork, pieces: PieceEncoder, path: Path) -> onnx.ModelProto:
-    network.cpu().eval()
-    with pretrained.quiet():
-        network.encoder.set_attn_implementation("eager")
+def _example(pieces: PieceEncoder) -> dict[str, torch.Tensor]:
     window = next(pieces.windows(["an", "example"]))
-    torch.onnx.export(
-        network,
-        tuple(torch.tensor([getattr(window, name)] * 2) for name in INPUTS),
-        path,
-        input_names=list(INPUTS),
-        output_names=["logits"],
-        dynamic_axes={name: {0: "texts", 1: "pieces"} for name in (*INPUTS, "logits")},
-        opset_version=17,
-        do_constant_folding=False,
-        dynamo=False,
-    )
-    model = onnx.load(path)
-    _fold_weights(model.graph)
-    fuse_attention(model.graph, network.encoder.config.num_attention_heads)
-    model.opset_import.append(onnx.helper.make_opsetid(RUNTIME, 1))
-    return model
-
-
-def _fold_weights(graph: onnx.GraphProto) -> None:
-    """Store each weight as the multiplication needs it, under a name that `restore` can find."""
-    weights = {entry.name: entry for entry in graph.initializer}
-    renamed: dict[str, str] = {}
-    for node in list(graph.node):
-        source = weights.get(node.input[0]) if node.input else None
-        if source is None or node.op_type not in ("Identity", "Transpose"):
-            continue
-        values = numpy_helper.to_array(source)
-        if node.op_type == "Identity":
-            # The exporter stores equal weights once, and points to them with this node.
-            name = node.output[0]
-        else:
-            name, values = source.name + _TRANSPOSED, values.T
-            renamed[node.output[0]] = name
-        if name not in weights:
-            graph.initializer.append(numpy_helper.from_array(values, name))
-            weights[name] = graph.initializer[-1]
-        graph.node.remove(node)
-    for node in graph.node:
-        node.input[:] = [renamed.get(name, name) for name in node.input]
-        # Traces record the source lines, with this machine's paths, that each node came from.
-        node.doc_string = ""
-    used = {name for node in graph.node for name in node.input}
-    for index in reversed(range(len(graph.initializer))):
-        if graph.initializer[index].name not in used:
-            del graph.initializer[index]
-
-
-@contextmanager
-def _quiet_exporter() -> Iterator[None]:
-    """The exporter gives advice that users cannot act on."""
-    before = logging.root.manager.disable
-    logging.disable(logging.WARNING)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    finally:
-        logging.disable(before)
+    return {name: torch.tensor([getattr(window, name)] * 2) for name in INPUTS}

@@ -2,13 +2,13 @@
 
 import logging
 import re
-from collections.abc import Iterator
 
 import numpy as np
 from markdown_it import MarkdownIt
 
 from phraselight.corpora.labelled import LabelledText
 from phraselight.emphasis.tokens import tokenize
+from phraselight.text.marks import read_marks
 
 log = logging.getLogger(__name__)
 
@@ -22,10 +22,7 @@ def read_marked(content: str) -> list[LabelledText]:
     content = _FENCED.sub("", _FRONT_MATTER.sub("", re.sub(r"\r\n?", "\n", content)))
     votes: dict[tuple[str, ...], list[list[bool]]] = {}
     for line in content.split("\n"):
-        text, bold = "", []
-        for part, strong in _parts(" ".join(line.split())):
-            text += part
-            bold += [strong] * len(part)
+        text, bold = _visible(" ".join(line.split()))
         if pairs := tokenize(text):
             marks = [
                 unit.kind != "punctuation" and any(bold[unit.start : unit.end]) for _, unit in pairs
@@ -41,15 +38,19 @@ def read_marked(content: str) -> list[LabelledText]:
     return texts
 
 
-def _parts(line: str) -> Iterator[tuple[str, bool]]:
-    """The visible text of a line of Markdown, and whether each part is bold."""
-    depth = 0
+def _visible(line: str) -> tuple[str, list[bool]]:
+    """The visible text of a line of Markdown, and whether each character is bold."""
+    text, bold, depth = "", [], 0
     for block in _PARSER.parse(line):
         for token in block.children or ():
             depth += {"strong_open": 1, "strong_close": -1}.get(token.type, 0)
             if token.type == "code_inline":
-                yield token.content, depth > 0
+                text += token.content
+                bold += [depth > 0] * len(token.content)
             elif token.type == "text":
                 # CommonMark ignores marks such as "**Note:**this", but their author meant them.
-                for index, part in enumerate(re.split(r"\*\*(.+?)\*\*", token.content)):
-                    yield part, depth > 0 or index % 2 == 1
+                part, spans = read_marks(token.content, loose=True)
+                inside = {place for span in spans for place in range(*span)}
+                text += part
+                bold += [depth > 0 or place in inside for place in range(len(part))]
+    return text, bold

@@ -1,8 +1,6 @@
 """A transformer that gives each token a score, and the batches that it reads."""
 
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
-from functools import partial
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -69,24 +67,11 @@ def predict(
     return scores
 
 
-def watch(
-    network: EmphasisNetwork,
-    pieces: PieceEncoder,
-    texts: Sequence[Sequence[str]],
-    tokens: int,
-    see: Callable[[str, Tensor], None],
+def predict_sample(
+    network: EmphasisNetwork, pieces: PieceEncoder, texts: Sequence[Sequence[str]], tokens: int
 ) -> None:
-    """Run about so many `tokens` of `texts`, and show `see` each linear layer's name and input."""
-
-    def show(name: str, _: nn.Module, inputs: tuple[Tensor]) -> None:
-        with torch.autocast(inputs[0].device.type, enabled=False):
-            see(name, inputs[0].flatten(0, -2).float())
-
-    with ExitStack() as hooks:
-        for name, module in network.named_modules():
-            if isinstance(module, nn.Linear):
-                hooks.enter_context(module.register_forward_pre_hook(partial(show, name)))
-        predict(network.eval(), pieces, texts[:: 1 + sum(map(len, texts)) // tokens])
+    """Run about so many `tokens`, spread over `texts`, for whatever watches the network."""
+    predict(network.eval(), pieces, texts[:: 1 + sum(map(len, texts)) // tokens])
 
 
 def _pad(windows: Sequence[Window]) -> list[Tensor]:

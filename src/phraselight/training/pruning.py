@@ -8,7 +8,8 @@ from torch import Tensor, nn
 
 from phraselight.emphasis.pieces import PieceEncoder
 from phraselight.errors import ModelError
-from phraselight.training.network import EmphasisNetwork, watch
+from phraselight.training.network import EmphasisNetwork, predict_sample
+from phraselight.training.tracing import watch
 
 _WIDTH_NAMES = ("intermediate_size", "hidden_dim")
 _SAMPLE_TOKENS = 30_000
@@ -41,7 +42,7 @@ def prune(
             rows = nn.functional.pad(rows, (0, 1), value=1.0)
             moments[key] += (rows.T @ rows).cpu()
 
-    watch(network, pieces, texts, _SAMPLE_TOKENS, add)
+    watch(network, lambda: predict_sample(network, pieces, texts, _SAMPLE_TOKENS), add)
     count = max(1, round(width * (1 - share)))
     for key, (up, down) in pairs.items():
         weights = torch.cat([down.weight, down.bias[:, None]], dim=1).cpu().double()

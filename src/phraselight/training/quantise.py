@@ -6,7 +6,7 @@ which is quickest. Elsewhere each piece has its own.
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,15 +16,13 @@ from numpy.typing import NDArray
 from onnx import numpy_helper
 from onnx.helper import make_node
 
-from phraselight.emphasis.pieces import PieceEncoder
 from phraselight.training.fusing import RUNTIME
-from phraselight.training.network import EmphasisNetwork, watch
+from phraselight.training.tracing import TRANSPOSED, watch
 
 _PRODUCT = "MatMulIntegerToFloat"
 _TABLE_STEPS = 127
 _WEIGHT_STEPS = 63
 """Seven-bit weights cannot overflow on processors without VNNI instructions."""
-_SAMPLE_TOKENS = 4000
 _HEADROOM = 1.1
 _COARSEST = 4
 """A fixed step may be this many times the step that the median piece would have had alone."""
@@ -32,22 +30,20 @@ _COARSEST = 4
 Range = tuple[float, float]
 
 
-def calibrated_ranges(
-    network: EmphasisNetwork, pieces: PieceEncoder, texts: Sequence[Sequence[str]]
-) -> dict[str, Range]:
-    """The range of each linear layer's input, where one scale would suit every piece."""
+def calibrated_ranges(module: torch.nn.Module, run: Callable[[], object]) -> dict[str, Range]:
+    """By weight, the range of each linear layer's input in `run`, where one scale suits it."""
     seen: dict[str, list[torch.Tensor]] = defaultdict(list)
 
     def note(name: str, rows: torch.Tensor) -> None:
         seen[name].append(torch.stack(rows.aminmax(dim=1), dim=1))
 
-    watch(network, pieces, texts, _SAMPLE_TOKENS, note)
+    watch(module, run, note)
     ranges = {}
     for name, batches in seen.items():
         ends = torch.cat(batches)
         low, high = _HEADROOM * min(0, ends.min().item()), _HEADROOM * max(0, ends.max().item())
         if 0 < high - low <= _COARSEST * 2 * ends.abs().amax(1).median():
-            ranges[name] = low, high
+            ranges[f"{name}.weight{TRANSPOSED}"] = low, high
     return ranges
 
 
