@@ -31,8 +31,8 @@ def test_unicode_is_read_without_a_warning_and_saved_back_exactly(tmp_path, enco
 @pytest.mark.parametrize(
     "text", ["café", "Müller", "£5", "it’s", "¿Qué?", "São João", "Größe", "«été»", "m² ½", "É"]
 )
-def test_short_western_text_is_windows_1252(text):
-    with pytest.warns(PhraselightWarning, match="Windows-1252"):
+def test_short_western_text_is_read_with_a_warning_that_names_the_guess(text):
+    with pytest.warns(PhraselightWarning, match="read as Windows-125.*--encoding"):
         assert decode(text.encode("cp1252"), name="a").text == text
 
 
@@ -43,25 +43,36 @@ def test_short_western_text_is_windows_1252(text):
         ("学ぶことをやめてはいけません。人生は教えることをやめないからです。", "cp932"),
         ("永远不要停止学习，因为生活永远不会停止教导我们每一个人。", "gbk"),
         ("Nigdy nie przestawaj się uczyć, bo życie było i będzie łaskawą szkołą.", "cp1250"),
+        ("Friss kenyér minden reggel a sütőből", "cp1250"),
+        ("Taze ekmek her sabah fırında çıkıyor", "cp1254"),
     ],
 )
-def test_other_code_pages_are_guessed(text, encoding):
+def test_other_code_pages_are_guessed_and_saved_back(text, encoding):
     with pytest.warns(PhraselightWarning):
-        assert decode(text.encode(encoding), name="a").text == text
+        decoded = decode(text.encode(encoding), name="a")
+    assert (decoded.text, decoded.encode(text)) == (text, text.encode(encoding))
 
 
-def test_an_accent_far_into_a_stream_is_still_guessed(tmp_path):
-    text = "plain\n" * 30_000 + "café"
-    (path := tmp_path / "a.txt").write_bytes(text.encode("cp1252"))
+@pytest.mark.parametrize("read", [lambda path: read_text(path).text, streamed])
+def test_accents_far_into_a_file_are_still_guessed(tmp_path, read):
+    text = "1234\n" * 100_000 + "Taze ekmek her sabah fırında çıkıyor"
+    (path := tmp_path / "a.txt").write_bytes(text.encode("cp1254"))
     with pytest.warns(PhraselightWarning):
-        assert streamed(path) == text
+        assert read(path) == text
+
+
+@pytest.mark.parametrize("shift", range(3))
+def test_a_character_split_between_blocks_does_not_mislead(tmp_path, shift):
+    text = "a" * shift + "永远学习" * 50_000
+    (path := tmp_path / "a.txt").write_bytes(text.encode())
+    assert streamed(path) == text
 
 
 @pytest.mark.parametrize("read", [read_text, streamed])
-def test_damaged_utf8_is_an_error_with_its_line(tmp_path, read):
-    (path := tmp_path / "a.txt").write_bytes("déjà vu\n".encode() * 20_000 + b"\xff\n")
-    with pytest.raises(InputError, match="line 20001"):
-        read(path)
+def test_a_byte_that_does_not_fit_the_encoding_is_an_error_with_its_line(tmp_path, read):
+    (path := tmp_path / "a.txt").write_bytes("déjà vu\n".encode("cp1252") * 40_000 + b"\x81\n")
+    with pytest.raises(InputError, match="line 40001"):
+        read(path, encoding="cp1252")
 
 
 @pytest.mark.parametrize("data", [b"PK\x03\x04abc", b"%PDF-1.7", bytes(range(256)), bytes(100)])
@@ -103,4 +114,4 @@ def test_any_bytes_give_text_or_a_clear_error(data):
     except PhraselightError as error:
         assert str(error).startswith("a")
     else:
-        assert decoded.encode(decoded.text).startswith(decoded.mark)
+        assert decode(decoded.encode(decoded.text), name="a", encoding=decoded.encoding) == decoded

@@ -31,7 +31,7 @@ def read(tmp_path):
 def test_every_form_gives_the_same_phrases_and_weights(tmp_path, header):
     rows = [[phrase, 1000 * number][: len(header)] for number, phrase in enumerate(PHRASES)]
     for form, path in forms(tmp_path, header, rows).items():
-        with pytest.warns(match="Windows-1252") if form == "windows-1252" else nullcontext():
+        with pytest.warns(match="Windows-125") if form == "windows-1252" else nullcontext():
             table = read_table(path)
         is_unclear = form == "quoted line breaks" and header[0] == "Sorte"
         assert table.texts(header[0] if is_unclear else None) == PHRASES, form

@@ -5,9 +5,10 @@ import re
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
-from io import BufferedReader
+from io import BufferedReader, BytesIO
+from itertools import chain
 from pathlib import Path
 from typing import cast
 
@@ -16,28 +17,13 @@ from phraselight.errors import InputError, PhraselightWarning, UsageError
 STDIN = Path("-")
 LARGEST_FILE = 1 << 30
 
-# UTF-32 comes first: its little-endian mark begins with that of UTF-16.
-_MARKS = {
-    "utf-32-le": codecs.BOM_UTF32_LE,
-    "utf-32-be": codecs.BOM_UTF32_BE,
-    "utf-8": codecs.BOM_UTF8,
-    "utf-16-le": codecs.BOM_UTF16_LE,
-    "utf-16-be": codecs.BOM_UTF16_BE,
-}
-_SIGNATURES = {
-    b"PK\x03\x04": "a zip archive, such as an Office file",
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
-    b"%PDF-": "a PDF file",
-    b"\x1f\x8b": "a gzip archive",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-}
+_UNICODE = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+_MARKS = {encoding: "\ufeff".encode(encoding) for encoding in _UNICODE}
 # What Windows saves as "ANSI" around the world. Rarer code pages win only by accident.
 _LEGACY = [*(f"cp{page}" for page in range(1250, 1258)), "cp874", "cp932", "cp949", "big5", "gbk"]
-_CONTROL = re.compile(rb"[\x00-\x06\x0e-\x19]")
-# Western text has its accents among plain letters, and no symbols inside words.
-_SYMBOL_IN_WORD = re.compile(r"[^\W\d][£¥¯³¹¼-¿ƒ][^\W\d]")
-_NOT_WESTERN = re.compile(rf"[À-ÿ]{{4}}|[À-ÿ][¡-ª¬¯-±µ-¹¼-¿ƒ†‡ˆ‰]|{_SYMBOL_IN_WORD.pattern}")
+_COMMON = ["ascii", "utf-8-sig", "utf-16", "utf-32", *_UNICODE, *_LEGACY]
+# Valid UTF-8 is taken as it is, unless it has signs of UTF-16 or of being no text at all.
+_DOUBTFUL = re.compile(rb"\0[^\0]|\A(?:\0|%PDF-|PK\x03\x04)")
 _BLOCK = 1 << 16
 
 
@@ -61,15 +47,12 @@ def name_of(path: Path) -> str:
 
 def read_bytes(path: Path, *, limit: int = LARGEST_FILE) -> bytes:
     """The content of a file of at most `limit` bytes. The path "-" is standard input."""
-    blocks = []
-    with _reading(path) as stream:
-        size = path.stat().st_size if path != STDIN else 0
-        total = 0
-        while max(size, total) <= limit and (block := stream.read(_BLOCK)):
-            blocks.append(block)
-            total += len(block)
-    if max(size, total) > limit:
-        raise InputError(f"{name_of(path)} is over the limit of {limit >> 20:,} MB. Split it.")
+    blocks, size = [], 0
+    for block in _read(path):
+        blocks.append(block)
+        size += len(block)
+        if max(size, 0 if path == STDIN else path.stat().st_size) > limit:
+            raise InputError(f"{name_of(path)} is over the limit of {limit >> 20:,} MB. Split it.")
     return b"".join(blocks)
 
 
@@ -78,142 +61,104 @@ def read_text(path: Path, *, encoding: str | None = None) -> Decoded:
 
 
 def decode(data: bytes, *, name: str, encoding: str | None = None) -> Decoded:
-    """Decode by `encoding`, a byte-order mark, UTF-8, UTF-16, or else a guess with a warning."""
-    known, mark = _declared(data, name, encoding)
-    data = data[len(mark) :]
-    try:
-        return Decoded(data.decode(known or "utf-8"), known or "utf-8", mark)
-    except UnicodeDecodeError as error:
-        if known or _is_damaged_utf8(data):
-            raise _undecodable(name, known or "utf-8", error) from error
-    guess = _guess(data, name)
-    try:
-        return Decoded(data.decode(guess), guess)
-    except UnicodeDecodeError as error:
-        raise _undecodable(name, guess, error) from error
+    """Decode by `encoding`, or else as detected, with a warning if that is a guess."""
+    whole, rest = _decode(iter([data]), name, encoding)
+    return Decoded(whole.text + rest.text, rest.encoding, whole.mark)
 
 
 def read_blocks(path: Path, *, encoding: str | None = None) -> Iterator[Decoded]:
     """As `read_text`, a piece at a time as the bytes arrive. Only the first has the mark."""
-    name = name_of(path)
-    with _reading(path) as stream:
-        data = stream.read1(_BLOCK)
-        if len(data) < 4 and not data.endswith(b"\n"):
-            data += stream.read1(_BLOCK)
-        known, mark = _declared(data, name, encoding)
-        decoder = codecs.getincrementaldecoder(known or "utf-8")()
-        last, data, lines = not data, data[len(mark) :], 0
-        while True:
-            try:
-                text = decoder.decode(data, last)
-            except UnicodeDecodeError as error:
-                if known or _is_damaged_utf8(error.object):
-                    raise _undecodable(name, known or "utf-8", error, lines) from error
-                data, known = error.object, _guess(error.object, name)
-                decoder = codecs.getincrementaldecoder(known)()
-                continue
-            # Plain ASCII settles nothing: it is the same in every encoding that can be guessed.
-            known = known or (None if text.isascii() else "utf-8")
-            yield Decoded(text, known or "utf-8", mark)
-            if last:
-                return
-            mark, lines = b"", lines + text.count("\n")
-            data = stream.read1(_BLOCK)
-            last = not data
+    return _decode(_unsplit(_read(path)), name_of(path), encoding)
 
 
-@contextmanager
-def _reading(path: Path) -> Iterator[BufferedReader]:
-    if path.is_dir() and path != STDIN:
+def detect(data: bytes) -> tuple[str | None, str]:
+    """The encoding of `data`, or None if it is not text, and its media type."""
+    if not _DOUBTFUL.search(data, 0, 4096):
+        with suppress(UnicodeDecodeError):
+            data.decode()
+            return "utf-8", "text/plain"
+        # Lines of plain ASCII say nothing, and would crowd out the few that do.
+        data = b"".join(line for line in BytesIO(data) if not line.isascii())
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data), include_encodings=_COMMON, compat_names=False)
+    return found["encoding"], found["mime_type"] or "application/octet-stream"
+
+
+def _read(path: Path) -> Iterator[bytes]:
+    if path != STDIN and path.is_dir():
         raise InputError(f"{path} is a folder. Name a file.")
+    if path == STDIN and sys.stdin is None:
+        raise InputError("standard input is closed. Name a file.")
     try:
-        if path != STDIN:
-            with path.open("rb") as stream:
-                yield stream
-        elif sys.stdin is None:
-            raise InputError("standard input is closed. Name a file.")
-        else:
-            yield cast(BufferedReader, sys.stdin.buffer)
+        with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as stream:
+            yield from iter(lambda: cast(BufferedReader, stream).read1(_BLOCK), b"")
     except FileNotFoundError as error:
         raise InputError(f"there is no file {path}. Check its name and folder.") from error
     except OSError as error:
         raise InputError(f"cannot read {name_of(path)}: {error.strerror or error}.") from error
 
 
-def _declared(data: bytes, name: str, encoding: str | None) -> tuple[str | None, bytes]:
-    """The encoding that the user or the first bytes settle, if any, and the byte-order mark."""
-    head = data[:4096]
-    marked = next((known for known, mark in _MARKS.items() if head.startswith(mark)), None)
-    if encoding is not None:
-        asked = _codec(encoding)
-        if marked and marked.startswith(asked):
-            return marked, _MARKS[marked]
-        if asked == "utf-16":
-            return _wide(head) or "utf-16-le", b""
-        return "utf-32-le" if asked == "utf-32" else asked, b""
-    if marked:
-        return marked, _MARKS[marked]
-    kind = next((kind for start, kind in _SIGNATURES.items() if head.startswith(start)), None)
-    if not kind and (wide := _wide(head)):
-        return wide, b""
-    if kind or len(_CONTROL.findall(head)) > 1 + len(head) // 50:
-        raise InputError(f"{name} is not text: it looks like {kind or 'binary data'}.")
-    return None, b""
+def _unsplit(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """Blocks that end between UTF-8 characters, as half of one would pass for another encoding."""
+    held = b""
+    for block in blocks:
+        held += block
+        if cut := codecs.utf_8_decode(held, "ignore", False)[1]:
+            yield held[:cut]
+            held = held[cut:]
+    yield held
 
 
-def _codec(encoding: str) -> str:
+def _decode(blocks: Iterator[bytes], name: str, encoding: str | None) -> Iterator[Decoded]:
+    """A piece for each block, and a last one. Fails on the first byte that does not fit."""
+    first = next(blocks, b"")
+    codec = _guess(first, name) if encoding is None else _named(encoding, first)
+    mark = _MARKS[codec] if codec in _MARKS and first.startswith(_MARKS[codec]) else b""
+    # Plain ASCII settles nothing: it is the same in every encoding that can be guessed.
+    is_open = encoding is None and codec == "utf-8" and first.isascii()
+    decoder, lines = codecs.getincrementaldecoder(codec)(), 0
+    for block in chain([first[len(mark) :]], blocks, [None]):
+        if is_open and block and not block.isascii():
+            codec, is_open = _guess(block, name), False
+            decoder = codecs.getincrementaldecoder(codec)()
+        try:
+            text = decoder.decode(block or b"", final=block is None)
+        except UnicodeDecodeError as error:
+            lines += error.object[: error.start].decode(codec, "replace").count("\n")
+            raise InputError(
+                f"{name}, line {lines + 1}: byte 0x{error.object[error.start]:02X} is not valid "
+                f"{codec}. Mend the line, or name the file's encoding with --encoding."
+            ) from error
+        yield Decoded(text, codec, mark)
+        mark, lines = b"", lines + text.count("\n")
+
+
+def _guess(data: bytes, name: str) -> str:
+    encoding, media_type = detect(data)
+    if encoding is None:
+        raise InputError(f"{name} is not text: it looks like {media_type}.")
+    codec = _named("utf-8" if encoding == "ascii" else encoding, data)
+    if codec not in _MARKS:
+        warnings.warn(
+            f"{name} is not UTF-8, and was read as {codec.replace('cp125', 'Windows-125')}. "
+            "If letters look wrong, name its encoding with --encoding.",
+            PhraselightWarning,
+            stacklevel=2,
+        )
+    return codec
+
+
+def _named(encoding: str, data: bytes) -> str:
+    """Python's name for `encoding`, with the byte order that `data` has."""
     try:
         "".encode(encoding)
     except (LookupError, ValueError) as error:
         raise UsageError(
             f'there is no encoding "{encoding}". Try utf-8, utf-16, cp1252 or another of Python\'s.'
         ) from error
-    return codecs.lookup(encoding).name.removesuffix("-sig")
-
-
-def _wide(head: bytes) -> str | None:
-    """UTF-16 without a mark: spaces, digits and line ends leave zeros in every other place."""
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) < max(2, len(head) // 40, 4 * min(even, odd)):
-        return None
-    encoding = "utf-16-be" if even > odd else "utf-16-le"
-    text = head.decode(encoding, "ignore")
-    return None if _CONTROL.search(text.encode()) else encoding
-
-
-def _is_damaged_utf8(data: bytes) -> bool:
-    text = data.decode("utf-8", "replace")
-    bad = text.count("\ufffd")
-    return len(text) - len(text.encode("ascii", "ignore")) - bad >= bad
-
-
-def _guess(data: bytes, name: str) -> str:
-    # Lines of plain ASCII say nothing, and could crowd out the few that do.
-    sample = b"\n".join(line for line in data.splitlines() if not line.isascii())[:_BLOCK]
-    western = sample.decode("cp1252", "replace")
-    odd = len(_NOT_WESTERN.findall(western))
-    guess = "cp1252"
-    if "\ufffd" in western or odd > len(sample) // 500:
-        from charset_normalizer import from_bytes
-
-        whole_lines = sample.rpartition(b"\n")[0] if len(sample) == _BLOCK else sample
-        matches = list(from_bytes(whole_lines or sample, cp_isolation=_LEGACY))
-        # The library takes "³" for a letter, so it finds "by³o" as clean as "było".
-        tied = [match for match in matches if match.chaos <= matches[0].chaos]
-        best = min(tied, key=lambda match: len(_SYMBOL_IN_WORD.findall(str(match))), default=None)
-        guess = best.encoding if best else "latin-1" if "\ufffd" in western else "cp1252"
-    warnings.warn(
-        f"{name} is not UTF-8, and was read as {guess.replace('cp125', 'Windows-125')}. "
-        "If letters look wrong, name its encoding with --encoding.",
-        PhraselightWarning,
-        stacklevel=2,
-    )
-    return guess
-
-
-def _undecodable(name: str, encoding: str, error: UnicodeDecodeError, lines: int = 0) -> InputError:
-    line = lines + error.object[: error.start].decode(encoding, "replace").count("\n") + 1
-    return InputError(
-        f"{name}, line {line}: byte 0x{error.object[error.start]:02X} is not valid {encoding}. "
-        "Mend the line, or name the file's encoding with --encoding."
-    )
+    codec = codecs.lookup(encoding).name.removesuffix("-sig")
+    if codec in ("utf-16", "utf-32"):
+        is_big_endian = data.startswith((_MARKS[f"{codec}-be"], b"\0"))
+        return f"{codec}-be" if is_big_endian else f"{codec}-le"
+    return codec
