@@ -21,7 +21,7 @@ def folder(tmp_path):
 
 
 def listed(folder):
-    return sorted(p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.is_file())
+    return sorted(p.relative_to(folder).as_posix() for p in folder.rglob("[!.]*") if p.is_file())
 
 
 def test_one_bad_file_does_not_stop_the_others(model, folder, tmp_path):

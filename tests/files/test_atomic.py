@@ -1,6 +1,7 @@
 import os
 import stat
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 
@@ -78,7 +79,8 @@ def test_a_place_that_cannot_be_written_is_known_beforehand(name, folder, messag
 
 def save(path: Path, text, error=None):
     with atomic.writing_folder(path, "marker") as draft:
-        (draft / "marker").write_text(text)
+        (draft / "marker").write_text('{"format": 1}')
+        (draft / "weights").write_text(text)
         if error:
             raise error
 
@@ -89,7 +91,7 @@ def test_saving_a_folder_again_keeps_the_users_own_files(tmp_path):
     save(tmp_path / "model", "second")
     with pytest.raises(OutputError, match="No space"):
         save(tmp_path / "model", "third", OSError(28, "No space left on device"))
-    assert contents(tmp_path / "model") == {"marker": "second", "notes": "mine"}
+    assert contents(tmp_path / "model") == {"marker": ANY, "weights": "second", "notes": "mine"}
     assert [path.name for path in tmp_path.iterdir()] == ["model"]
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from phraselight.documents.convert import convert
 from phraselight.documents.job import Job
+from phraselight.documents.record import Record
 from phraselight.documents.routes import KINDS, TARGETS, find_route
 from phraselight.errors import InputError, OutputError, PhraselightError, PhraselightWarning
 from phraselight.files.atomic import check_writable
@@ -33,6 +34,7 @@ def convert_folder(source: Path, output: Path, job: Job) -> None:
     owners = {file.resolve(): file for file in files}
     failures = []
     task = Task("Files", len(wanted))
+    record = Record(output, source)
     for file in wanted:
         try:
             route = find_route(file, output, job, into_folder=True)
@@ -41,7 +43,8 @@ def convert_folder(source: Path, output: Path, job: Job) -> None:
                 target = target.with_suffix(_SUFFIXES.get(route.target, f".{route.target}"))
             if (owner := owners.setdefault(target.resolve(), file)) != file:
                 raise OutputError(f"its result, {target}, clashes with {owner}. Rename one.")
-            convert(file, target, route, job)
+            with record.guarding(target, file) as path:
+                convert(file, path, route, job)
         except PhraselightError as error:
             failures.append(str(error) if str(file) in str(error) else f"{file}: {error}")
         task.advance()

@@ -1,4 +1,4 @@
-"""Files and folders that appear whole or not at all."""
+"""Files and folders that appear whole or not at all, and only where nothing is lost by it."""
 
 import os
 import secrets
@@ -8,10 +8,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from phraselight.errors import OutputError, UsageError
+from phraselight.files import replacing
 
 
-def check_writable(path: Path, *, folder: bool = False) -> None:
-    """Fail now, before any long work, if `path` could not be written later."""
+def check_writable(path: Path, *, folder: bool = False, kind: str | None = None) -> None:
+    """Fail now, before any long work, if `path` could not be written later.
+
+    `kind`, such as `replacing.TEXT`, is what will be written, if the name may not tell.
+    """
     if path.is_dir() and not folder:
         raise OutputError(f"{path} is a folder. Name a file to write.")
     if path.exists() and not path.is_dir():
@@ -19,13 +23,11 @@ def check_writable(path: Path, *, folder: bool = False) -> None:
             raise OutputError(f"{path} is a file. Name a folder to write.")
         if not path.is_file():
             return
+        replacing.check_replacement(path, kind or replacing.kind_named(path))
     places = [path] if path.is_dir() else path.absolute().parents
-    probe = _sibling(next(place for place in places if place.exists()) / "probe")
-    try:
+    folder_there = next(place for place in places if place.exists())
+    with naming_faults(path), _draft(folder_there / "probe") as probe:
         probe.touch()
-        probe.unlink()
-    except OSError as error:
-        raise _cannot_write(path, error) from error
 
 
 def check_distinct(path: Path, *others: Path | None) -> None:
@@ -39,24 +41,17 @@ def writing(path: Path) -> Iterator[Path]:
     """Yield a temporary path with the same suffix, which becomes `path` if the block succeeds."""
     if path.exists() and not path.is_file() and not path.is_dir():
         # A device or a named pipe must be written to, not replaced.
-        try:
+        with naming_faults(path):
             yield path
-        except OSError as error:
-            raise _cannot_write(path, error) from error
         return
     target = path.resolve()
-    draft = _sibling(target)
-    try:
+    with naming_faults(path), _draft(target) as draft:
         target.parent.mkdir(parents=True, exist_ok=True)
         yield draft
         if target.is_file():
+            replacing.check_replacement(path, replacing.kind_held(draft))
             shutil.copymode(target, draft)
         draft.replace(target)
-    except OSError as error:
-        raise _cannot_write(path, error) from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def write_bytes(path: Path, content: bytes) -> None:
@@ -72,7 +67,9 @@ def write_text(path: Path, text: str) -> None:
 def check_replaceable(path: Path, marker: str) -> None:
     """Fail unless `path` is new, empty, or a folder of ours, known by its `marker` file."""
     check_writable(path, folder=True)
-    if path.is_dir() and not (path / marker).is_file() and any(path.glob("[!.]*")):
+    if (path / marker).is_file():
+        replacing.check_manifest(path / marker)
+    elif path.is_dir() and any(path.glob("[!.]*")):
         raise OutputError(f"{path} already holds other files. Name a new or empty folder.")
 
 
@@ -85,24 +82,37 @@ def writing_folder(path: Path, marker: str) -> Iterator[Path]:
     check_replaceable(path, marker)
     target = path.resolve()
     # Inside a folder that exists: its parent may be closed to us, or on another disk.
-    draft = _sibling(target / "draft" if target.is_dir() else target)
-    try:
+    with naming_faults(path), _draft(target / "draft" if target.is_dir() else target) as draft:
         draft.mkdir(parents=True)
         yield draft
         if not target.exists():
             draft.rename(target)
             return
-        for entry in sorted(draft.iterdir(), key=lambda entry: entry.name == marker):
+        entries = sorted(draft.iterdir(), key=lambda entry: entry.name == marker)
+        for entry in entries:
+            if (target / entry.name).exists():
+                replacing.check_unlocked(path / entry.name)
+        for entry in entries:
             entry.replace(target / entry.name)
+
+
+@contextmanager
+def naming_faults(path: Path) -> Iterator[None]:
+    """Report the system's errors inside the block as failures to write `path`."""
+    try:
+        yield
     except OSError as error:
-        raise _cannot_write(path, error) from error
+        reason = error.strerror or error
+        raise OutputError(f"cannot write {path}: {reason}. Choose another place.") from error
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[Path]:
+    """A free name beside `path`. Whatever is left under it is deleted."""
+    draft = path.with_name(f".draft-{os.getpid()}-{secrets.token_hex(4)}{path.suffix}")
+    try:
+        yield draft
     finally:
         shutil.rmtree(draft, ignore_errors=True)
-
-
-def _sibling(path: Path) -> Path:
-    return path.with_name(f".draft-{os.getpid()}-{secrets.token_hex(4)}{path.suffix}")
-
-
-def _cannot_write(path: Path, error: OSError) -> OutputError:
-    return OutputError(f"cannot write {path}: {error.strerror or error}. Choose another place.")
+        with suppress(OSError):
+            draft.unlink()

@@ -44,9 +44,11 @@ def read_delimited(
 
     def build(dialect: _Dialect) -> Table:
         records = _records(text, dialect, name)
-        return build_table(
+        table = build_table(
             records, name=name, header=header, wanted=wanted, delimiter=dialect.delimiter
         )
+        table.left_out += ['"sep=" line'] * bool(declared)
+        return table
 
     try:
         return build(dialect)

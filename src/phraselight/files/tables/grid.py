@@ -77,6 +77,8 @@ def build_table(
     columns = [as_text(cell) for cell in (titles + padding)[margin:widest]]
     if not titles:
         columns = ["phrase"] if len(columns) == 1 else names.distinct(columns)
+    left_out = ["rows above the header"] * bool(index)
+    left_out += ["empty rows"] * (bool(kept) and len(kept) <= kept[-1] - kept[0])
     return Table(
         name,
         columns,
@@ -85,6 +87,7 @@ def build_table(
         unit=unit,
         delimiter=delimiter,
         typed=not delimiter,
+        left_out=left_out,
     )
 
 

@@ -1,11 +1,14 @@
 """Choosing the reader for a file."""
 
+import os
 import re
+import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from phraselight.errors import InputError, UsageError
-from phraselight.files.decoding import decode, name_of, read_bytes
+from phraselight.files.decoding import STDIN, decode, name_of, read_bytes
 from phraselight.files.tables import limits
 from phraselight.files.tables.delimited import read_delimited
 from phraselight.files.tables.json_lines import looks_like_json, read_json_lines
@@ -29,6 +32,15 @@ def read_table(
     `header` says whether there is one, and None leaves that to be found out. `wanted` holds
     column names that the user gave, which help to find the header under title rows.
     """
+    table = _read(path, encoding, header, sheet, wanted)
+    with suppress(OSError, ValueError):
+        table.source = os.fstat(sys.stdin.fileno()) if path == STDIN else path.stat()
+    return table
+
+
+def _read(
+    path: Path, encoding: str | None, header: bool | None, sheet: str | None, wanted: Sequence[str]
+) -> Table:
     name, suffix = name_of(path), path.suffix.lower()
     data = read_bytes(path, limit=limits.MAX_BYTES)
     if data.startswith(_OFFICE):

@@ -1,6 +1,7 @@
 """A table in memory, and the choice of a column in it."""
 
 import logging
+import os
 import re
 import warnings
 from collections.abc import Sequence
@@ -18,12 +19,17 @@ _ADDRESS = re.compile(r"https?://\S+")
 _OUR_NAMES = re.compile(r"group_name(_\d+)?")
 
 
+def sheet_named(title: str) -> str:
+    return f"sheet {names.quoted(title)}"
+
+
 class Table:
     """Rows of cells, each as wide as `header`, which holds the names as the file spells them.
 
     `columns` holds a distinct name for each. `lines` says where in the file each row starts, in
     the given `unit`. `delimiter` is None unless the file was CSV or TSV, and `typed` is true if
-    the file tells numbers from text.
+    the file tells numbers from text. `left_out` names what the file has beside the table, and
+    `source` is the file's status, by which it is known under any name.
     """
 
     def __init__(
@@ -36,6 +42,7 @@ class Table:
         unit: str = "line",
         delimiter: str | None = None,
         typed: bool = False,
+        left_out: Sequence[str] = (),
     ) -> None:
         self.name = name
         self.header = list(header)
@@ -43,6 +50,8 @@ class Table:
         self.rows = rows
         self.delimiter = delimiter
         self.typed = typed
+        self.left_out = list(left_out)
+        self.source: os.stat_result | None = None
         self._lines = lines
         self._unit = unit
 

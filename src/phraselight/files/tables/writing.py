@@ -2,20 +2,23 @@
 
 import codecs
 import csv
+import os
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from io import BytesIO
 from itertools import chain, count
 from pathlib import Path
 from typing import BinaryIO
 
 from phraselight.errors import PhraselightWarning, UsageError
-from phraselight.files.atomic import check_writable, writing
+from phraselight.files import replacing
+from phraselight.files.atomic import check_writable, write_bytes
 from phraselight.files.tables import formulas, names
 from phraselight.files.tables.cells import Row, as_json, as_text
-from phraselight.files.tables.table import Table
-from phraselight.files.tables.xlsx_writing import Sheet, check_fits, typed_rows, write_xlsx
+from phraselight.files.tables.table import Table, sheet_named
+from phraselight.files.tables.xlsx_writing import Sheet, check_fits, typed_rows, xlsx_bytes
+from phraselight.files.workbooks import OUR_SHEETS
 
 FORMATS = ("csv", "tsv", "jsonl", "xlsx")
 Columns = Mapping[str, Sequence[str | int | float | None]]
@@ -25,14 +28,22 @@ _STDOUT = Path("-")
 
 
 def check_table_output(
-    path: Path | None, format: str | None = None, *, table: Table | None = None
+    path: Path | None,
+    format: str | None = None,
+    *,
+    table: Table | None = None,
+    summary: bool = True,
 ) -> None:
-    """Fail now, before any long work, if a table (or this `table`) could not be written later."""
+    """Fail now, before any long work, if a table (or this `table`) could not be written later.
+
+    `summary` says whether a workbook would get its second sheet.
+    """
     chosen = _format(path, format)
-    if path is not None and path != _STDOUT:
-        check_writable(path)
-        if chosen == "xlsx" and table is not None:
-            check_fits(table, path)
+    if path is None or path == _STDOUT:
+        return
+    check_writable(path, kind=replacing.WORKBOOK if chosen == "xlsx" else replacing.TEXT)
+    if table is not None:
+        _check_table(table, path, chosen, summary)
 
 
 def write_table(
@@ -48,35 +59,67 @@ def write_table(
 
     `summary` holds the columns of a workbook's second sheet. The other formats leave it out.
     """
+    content = table_bytes(
+        table, added, path, format=format, escape_formulas=escape_formulas, summary=summary
+    )
+    if path is None or path == _STDOUT:
+        # Bytes, so that the output is UTF-8 whatever the console's code page.
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(BytesIO(content))
+        sys.stdout.buffer.flush()
+    else:
+        write_bytes(path, content)
+
+
+def table_bytes(
+    table: Table,
+    added: Columns,
+    path: Path | None,
+    *,
+    format: str | None = None,
+    escape_formulas: bool = True,
+    summary: Columns | None = None,
+) -> bytes:
+    """What `write_table` would put in `path`."""
     if any(len(cells) != len(table) for cells in added.values()):
         raise ValueError("each added column needs a cell for every row")
     chosen, path = _format(path, format), None if path == _STDOUT else path
+    if path is not None:
+        _check_table(table, path, chosen, bool(summary))
     new_names = _free_names(table, list(added))
 
     def extended(rows: Iterable[Row]) -> Iterator[Row]:
         return ((*row, *more) for row, *more in zip(rows, *added.values(), strict=True))
 
     if chosen == "xlsx" and path is not None:
-        check_fits(table, path)
-        sheets = [Sheet("Rows", table.header + new_names, extended(typed_rows(table)))]
+        sheets = [Sheet(OUR_SHEETS[0], table.header + new_names, extended(typed_rows(table)))]
         if summary:
-            sheets.append(Sheet("Summary", list(summary), zip(*summary.values(), strict=True)))
-        write_xlsx(path, sheets)
-        return
-    with _opened(path) as stream:
-        if chosen == "jsonl":
-            keys = table.columns + new_names
-            for row in extended(table.rows):
-                line = as_json(dict(zip(keys, row, strict=True)))
-                # Half a character goes back to the escape that it was read from.
-                stream.write(f"{line}\n".encode(errors="backslashreplace"))
-            return
-        # Whoever saved semicolons has a spreadsheet that expects them.
-        delimiter = "\t" if chosen == "tsv" else ";" if table.delimiter == ";" else ","
-        writer = csv.writer(_Lines(stream, for_excel=path is not None), delimiter=delimiter)
-        for row in chain([(*table.header, *new_names)], extended(table.rows)):
-            texts = map(as_text, row)
-            writer.writerow(map(formulas.escape, texts) if escape_formulas else texts)
+            sheets.append(Sheet(OUR_SHEETS[1], list(summary), zip(*summary.values(), strict=True)))
+        return xlsx_bytes(sheets, path)
+    stream = BytesIO()
+    if chosen == "jsonl":
+        keys = table.columns + new_names
+        for row in extended(table.rows):
+            line = as_json(dict(zip(keys, row, strict=True)))
+            # Half a character goes back to the escape that it was read from.
+            stream.write(f"{line}\n".encode(errors="backslashreplace"))
+        return stream.getvalue()
+    # Whoever saved semicolons has a spreadsheet that expects them.
+    delimiter = "\t" if chosen == "tsv" else ";" if table.delimiter == ";" else ","
+    writer = csv.writer(_Lines(stream, for_excel=path is not None), delimiter=delimiter)
+    for row in chain([(*table.header, *new_names)], extended(table.rows)):
+        texts = map(as_text, row)
+        writer.writerow(map(formulas.escape, texts) if escape_formulas else texts)
+    return stream.getvalue()
+
+
+def _check_table(table: Table, path: Path, format: str, summary: bool) -> None:
+    if format == "xlsx":
+        check_fits(table, path)
+    if table.source and path.is_file() and os.path.samestat(table.source, path.stat()):
+        written_again = [sheet_named(OUR_SHEETS[1])] * summary
+        if lost := [part for part in table.left_out if part not in written_again]:
+            raise replacing.refusal(path, f"the result would not keep its {', '.join(lost)}")
 
 
 def _format(path: Path | None, format: str | None) -> str:
@@ -115,18 +158,6 @@ def _free_names(table: Table, wanted: list[str]) -> list[str]:
         stacklevel=3,
     )
     return free
-
-
-@contextmanager
-def _opened(path: Path | None) -> Iterator[BinaryIO]:
-    if path is None:
-        # Bytes, so that the output is UTF-8 whatever the console's code page.
-        sys.stdout.flush()
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-    else:
-        with writing(path) as draft, draft.open("wb") as stream:
-            yield stream
 
 
 class _Lines:

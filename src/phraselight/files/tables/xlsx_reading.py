@@ -20,7 +20,7 @@ from phraselight.files.tables import limits, names
 from phraselight.files.tables.cells import Cell, Formatted, Record
 from phraselight.files.tables.grid import build_table, empty, filled
 from phraselight.files.tables.header import HEAD, find_header
-from phraselight.files.tables.table import Table
+from phraselight.files.tables.table import Table, sheet_named
 
 logger = logging.getLogger(__name__)
 
@@ -44,12 +44,15 @@ def read_xlsx(
             if several and not sheet:
                 title = names.quoted(chosen.title)
                 logger.info("Reading the sheet %s. Choose another with --sheet.", title)
+            others = [sheet.title for sheet in book.worksheets if sheet is not chosen]
             unsaved: set[int] = set()
             records = list(_records(chosen, label, unsaved))
         if unsaved and _has_formulas(data):
             with _opened(data, name, results=False) as book:
                 _restore_formulas(book[chosen.title], records, label)
-    return build_table(iter(records), name=label, header=header, wanted=wanted)
+    table = build_table(iter(records), name=label, header=header, wanted=wanted)
+    table.left_out += [sheet_named(title) for title in others]
+    return table
 
 
 @contextmanager

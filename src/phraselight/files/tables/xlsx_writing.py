@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from phraselight.errors import OutputError
-from phraselight.files.atomic import writing
+from phraselight.files.atomic import naming_faults
 from phraselight.files.tables.cells import Cell, Formatted, JsonNumber, Row, as_text, encodable
 from phraselight.files.tables.table import Table
 
@@ -56,10 +56,11 @@ def typed_rows(table: Table) -> Iterator[Row]:
         )
 
 
-def write_xlsx(path: Path, sheets: Sequence[Sheet]) -> None:
+def xlsx_bytes(sheets: Sequence[Sheet], path: Path) -> bytes:
+    """The workbook. `path` is for messages."""
     import xlsxwriter
 
-    with writing(path) as draft, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    with naming_faults(path), TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         # Packed in memory: a zip file that fails on a full disk prints a traceback when dropped.
         packed = BytesIO()
@@ -73,7 +74,7 @@ def write_xlsx(path: Path, sheets: Sequence[Sheet]) -> None:
             # Its frames hold the open zip file, which must go before the buffer does.
             traceback.clear_frames(error.args[0].__traceback__)
             raise error.args[0] from None
-        draft.write_bytes(packed.getbuffer())
+        return packed.getvalue()
 
 
 def _number(text: str) -> Cell:
