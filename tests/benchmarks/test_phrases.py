@@ -5,8 +5,8 @@ import json
 import pytest
 
 from phraselight.benchmarks import phrase_scores
-from phraselight.benchmarks.phrase_paper import TABLES
 from phraselight.corpora.entities import ENTITY_SETS, TUNING_SETS
+from phraselight.papers.phrase_tables import TABLES
 from phraselight.phrases.views import VIEWS
 
 PERFECT = {"acc": 1, "nmi": 1}
@@ -52,11 +52,10 @@ def test_every_row_of_every_table_runs_beside_its_published_figures(bench):
     for table, paper in zip(tables, TABLES.values(), strict=True):
         ours, theirs = table["rows"][::2], table["rows"][1::2]
         assert [row[:2] for row in ours] == [[row.title, "measured"] for row in paper.rows]
-        assert all(0.5 <= cell["acc"] <= 1 for row in ours for cell in row[2:])
+        # Two phrases in two classes: an encoder is perfect only if it tells them apart.
+        assert {(cell["acc"], cell["nmi"]) for row in ours for cell in row[2:]} == {(1, 1)}
         assert [row[2] for row in theirs] == [row.printed.split()[0] for row in paper.rows]
         assert "Unlike the paper" in table["notes"][0]
-    # Two phrases in two classes: any encoder that tells them apart is perfect.
-    assert tables[0]["rows"][-2][2:] == [PERFECT] * 5
     assert "acc_deviation" in tables[1]["rows"][0][2]
 
 

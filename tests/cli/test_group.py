@@ -69,7 +69,9 @@ def test_truth_scores_the_labelled_rows(cli, tiny_views, table):
 
 def test_a_context_is_read(cli, tiny_views, table):
     flags = ("group", table, "-k", 3, "--by", tiny_views)
-    assert cli(*flags, "--context", "Label").out != cli(*flags).out
+    with_context, without = cli(*flags, "--context", "Label"), cli(*flags)
+    assert with_context.code == without.code == 0
+    assert with_context.out != without.out
 
 
 def test_pictures_are_found_beside_the_table_and_reported_by_line(cli, tiny, tmp_path):
@@ -110,6 +112,7 @@ def test_embed_writes_a_row_for_each_row(cli, tiny_views, table, tmp_path):
 @pytest.mark.parametrize("command", ["group", "embed", "imagine"])
 def test_without_the_extra_the_error_gives_the_install_command(cli, table, monkeypatch, command):
     monkeypatch.setattr("phraselight.errors.find_spec", lambda name: None)
-    result = cli(command, table, "-o", table.with_suffix(".npy"))
+    output = table.with_name("out.csv" if command == "group" else "out.npy")
+    result = cli(command, table, "-o", output, *["--by", "topic"] * (command == "group"))
     assert result.code == 1
     assert f'pip install ".[{"imagine" if command == "imagine" else "models"}]"' in result.err

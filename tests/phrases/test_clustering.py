@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from phraselight.phrases.clustering import choose_k, damped
 from phraselight.phrases.describing import normalised
 from phraselight.phrases.encoders import fills
-from phraselight.phrases.naming import Members, name_groups
+from phraselight.phrases.naming import Sample, name_groups
 
 
 @given(st.lists(st.integers(0, 10**7), min_size=1, max_size=300))
@@ -46,7 +46,7 @@ def members(phrases, *words):
     row = [*words, *[""] * (fills.FILLS - len(words))]
     chances = np.tile(0.5 ** np.arange(1, fills.FILLS + 1, dtype=np.float32), (len(phrases), 1))
     packed = fills.pack(np.ones((len(phrases), 1), np.float32), [row] * len(phrases), chances)
-    return Members(phrases, fills.unpack(packed)[1])
+    return Sample(phrases, fills.unpack(packed)[1])
 
 
 def test_a_name_is_a_kind_then_shared_words_then_the_most_typical_phrase():
@@ -55,7 +55,7 @@ def test_a_name_is_a_kind_then_shared_words_then_the_most_typical_phrase():
         members(["Fiji", "Laos"], "countries"),
         members([f"{make} Washing Machine 8kg" for make in "abcd"], "products"),
         members(["Green Party", "Labour Party", "Tea Party"], "parties"),
-        Members(["hello there", "other"], None),
+        Sample(["hello there", "other"], None),
     ]
     expected = ["countries", "countries like Fiji", "Washing Machine", "parties", "hello there"]
     assert name_groups(groups) == expected
@@ -64,12 +64,12 @@ def test_a_name_is_a_kind_then_shared_words_then_the_most_typical_phrase():
 def test_groups_of_long_titles_are_told_apart_by_more_words():
     titles = [f"{n}00000000 {n}000000000 fridge freezer {n}0cm" for n in range(9)]
     frost_free = [f"{title} frost free" for title in titles[:3]] + titles[3:]
-    groups = [Members(phrases, None) for phrases in (titles, frost_free, ["kettle"], ["hob"])]
+    groups = [Sample(phrases, None) for phrases in (titles, frost_free, ["kettle"], ["hob"])]
     assert name_groups(groups)[:2] == ["fridge freezer", "fridge freezer, frost free"]
 
 
 @given(st.lists(st.lists(st.sampled_from(["a", "A", "a 2", "!", "long " * 20]), min_size=1)))
 def test_names_are_short_distinct_and_never_blank(groups):
-    names = name_groups([Members(phrases, None) for phrases in groups])
+    names = name_groups([Sample(phrases, None) for phrases in groups])
     assert len({name.casefold() for name in names}) == len(groups)
     assert all(name.strip() and len(name) <= 44 for name in names)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from phraselight.phrases.describing import Describer
-from phraselight.phrases.grouping import Aim, group_items
+from phraselight.phrases.grouping import Target, group_items
 from phraselight.phrases.items import collect
 from phraselight.phrases.views import VIEWS
 from phraselight.runtime.workers import Workers
@@ -30,8 +30,8 @@ if __name__ == "__main__":
     )
     answers = {}
     for name, (k, into) in {"found": (3, None), "named": (None, "sea,lamps")}.items():
-        aim = Aim.of(k, None, into, describer)
-        groups = group_items(collect(PHRASES), describer, aim, Workers()).groups
+        target = Target.of(k, None, into, describer)
+        groups = group_items(collect(PHRASES), describer, target, Workers())
         groups.save(name)
         new = groups.assign(NEW)
         answers[name] = {"names": groups.names, "labels": groups.labels, "new": new.labels}

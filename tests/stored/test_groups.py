@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from phraselight import Groups
-from phraselight.phrases.encoders.encoder import Encoder
+from phraselight.runtime.workers import Workers
 from tests.stored.make_groups import NEW, PHRASES
 
 FOLDER = Path(__file__).parent / "groups"
@@ -21,7 +21,7 @@ def test_groups_and_a_cache_saved_by_the_first_release_give_the_same_answers(
     monkeypatch.chdir(FOLDER)
     if cached:
         shutil.copytree("cache", own_cache, dirs_exist_ok=True)
-        monkeypatch.setattr(Encoder, "start", None)
+        monkeypatch.setattr(Workers, "run", None)
     groups, answer = Groups.load(name), ANSWERS[name]
     assert list(groups.names) == answer["names"]
     assert list(groups.labels) == list(groups.assign(PHRASES).labels) == answer["labels"]

@@ -11,7 +11,7 @@ from phraselight.corpora.metrics import agreement
 from phraselight.errors import require_extra
 from phraselight.phrases.describing import Describer
 from phraselight.phrases.embedding import embed_items
-from phraselight.phrases.grouping import Aim, group_items
+from phraselight.phrases.grouping import Target, group_items
 from phraselight.phrases.items import Items
 from phraselight.phrases.views import choose_views
 from phraselight.pictures.generators import PRESETS, Generator
@@ -72,9 +72,11 @@ class Bench:
         """The same protocol, through the code behind `phraselight group`."""
 
         def score(listed: Labelled) -> Score:
-            aims = [Aim(listed.k if true_k else None, seed=seed) for seed in SEEDS]
-            runs = (group_items(listed.items, describer, aim, self.workers) for aim in aims)
-            return _mean([listed.score(run.groups.labels) for run in runs])
+            targets = [Target(listed.k if true_k else None, seed=seed) for seed in SEEDS]
+            runs = (
+                group_items(listed.items, describer, target, self.workers) for target in targets
+            )
+            return _mean([listed.score(run.labels) for run in runs])
 
         return score
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from phraselight.benchmarks.phrase_paper import BEST, TABLES, PaperTable, Row
 from phraselight.benchmarks.phrase_scores import Bench, Labelled, Score
 from phraselight.benchmarks.results import Cell, Figure, ResultTable
 from phraselight.corpora.emoji import emoji_set
@@ -17,6 +16,7 @@ from phraselight.corpora.entities import (
     read_tuning_set,
 )
 from phraselight.errors import InputError, MissingExtraError, ModelError, UsageError
+from phraselight.papers.phrase_tables import BEST, TABLES, PaperTable, Row
 from phraselight.phrases.items import collect
 from phraselight.phrases.space import spread
 from phraselight.phrases.views import VIEWS, choose_views

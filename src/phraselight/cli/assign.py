@@ -26,21 +26,25 @@ def assign(
     ray: shared.Ray = None,
 ) -> None:
     """Put new phrases into saved groups."""
+    from phraselight import Groups
     from phraselight.cli.group_output import say_agreement, write_groups
     from phraselight.files.tables import check_table_output
-    from phraselight.phrases.groups import Groups
-    from phraselight.runtime.workers import Workers
 
-    workers = Workers(device=device, ray=ray or False, batch_size=batch_size)
     check_table_output(output, to)
     saved = Groups.load(folder)
-    saved._sorter.describer.check(pictures=pictures is not None, contexts=context is not None)
-    table, items = shared.read_items(
+    table, phrases, contexts, paths = shared.read_input(
         file, column, encoding, sheet, header, context=context, pictures=pictures, others=(truth,)
     )
     check_table_output(output, to, table=table)
     labels = None if truth is None else table.texts(truth, flag="--truth")
-    groups = saved._assign(items, workers)
+    groups = saved.assign(
+        phrases,
+        contexts=contexts,
+        pictures=paths,
+        device=device,
+        batch_size=batch_size,
+        ray=ray or False,
+    )
     write_groups(table, groups, output, to, keep_formulas)
     if labels is not None:
         say_agreement(groups, labels)

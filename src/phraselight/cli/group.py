@@ -46,18 +46,12 @@ def group(
     ray: shared.Ray = None,
 ) -> None:
     """Sort phrases into named groups."""
+    import phraselight
     from phraselight.cli.group_output import say_agreement, write_groups
     from phraselight.files.atomic import check_distinct, check_replaceable, check_writable
     from phraselight.files.tables import check_table_output
-    from phraselight.phrases.describing import Describer
-    from phraselight.phrases.grouping import Aim, group_items
     from phraselight.phrases.saving import MANIFEST
-    from phraselight.runtime.workers import Workers
 
-    describer = Describer.of(by, generator, steps, seed)
-    describer.check(pictures=pictures is not None, contexts=context is not None)
-    aim = Aim.of(k, detail, into, describer)
-    workers = Workers(device=device, ray=ray or False, batch_size=batch_size)
     check_table_output(output, to)
     if report:
         check_distinct(report, file, output)
@@ -66,32 +60,34 @@ def group(
         check_distinct(save, output, report)
         check_replaceable(save, MANIFEST)
     source = (file, column, encoding, sheet, header)
-    table, items = shared.read_items(
+    table, phrases, contexts, paths = shared.read_input(
         *source, context=context, pictures=pictures, others=(weight, truth)
     )
     check_table_output(output, to, table=table)
     weights = None if weight is None else table.numbers(weight, flag="--weight")
     labels = None if truth is None else table.texts(truth, flag="--truth")
 
-    grouping = group_items(items, describer, aim, workers, weights=weights)
-    groups = grouping.groups
+    groups = phraselight.group(
+        phrases,
+        k=k,
+        detail=detail,
+        into=into,
+        by=by,
+        weights=weights,
+        contexts=contexts,
+        pictures=paths,
+        generator=generator,
+        steps=steps,
+        seed=seed,
+        device=device,
+        batch_size=batch_size,
+        ray=ray or False,
+    )
     # The rows go last: a closed pipe then costs nothing else.
     if save:
         groups.save(save)
     if report:
-        from phraselight.phrases.report import write_report
-
-        write_report(
-            report,
-            title=f"Groups of {file.name if file.name != '-' else 'phrases'}",
-            phrases=items.phrases,
-            labels=grouping.labels.tolist(),
-            names=groups.names,
-            sizes=groups.sizes,
-            fits=grouping.fits,
-            vectors=grouping.points,
-            pictures=grouping.pictures,
-        )
+        groups.report(report, title=f"Groups of {file.name if file.name != '-' else 'phrases'}")
     write_groups(table, groups, output, to, keep_formulas)
     if k is None and into is None:
         count = len(groups.names)

@@ -1,7 +1,7 @@
 """The options that the commands on phrases share, and the reading of their input."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
@@ -61,7 +61,16 @@ Truth = Annotated[
 ]
 
 
-def read_items(
+class Input(NamedTuple):
+    """A table, and the columns of it that the library reads."""
+
+    table: "Table"
+    phrases: list[str]
+    contexts: list[str] | None
+    pictures: list[Path | None] | None
+
+
+def read_input(
     file: Path,
     column: str | None,
     encoding: str | None,
@@ -71,20 +80,27 @@ def read_items(
     context: str | None = None,
     pictures: str | None = None,
     others: tuple[str | None, ...] = (),
-) -> "tuple[Table, Items]":
+) -> Input:
     from phraselight.files.tables import read_table
-    from phraselight.phrases.items import collect
+    from phraselight.phrases import items
 
     wanted = [name for name in (column, context, pictures, *others) if name is not None]
     table = read_table(file, encoding=encoding, header=header, sheet=sheet, wanted=wanted)
     cells = None if pictures is None else table.texts(pictures, flag="--pictures")
-    items = collect(
-        table.texts(column),
-        contexts=None if context is None else table.texts(context, flag="--context"),
-        pictures=None if cells is None else [_beside(file, cell.strip()) for cell in cells],
-        place=table.place,
+    return Input(
+        table,
+        items.Column(table.texts(column), table.place),
+        None if context is None else table.texts(context, flag="--context"),
+        None if cells is None else [_beside(file, cell.strip()) for cell in cells],
     )
-    return table, items
+
+
+def read_items(*source: Any, **columns: Any) -> "tuple[Table, Items]":
+    """As `read_input`, with the distinct items in place of the columns."""
+    from phraselight.phrases.items import collect
+
+    table, phrases, contexts, pictures = read_input(*source, **columns)
+    return table, collect(phrases, contexts=contexts, pictures=pictures)
 
 
 def _beside(table: Path, name: str) -> Path | None:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from numbers import Integral
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +16,9 @@ from phraselight.phrases.describing import Describer, Description
 from phraselight.phrases.encoders.encoder import Vectors
 from phraselight.phrases.groups import Groups
 from phraselight.phrases.items import Items, PictureName, check_length, collect
-from phraselight.phrases.naming import Members, name_groups
-from phraselight.phrases.sorter import Sorter
+from phraselight.phrases.members import Members
+from phraselight.phrases.model import Model
+from phraselight.phrases.naming import Sample, name_groups
 from phraselight.phrases.space import Space, Weights
 from phraselight.phrases.views import DEFAULT
 from phraselight.runtime.workers import Workers
@@ -50,14 +50,14 @@ def group(
     """
     describer = Describer.of(by, generator, steps, seed)
     describer.check(pictures=pictures is not None, contexts=contexts is not None)
-    aim = Aim.of(k, detail, into, describer)
+    target = Target.of(k, detail, into, describer)
     workers = Workers(device=device, ray=ray, batch_size=batch_size)
     items = collect(phrases, contexts=contexts, pictures=pictures)
-    return group_items(items, describer, aim, workers, weights=weights).groups
+    return group_items(items, describer, target, workers, weights=weights)
 
 
 @dataclass(frozen=True)
-class Aim:
+class Target:
     """Which groups to make."""
 
     k: int | None = None
@@ -73,7 +73,7 @@ class Aim:
         detail: str | None,
         into: str | Iterable[str] | None,
         describer: Describer,
-    ) -> "Aim":
+    ) -> "Target":
         if sum(option is not None for option in (k, detail, into)) > 1:
             raise UsageError("k, detail and into do not go together. Give one of them.")
         if k is not None and (not isinstance(k, Integral) or k < 1):
@@ -83,29 +83,18 @@ class Aim:
         return cls(k, detail or "normal", None if into is None else Categories.of(into, describer))
 
 
-@dataclass(frozen=True)
-class Grouping:
-    """The groups, and what a report shows of each distinct item."""
-
-    groups: Groups
-    labels: Labels
-    fits: list[float]
-    points: Vectors
-    pictures: list[Path | None] | None
-
-
 def group_items(
     items: Items,
     describer: Describer,
-    aim: Aim,
+    target: Target,
     workers: Workers,
     *,
     weights: Iterable[float] | None = None,
-) -> Grouping:
+) -> Groups:
     items.check_any()
-    if aim.k and aim.k > len(items.distinct):
+    if target.k and target.k > len(items.distinct):
         raise UsageError(
-            f"cannot make {aim.k} groups of {len(items.distinct)} different "
+            f"cannot make {target.k} groups of {len(items.distinct)} different "
             f"phrase{'s' * (len(items.distinct) > 1)}. Give a smaller k, or leave it out."
         )
     totals = items.totals(None if weights is None else _checked(weights, items))
@@ -114,20 +103,15 @@ def group_items(
     with _one_thread():
         space = Space.fit(description.vectors, votes)
         points, lengths = space.project(description.vectors)
-        rule = aim.categories or _find_centres(space, points, lengths, items, votes, aim)
-    if isinstance(rule, Categories):
-        labels, exact = rule.place(description, describer, workers)
-    else:
-        labels, exact = rule.place(points, lengths)
-    fits = [round(fit, 3) for fit in exact.tolist()]
-
-    members = _members(items, description, points, labels, totals, rule.count)
-    names = rule.names if isinstance(rule, Categories) else tuple(name_groups(members))
-    examples = tuple(tuple(dict.fromkeys(group.phrases))[:_EXAMPLES] for group in members)
-    known = dict(zip(items.distinct, zip(labels.tolist(), fits, strict=True), strict=True))
-    sorter = Sorter(describer, describer.revisions(), rule, known, description.stand_ins)
-    groups = Groups(items.for_rows(labels.tolist()), names, items.for_rows(fits), examples, sorter)
-    return Grouping(groups, labels, fits, points, description.pictures)
+        rule = target.categories or _find_centres(space, points, lengths, items, votes, target)
+        model = Model(describer, describer.revisions(), description.stand_ins, rule)
+        labels, fits = model.place(description, workers)
+    samples = _samples(items, description, points, labels, totals, rule.count)
+    names = rule.names if isinstance(rule, Categories) else tuple(name_groups(samples))
+    examples = tuple(tuple(dict.fromkeys(group.phrases))[:_EXAMPLES] for group in samples)
+    members = Members(items.distinct, labels, fits, points, description.pictures)
+    rows = items.for_rows
+    return Groups(rows(labels.tolist()), names, rows(fits), examples, model, members)
 
 
 @contextmanager
@@ -153,14 +137,14 @@ def _checked(weights: Iterable[float], items: Items) -> Sequence[float]:
 
 
 def _find_centres(
-    space: Space, points: Vectors, lengths: Vectors, items: Items, votes: Weights, aim: Aim
+    space: Space, points: Vectors, lengths: Vectors, items: Items, votes: Weights, target: Target
 ) -> Centres:
-    k = aim.k or choose_k(points, aim.detail)
-    found = Centres(space, k_means(points, votes, k, aim.seed), float(np.median(lengths)))
+    k = target.k or choose_k(points, target.detail)
+    found = Centres(space, k_means(points, votes, k, target.seed), float(np.median(lengths)))
     labels, _ = found.place(points, lengths)
     used, first = np.unique(labels, return_index=True)
     order = used[np.lexsort((first, -np.bincount(labels, items.totals())[used]))]
-    if aim.k and len(order) < aim.k:
+    if target.k and len(order) < target.k:
         warnings.warn(
             f"made {len(order)} groups, not {k}: the models cannot tell more phrases apart.",
             PhraselightWarning,
@@ -169,14 +153,14 @@ def _find_centres(
     return replace(found, centres=found.centres[order])
 
 
-def _members(
+def _samples(
     items: Items,
     description: Description,
     points: Vectors,
     labels: Labels,
     totals: Weights,
     count: int,
-) -> list[Members]:
+) -> list[Sample]:
     """Each group's phrases, with the central and heavy ones first."""
     sums = np.zeros((count, points.shape[1]))
     np.add.at(sums, labels, points)
@@ -186,6 +170,6 @@ def _members(
     order: NDArray[np.intp] = np.lexsort((-merit, labels))
     phrases, fills = items.phrases, description.fills
     return [
-        Members([phrases[row] for row in rows], None if fills is None else fills[rows])
+        Sample([phrases[row] for row in rows], None if fills is None else fills[rows])
         for rows in np.split(order, np.cumsum(np.bincount(labels, minlength=count))[:-1])
     ]

@@ -7,9 +7,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from phraselight.errors import UsageError
 from phraselight.phrases import saving
-from phraselight.phrases.items import Items, PictureName, collect
-from phraselight.phrases.sorter import Sorter
+from phraselight.phrases.items import PictureName, collect
+from phraselight.phrases.members import Members
+from phraselight.phrases.model import Model
 from phraselight.runtime.workers import Workers
 
 
@@ -24,7 +26,8 @@ class Groups:
     """How clearly each phrase belongs to its group: near 0 is doubtful, near 1 is sure."""
     examples: tuple[tuple[str, ...], ...] = field(repr=False)
     """A few typical phrases of each group."""
-    _sorter: Sorter = field(repr=False, compare=False)
+    _model: Model = field(repr=False, compare=False)
+    _members: Members = field(repr=False, compare=False)
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -44,26 +47,56 @@ class Groups:
     ) -> "Groups":
         """The same groups, with the labels and fits of `phrases`. The groups do not move."""
         workers = Workers(device=device, ray=ray, batch_size=batch_size)
-        self._sorter.describer.check(pictures=pictures is not None, contexts=contexts is not None)
-        return self._assign(collect(phrases, contexts=contexts, pictures=pictures), workers)
-
-    def _assign(self, items: Items, workers: Workers) -> "Groups":
-        labels, fits = self._sorter.place(items, workers)
+        self._model.describer.check(pictures=pictures is not None, contexts=contexts is not None)
+        items = collect(phrases, contexts=contexts, pictures=pictures)
+        members = self._members
+        known = {item: index for index, item in enumerate(members.items)}
+        labels, fits = members.labels.tolist(), list(members.fits)
+        if new := [index for index, item in enumerate(items.distinct) if item not in known]:
+            model = self._model
+            new_labels, new_fits = model.place(model.describe(items.only(new), workers), workers)
+            known |= {items.distinct[index]: len(labels) + n for n, index in enumerate(new)}
+            labels, fits = labels + new_labels.tolist(), fits + new_fits
+        places = [known[item] for item in items.distinct]
         return replace(
             self,
-            labels=items.for_rows(labels.tolist()),
-            fits=items.for_rows([round(fit, 3) for fit in fits.tolist()]),
+            labels=items.for_rows([labels[place] for place in places]),
+            fits=items.for_rows([fits[place] for place in places]),
+        )
+
+    def report(self, path: str | os.PathLike[str], *, title: str = "Groups of phrases") -> None:
+        """Write a page that shows the groups: one HTML file that works offline."""
+        from phraselight.phrases.report import write_report
+
+        members = self._members
+        if members.points is None:
+            raise UsageError("saved groups hold no vectors to draw. Group the list again.")
+        write_report(
+            Path(path),
+            title=title,
+            phrases=[item.phrase for item in members.items],
+            labels=members.labels.tolist(),
+            names=self.names,
+            sizes=self.sizes,
+            fits=members.fits,
+            vectors=members.points,
+            pictures=members.pictures,
         )
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the groups to a folder. To rename one, edit its name in groups.json there."""
-        stored = saving.Stored(self.labels, self.names, self.fits, self.examples, self._sorter)
-        saving.save(stored, self.sizes, Path(folder))
+        groups = [
+            {"group": label, "name": name, "size": size, "examples": examples}
+            for label, (name, size, examples) in enumerate(
+                zip(self.names, self.sizes, self.examples, strict=True)
+            )
+        ]
+        saving.save(Path(folder), groups, self._model, self._members, self.labels, self.fits)
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> "Groups":
         """Open what `save` wrote."""
-        return cls(*saving.load(Path(folder)))
+        return cls(**saving.load(Path(folder)))
 
     def _repr_html_(self) -> str:
         left = '<td style="text-align:left">'

@@ -32,6 +32,14 @@ class Item(NamedTuple):
     picture: str = ""
 
 
+class Column(list[str]):
+    """Phrases that know where each came from, so that a message can name the file and line."""
+
+    def __init__(self, phrases: Iterable[str], place: Callable[[int], str]) -> None:
+        super().__init__(phrases)
+        self.place = place
+
+
 @dataclass(frozen=True)
 class Items:
     """Distinct items, sorted, so that nothing made from them depends on the order of the rows."""
@@ -86,8 +94,8 @@ def collect(
     *,
     contexts: Iterable[str] | None = None,
     pictures: Iterable[PictureName] | None = None,
-    place: Callable[[int], str] = lambda row: f"row {row + 1}",
 ) -> Items:
+    place = phrases.place if isinstance(phrases, Column) else lambda row: f"row {row + 1}"
     texts = _texts("phrases", phrases, place)
     sentences = [""] * len(texts) if contexts is None else _texts("contexts", contexts, place)
     paths = [""] * len(texts) if pictures is None else _paths(pictures)

@@ -31,14 +31,14 @@ _PLURALS = frozenset("children fish furniture equipment media men music people w
 
 
 @dataclass(frozen=True)
-class Members:
+class Sample:
     """A group's phrases, the most typical first, with the words for their blanks."""
 
     phrases: Sequence[str]
     fills: Fills | None
 
 
-def name_groups(groups: Sequence[Members]) -> list[str]:
+def name_groups(groups: Sequence[Sample]) -> list[str]:
     """Each group, in turn, takes the first of its candidates that is still free."""
     covers = [_cover(group.phrases[:_CONSULTED]) for group in groups]
     everywhere: Counter[str] = Counter()
@@ -54,7 +54,7 @@ def name_groups(groups: Sequence[Members]) -> list[str]:
     return names
 
 
-def _candidates(group: Members, terms: dict[str, float]) -> Iterator[str]:
+def _candidates(group: Sample, terms: dict[str, float]) -> Iterator[str]:
     kind = _kind(group)
     clear = next((term for term, lead in terms.items() if lead >= _CLEAR_LEAD), None)
     # "parties" is a better name than "party", which its phrases share.
@@ -76,7 +76,7 @@ def _candidates(group: Members, terms: dict[str, float]) -> Iterator[str]:
         number += 1
 
 
-def _kind(group: Members) -> str | None:
+def _kind(group: Sample) -> str | None:
     """The plural noun that the group's blanks agree on, if there is one."""
     if group.fills is None or len(group.phrases) < 2:
         return None
@@ -125,7 +125,7 @@ def _stems(term: str) -> set[str]:
     return {word.removesuffix("s") for word in term.split()}
 
 
-def _as_spelt(term: str, group: Members) -> str:
+def _as_spelt(term: str, group: Sample) -> str:
     pattern = regex.compile(rf"\b{regex.escape(term, literal_spaces=True)}\b", regex.IGNORECASE)
     matches = (pattern.search(phrase) for phrase in group.phrases[:_CONSULTED])
     return next((match.group() for match in matches if match), term)

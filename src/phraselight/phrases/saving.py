@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,8 @@ from phraselight.phrases.categories import Categories
 from phraselight.phrases.clustering import Centres
 from phraselight.phrases.describing import Describer
 from phraselight.phrases.items import BLANK, Item
-from phraselight.phrases.sorter import Sorter
+from phraselight.phrases.members import Members
+from phraselight.phrases.model import Model
 from phraselight.phrases.space import Space
 from phraselight.phrases.views import Part, View
 from phraselight.pictures.generators import Generator
@@ -29,27 +30,27 @@ FORMAT = 1
 _STAND_IN = "stand_in"
 
 
-class Stored(NamedTuple):
-    labels: tuple[int | None, ...]
-    names: tuple[str, ...]
-    fits: tuple[float | None, ...]
-    examples: tuple[tuple[str, ...], ...]
-    sorter: Sorter
-
-
-def save(stored: Stored, sizes: Sequence[int], folder: Path) -> None:
+def save(
+    folder: Path,
+    groups: Sequence[dict[str, Any]],
+    model: Model,
+    members: Members,
+    labels: Sequence[int | None],
+    fits: Sequence[float | None],
+) -> None:
     from safetensors.numpy import save as serialise
 
-    sorter, rule = stored.sorter, stored.sorter.rule
-    known = json.dumps([[*item, *answer] for item, answer in sorter.known.items()])
+    rule = model.rule
+    answers = zip(members.items, members.labels.tolist(), members.fits, strict=True)
+    known = json.dumps([[*item, label, fit] for item, label, fit in answers])
     arrays: dict[str, NDArray[Any]] = {
         "known": np.frombuffer(known.encode(), np.uint8),
-        "labels": np.array([BLANK if n is None else n for n in stored.labels], np.int32),
-        "fits": np.array([fit or 0 for fit in stored.fits], np.float32),
+        "labels": np.array([BLANK if n is None else n for n in labels], np.int32),
+        "fits": np.array([fit or 0 for fit in fits], np.float32),
     }
-    arrays |= {_STAND_IN + part: vector for part, vector in sorter.stand_ins.items()}
-    made_by = asdict(sorter.describer) | {"revisions": dict(sorter.revisions)}
-    if not sorter.describer.reads("generated picture"):
+    arrays |= {_STAND_IN + part: vector for part, vector in model.stand_ins.items()}
+    made_by = asdict(model.describer) | {"revisions": dict(model.revisions)}
+    if not model.describer.reads("generated picture"):
         del made_by["generator"]
     if isinstance(rule, Categories):
         made_by["categories"] = rule.names
@@ -58,17 +59,14 @@ def save(stored: Stored, sizes: Sequence[int], folder: Path) -> None:
         arrays |= {f"mean{index}": mean for index, mean in enumerate(rule.space.means)}
         arrays |= {"axes": rule.space.axes, "centres": rule.centres}
     content = serialise(arrays)
-    groups = [
-        {"group": label, "name": name, "size": sizes[label], "examples": stored.examples[label]}
-        for label, name in enumerate(stored.names)
-    ]
     with writing_folder(folder, MANIFEST) as draft:
         (draft / ARRAYS).write_bytes(content)
         fields = {"groups": groups, "made_by": made_by, "checksum": zlib.crc32(content)}
         write_manifest(draft / MANIFEST, FORMAT, fields)
 
 
-def load(folder: Path) -> Stored:
+def load(folder: Path) -> dict[str, Any]:
+    """The fields of the `Groups` that were saved."""
     require_extra("models", "Opening saved groups")
     from safetensors.numpy import load as parse
 
@@ -81,7 +79,7 @@ def load(folder: Path) -> Stored:
         )
     arrays = parse(content)
     try:
-        sorter = _sorter(manifest["made_by"], arrays)
+        model = _model(manifest["made_by"], arrays)
         groups = sorted(manifest["groups"], key=lambda group: group["group"])
         names = tuple(group["name"] for group in groups)
         examples = tuple(tuple(map(str, group.get("examples", ()))) for group in groups)
@@ -89,7 +87,7 @@ def load(folder: Path) -> Stored:
         raise ModelError(
             f"{folder / MANIFEST} is damaged ({error}). Only the groups' names may be changed."
         ) from error
-    count = sorter.rule.count
+    count = model.rule.count
     if [group["group"] for group in groups] != list(range(count)):
         raise ModelError(
             f"{folder / MANIFEST} must list the groups 0 to {count - 1}, each once. "
@@ -101,10 +99,17 @@ def load(folder: Path) -> Stored:
     labels = tuple(None if label == BLANK else label for label in arrays["labels"].tolist())
     fits = zip(labels, arrays["fits"].tolist(), strict=True)
     rounded = tuple(None if label is None else round(fit, 3) for label, fit in fits)
-    return Stored(labels, names, rounded, examples, sorter)
+    known = json.loads(arrays["known"].tobytes())
+    members = Members(
+        [Item(*row[:3]) for row in known],
+        np.array([row[3] for row in known]),
+        [r[4] for r in known],
+    )
+    fields = {"labels": labels, "names": names, "fits": rounded, "examples": examples}
+    return fields | {"_model": model, "_members": members}
 
 
-def _sorter(made_by: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Sorter:
+def _model(made_by: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Model:
     views = tuple(
         View(view["name"], tuple(Part(**part) for part in view["parts"]))
         for view in made_by["views"]
@@ -116,8 +121,5 @@ def _sorter(made_by: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Sorter:
     else:
         space = Space(tuple(arrays[f"mean{i}"] for i in range(len(views))), arrays["axes"])
         rule = Centres(space, arrays["centres"], made_by["usual_length"])
-    known = {
-        Item(*item): (label, fit) for *item, label, fit in json.loads(arrays["known"].tobytes())
-    }
     stand_ins = {k.removeprefix(_STAND_IN): v for k, v in arrays.items() if k.startswith(_STAND_IN)}
-    return Sorter(Describer(views, *generator), made_by["revisions"], rule, known, stand_ins)
+    return Model(Describer(views, *generator), made_by["revisions"], stand_ins, rule)
