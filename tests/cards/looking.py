@@ -19,9 +19,9 @@ def pixels(card):
     return np.asarray(Image.open(io.BytesIO(card.to("png"))).convert("RGB")).astype(int)
 
 
-def share_of(card, colour):
+def share_of(card, color):
     """The share of a card's pixels that have this colour."""
-    return (abs(pixels(card) - list(bytes.fromhex(colour[1:]))) <= 2).all(axis=2).mean()
+    return (abs(pixels(card) - list(bytes.fromhex(color[1:]))) <= 2).all(axis=2).mean()
 
 
 def pdf_texts(content):
@@ -37,7 +37,7 @@ def scene(card):
 
 
 def runs(line):
-    return [run for phrase in line.phrases for run in phrase.runs]
+    return [run for segment in line.segments for run in segment.runs]
 
 
 def lines(card):

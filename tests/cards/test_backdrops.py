@@ -6,8 +6,8 @@ from PIL import Image
 from pypdf import PdfReader
 
 from phraselight import card
-from phraselight.cards.themes import THEMES
 from phraselight.errors import InputError
+from phraselight.themes.theme import THEMES
 from tests.cards.looking import SIXTY, pixels, runs, scene
 
 SIZE = (400, 400)
@@ -34,9 +34,11 @@ def worst_contrast(made):
     photo = PdfReader(io.BytesIO(made.to("pdf"))).pages[0].images[0].image
     light, ratios = luminance(photo.convert("RGB")), []
     for line in scene(made).lines:
-        for run in (run for p in line.phrases if not p.mark for run in p.runs if run.text.strip()):
+        for run in (
+            run for p in line.segments if not p.highlight for run in p.runs if run.text.strip()
+        ):
             behind = light[int(line.y - 0.7 * run.size) : int(line.y) + 1].max()
-            ratios.append((luminance(list(bytes.fromhex(run.colour[1:]))) + 0.05) / (behind + 0.05))
+            ratios.append((luminance(list(bytes.fromhex(run.color[1:]))) + 0.05) / (behind + 0.05))
     return min(ratios)
 
 
@@ -53,10 +55,10 @@ def test_text_keeps_its_contrast_on_any_photo(tmp_path, theme, photo):
 def test_a_png_is_shaded_as_a_pdf_is(tmp_path):
     made = card("Rest is **work**", size=SIZE, background=saved(tmp_path, PHOTOS["white"]))
     line = scene(made).lines[-1]
-    colour = list(bytes.fromhex(runs(line)[-1].colour[1:]))
+    color = list(bytes.fromhex(runs(line)[-1].color[1:]))
     beside = pixels(made)[int(line.y) - 5]
-    assert (luminance(colour) + 0.05) / (luminance(beside[2]) + 0.05) >= 4.5
-    assert (beside == colour).all(axis=1).any()
+    assert (luminance(color) + 0.05) / (luminance(beside[2]) + 0.05) >= 4.5
+    assert (beside == color).all(axis=1).any()
 
 
 @pytest.mark.parametrize("text", ["**Begin**", SIXTY, SIXTY * 2])

@@ -7,12 +7,12 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
-from phraselight import Emphasis, Word, card
+from phraselight import Emphasis, Word, card, emphasize
 from phraselight.cards.painting import byline_palette, palette
 from phraselight.cards.stress import stress
-from phraselight.cards.themes import THEMES
 from phraselight.errors import InputError, OutputError, UsageError
 from phraselight.text.colors import contrast
+from phraselight.themes.theme import THEMES
 from tests.cards.looking import lines, pdf_texts, scene, share_of
 
 SMALL = (300, 300)
@@ -28,7 +28,8 @@ def scored(*words):
 
 def test_the_model_chooses_when_nothing_is_marked():
     made = card("Life is defined more by its risks.", size=SMALL)
-    assert 1 <= sum(word.emphasized for word in made.emphasis.words) <= 2
+    best = max(emphasize(made.emphasis.text).words, key=lambda word: word.score)
+    assert best in made.emphasis.words and best.emphasized
     assert share_of(made, THEMES["poster"].accent) > 0.01
 
 
@@ -49,12 +50,12 @@ def test_a_card_keeps_only_the_best_of_many_stressed_words():
     assert [word.text for word in kept.words if word.emphasized] == ["w7", "w8"]
 
 
-def test_scores_drive_size_weight_and_colour():
+def test_scores_drive_size_weight_and_color():
     emphasis = scored(("Good", 0.6, True), ("and", 0.1, False), ("better", 0.9, True))
     runs = {run.text.strip(): run for run in scene(card(emphasis, theme="keynote")).runs()}
     assert runs["and"].size < runs["Good"].size < runs["better"].size
     assert runs["and"].weight < runs["Good"].weight
-    assert runs["and"].colour != runs["Good"].colour
+    assert runs["and"].color != runs["Good"].color
 
 
 @pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
@@ -90,10 +91,10 @@ def test_a_sheet_shows_every_theme_by_name():
 
 
 @pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)
-def test_built_in_colours_can_be_read(theme):
-    for colours in (palette(theme, on_photo=False), byline_palette(theme, on_photo=False)):
-        assert contrast(colours.plain, colours.plain_mark or theme.background) >= 4.5
-        assert contrast(colours.stressed, colours.stressed_mark or theme.background) >= 3
+def test_built_in_colors_can_be_read(theme):
+    for colors in (palette(theme, on_photo=False), byline_palette(theme, on_photo=False)):
+        assert contrast(colors.plain, colors.plain_mark or theme.background) >= 4.5
+        assert contrast(colors.stressed, colors.stressed_mark or theme.background) >= 3
 
 
 def test_a_card_displays_itself_in_a_notebook():

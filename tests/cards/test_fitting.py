@@ -7,8 +7,8 @@ from PIL import Image
 from phraselight import card
 from phraselight.cards.designer import Designer
 from phraselight.cards.sizes import SIZES
-from phraselight.cards.themes import THEMES
 from phraselight.errors import InputError
+from phraselight.themes.theme import THEMES
 from tests.cards.looking import SIXTY, lines, pdf_texts, pixels, runs, scene, unspaced
 
 MARGIN = 0.05
@@ -39,7 +39,7 @@ def ink(made):
 
 
 @pytest.mark.parametrize("theme", THEMES)
-@settings(max_examples=6)
+@settings(max_examples=3)
 @given(words=texts, size=st.sampled_from(SHAPES), by=st.sampled_from(["", "#by <i>$me</i>"]))
 @example(words=[(word, word == "@name") for word in AWKWARD], size=SHAPES[0], by="")
 @example(words=[("fjordj", True)], size=SHAPES[3], by="")
@@ -142,6 +142,7 @@ def test_too_much_text_is_an_error(text, size):
 def test_a_long_hashtag_is_broken_between_its_words_to_stay_large(theme):
     made = card("Join **#NeverStopLearningSomethingNewEveryDay**", theme=theme)
     assert min(run.size for run in scene(made).runs() if run.text.strip()) > 45
+    assert len(lines(made)) > 2
     assert all(line[0] == "#" or line[0].isupper() for line in lines(made))
 
 

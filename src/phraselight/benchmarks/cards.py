@@ -7,7 +7,7 @@ from time import perf_counter
 
 from phraselight.cards.batch import Order, Row, design_all, write_folder
 from phraselight.cards.designer import Designer
-from phraselight.cards.themes import THEMES
+from phraselight.themes.theme import THEMES
 
 _OPENINGS = (
     "A quiet morning",

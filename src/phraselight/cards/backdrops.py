@@ -10,7 +10,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageOps
 from phraselight.cards.scene import Shade
 from phraselight.cards.sizes import Size
 from phraselight.files.images import open_picture
-from phraselight.text.colors import BLACK, channels, from_linear, mix, to_linear
+from phraselight.text.colors import BLACK, from_linear, mix, parse_color, to_linear
 
 _LINEAR = [round(255 * to_linear(level / 255)) for level in range(256)]
 _LUMINANCE = (0.2126, 0.7152, 0.0722, 0)
@@ -78,8 +78,8 @@ def _landscape(size: Size, night: str, glow: str, horizon: float) -> Image.Image
         corners = [(2 * size.width, 2 * size.height), (0, 2 * size.height)]
         hill = _mask(size)
         ImageDraw.Draw(hill).polygon([*zip(across, heights, strict=True), *corners], fill=255)
-        colour = mix(mix(haze, night, 0.52 + 0.48 * depth**0.6), BLACK, 0.35 * depth**2)
-        picture.paste(colour, mask=hill.reduce(2))
+        color = mix(mix(haze, night, 0.52 + 0.48 * depth**0.6), BLACK, 0.35 * depth**2)
+        picture.paste(color, mask=hill.reduce(2))
     return picture
 
 
@@ -89,8 +89,8 @@ def _mask(size: Size) -> Image.Image:
 
 
 def _gradient(size: Size, stops: Sequence[tuple[float, str]]) -> Image.Image:
-    places, colours = [place for place, _ in stops], np.array([channels(c) for _, c in stops])
+    places, colors = [place for place, _ in stops], np.array([parse_color(c) for _, c in stops])
     rows = np.linspace(0, 1, size.height)
-    column = np.stack([np.interp(rows, places, levels) for levels in colours.T], axis=-1)
+    column = np.stack([np.interp(rows, places, levels) for levels in colors.T], axis=-1)
     strip = Image.fromarray(column.round().astype(np.uint8)[:, None])
     return strip.resize((size.width, size.height), Image.Resampling.NEAREST)

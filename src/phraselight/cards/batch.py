@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from phraselight.cards.designer import Design, Designer
-from phraselight.cards.engine import Format
+from phraselight.cards.engine import CardFormat
 from phraselight.cards.rendering import Page, render, render_pages
 from phraselight.errors import InputError
 from phraselight.files.atomic import write_bytes
@@ -62,7 +62,9 @@ def design_all(designer: Designer, rows: Sequence[Row]) -> list[Design]:
     return designs
 
 
-def write_folder(designer: Designer, orders: Sequence[Order], folder: Path, kind: Format) -> None:
+def write_folder(
+    designer: Designer, orders: Sequence[Order], folder: Path, kind: CardFormat
+) -> None:
     digits = max(3, len(str(len(orders))))
 
     def draw(numbered: tuple[int, Order]) -> None:

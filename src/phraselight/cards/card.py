@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from phraselight.cards.designer import Designer, PathName
-from phraselight.cards.fonts import FontBook
 from phraselight.cards.rendering import Page, parse_format, render
 from phraselight.emphasis.result import Emphasis
 from phraselight.errors import UsageError
 from phraselight.files.atomic import check_writable, write_bytes
+from phraselight.themes.fonts import FontBook
 
 _NOTEBOOK_SIDE = 480
 

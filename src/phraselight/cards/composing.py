@@ -4,17 +4,18 @@ import math
 from dataclasses import replace
 from itertools import groupby
 
-from phraselight.cards.fitting import Fit, Room, flow, stack, wrap
-from phraselight.cards.lines import Galley, Marking
+from phraselight.cards.fitting import Bounds, Fit, flow, stack, wrap
+from phraselight.cards.lines import Galley, HighlightShape
 from phraselight.cards.measuring import Ruler
-from phraselight.cards.painting import byline_palette, paint, palette, reads_from_the_right
+from phraselight.cards.painting import byline_palette, paint, palette
 from phraselight.cards.pieces import cut
 from phraselight.cards.scene import Box, PlacedLogo, Rule, Scene, Shade
 from phraselight.cards.sizes import Size
-from phraselight.cards.themes import BOTTOM, MIDDLE, Theme
 from phraselight.emphasis.result import Emphasis
 from phraselight.errors import InputError
 from phraselight.text.colors import READABLE, luminance
+from phraselight.text.scripts import reads_from_the_right
+from phraselight.themes.theme import BOTTOM, MIDDLE, Theme
 
 _PADDING = 0.085
 _SMALLEST_TYPE = 0.021
@@ -24,10 +25,10 @@ _LONGEST_SOLO = 24
 _LONGEST_STACK = 100
 # JPEG and rounding each take a little of the contrast.
 _CONTRAST = READABLE + 0.6
-_MARKINGS = {
-    None: Marking(),
-    "stroke": Marking(0.12, 0.87, 0.25),
-    "tile": Marking(0.26, 0.98, 0.3, everywhere=True),
+_HIGHLIGHTS = {
+    None: HighlightShape(),
+    "stroke": HighlightShape(0.12, 0.87, 0.25),
+    "tile": HighlightShape(0.26, 0.98, 0.3, everywhere=True),
 }
 
 
@@ -36,7 +37,7 @@ def compose(
 ) -> Scene:
     unit, box = size.unit, _live_area(size, theme.tilt)
     align = 1 - theme.align if reads_from_the_right(emphasis.text) else theme.align
-    colours = palette(theme, on_photo=on_photo)
+    colors = palette(theme, on_photo=on_photo)
     small = byline_palette(theme, on_photo=on_photo)
     logo = None
     if theme.logo:
@@ -50,8 +51,8 @@ def compose(
         hair = max(1, round(0.0016 * unit))
         low = box.y + box.height - (byline.height + 0.026 * unit if byline else 0) - hair
         rules = (
-            Rule(box.x, round(box.y), box.width, 5 * hair, colours.plain),
-            Rule(box.x, round(low), box.width, hair, colours.plain),
+            Rule(box.x, round(box.y), box.width, 5 * hair, colors.plain),
+            Rule(box.x, round(low), box.width, hair, colors.plain),
         )
         area = _trimmed(box, top=0.062 * unit, bottom=box.y + box.height - low + 0.055 * unit)
     else:
@@ -73,13 +74,13 @@ def compose(
     anchor = 0.48 if theme.anchor == MIDDLE else theme.anchor
     top = area.y + anchor * (area.height - fit.height)
     bottom = top + fit.height
-    lines = list(paint(fit, replace(area, y=top), align, colours))
+    lines = list(paint(fit, replace(area, y=top), align, colors))
     if byline:
         bottom = box.y + box.height if rules else bottom + foot
         lines += paint(byline, replace(box, y=bottom - byline.height), align, small)
 
     shade = None
-    if on_photo and (bare := colours.on_ground() + small.on_ground()):
+    if on_photo and (bare := colors.on_ground() + small.on_ground()):
         brightest = (min(map(luminance, bare)) + 0.05) / _CONTRAST - 0.05
         shade = Shade(top - 0.01 * unit, bottom + 0.01 * unit, brightest)
     return Scene(size, theme.background, tuple(lines), theme.tilt, rules, logo, shade)
@@ -103,8 +104,12 @@ def _byline(by: str, theme: Theme, width: float, unit: float, ruler: Ruler) -> F
     pieces = cut(Emphasis(by, ()))
     measured = ruler.measure(pieces, [theme.byline] * len(pieces))
     space = ruler.space(theme.byline)
-    marking = Marking(0.55, 1.2, 0.5, everywhere=True) if theme.mark == "tile" else Marking()
-    galley = Galley(pieces, measured, (space, space), marking)
+    highlight = (
+        HighlightShape(0.55, 1.2, 0.5, everywhere=True)
+        if theme.mark == "tile"
+        else HighlightShape()
+    )
+    galley = Galley(pieces, measured, (space, space), highlight)
     return wrap(galley, width, max(_BYLINE_TYPE * unit, _SMALLEST_PIXELS), 1.3)
 
 
@@ -116,21 +121,21 @@ def _fit(emphasis: Emphasis, theme: Theme, area: Box, size: Size, ruler: Ruler) 
     giant = (0.6 if theme.stacked else 0.3) * unit
     # A banner holds few lines, so each can take more of its height.
     largest = theme.largest * unit * max(1.0, math.sqrt(size.width / size.height / 2))
-    room = Room(area.width, area.height, smallest, max(largest, smallest), giant)
+    bounds = Bounds(area.width, area.height, smallest, max(largest, smallest), giant)
 
     pieces = cut(emphasis, capitals=theme.stacked)
     measured = ruler.measure(
         pieces, [theme.stressed if p.stressed else theme.plain for p in pieces]
     )
     spaces = ruler.space(theme.plain), ruler.space(theme.stressed)
-    material = pieces, measured, spaces, _MARKINGS[theme.mark]
+    material = pieces, measured, spaces, _HIGHLIGHTS[theme.mark]
     galleys = [Galley(*material, enlarge=theme.inline)]
     spans = sum(stressed for stressed, _ in groupby(piece.stressed for piece in pieces))
     short = spans <= 3 and len(pieces) <= _LONGEST_SOLO
     if galleys[0].length * smallest**2 > area.width * area.height:
         return None
     if theme.stacked and len(pieces) <= _LONGEST_STACK:
-        fit = stack([*galleys, Galley(*material, solo=True)], room)
+        fit = stack([*galleys, Galley(*material, solo=True)], bounds)
         # Lines of the user's own, or one very long word, may not stack at a readable size.
         if min(fit.sizes) >= smallest:
             return fit
@@ -139,13 +144,13 @@ def _fit(emphasis: Emphasis, theme: Theme, area: Box, size: Size, ruler: Ruler) 
             galleys.append(Galley(*material, enlarge=enlarge, solo=True))
     if theme.anchor == BOTTOM:
         # Leave the top of the picture in view, unless the text needs the room.
-        low = flow(galleys, replace(room, height=0.6 * room.height), theme.leading)
+        low = flow(galleys, replace(bounds, height=0.6 * bounds.height), theme.leading)
         if min(low.sizes) >= 1.5 * smallest:
             return low
     elif not theme.ornament:
-        room = replace(room, height=0.94 * room.height)
-    return _readable(flow(galleys, room, theme.leading), room)
+        bounds = replace(bounds, height=0.94 * bounds.height)
+    return _readable(flow(galleys, bounds, theme.leading), bounds)
 
 
-def _readable(fit: Fit, room: Room) -> Fit | None:
-    return fit if min(fit.sizes) >= room.smallest else None
+def _readable(fit: Fit, bounds: Bounds) -> Fit | None:
+    return fit if min(fit.sizes) >= bounds.smallest else None

@@ -2,24 +2,25 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from PIL import Image
 
 from phraselight.cards.backdrops import cropped, landscape
 from phraselight.cards.composing import compose
-from phraselight.cards.fonts import FONT_SUFFIXES, font_book
+from phraselight.cards.engine import check_logo
 from phraselight.cards.measuring import Ruler
 from phraselight.cards.rendering import Page, Tile, sheet
 from phraselight.cards.scene import Scene
 from phraselight.cards.sizes import parse_size
 from phraselight.cards.stress import is_blank, stress
-from phraselight.cards.theme_file import load_theme, with_fonts
-from phraselight.cards.themes import ALL, DEFAULT, THEMES, Theme
 from phraselight.emphasis.emphasizer import Emphasizer, bundled
 from phraselight.emphasis.result import Emphasis
 from phraselight.errors import InputError, UsageError
+from phraselight.themes.fonts import find_fonts
+from phraselight.themes.theme import ALL, DEFAULT, THEMES, Theme
+from phraselight.themes.theme_file import load_theme, with_fonts
 
 PathName = str | os.PathLike[str]
 
@@ -56,11 +57,8 @@ class Designer:
         themes = list(THEMES.values()) if every else [load_theme(theme)]
         if font is not None:
             themes = [with_fonts(theme, os.fspath(font), os.fspath(font)) for theme in themes]
-        families = dict.fromkeys(f.family for t in themes for f in (t.plain, t.stressed))
-        files = [Path(name) for name in families if name.lower().endswith(FONT_SUFFIXES)]
-        folders = [] if font_dir is None else [Path(font_dir)]
-        self.book = font_book([*files, *folders, *themes[0].font_paths])
-        self._themes = [self._with_families(theme) for theme in themes]
+        check_logo(themes[0].logo)
+        self.book, self._themes = find_fonts(themes, None if font_dir is None else Path(font_dir))
         self._ruler = Ruler(self.book)
         self._photo = None
         if background is not None:
@@ -96,13 +94,6 @@ class Designer:
                 return None
             theme = THEMES["photo"]
         return landscape(self.size, theme.background, theme.accent, scene.shade)
-
-    def _with_families(self, theme: Theme) -> Theme:
-        plain, stressed, byline = (
-            replace(face, family=self.book.family(face.family))
-            for face in (theme.plain, theme.stressed, theme.byline)
-        )
-        return replace(theme, plain=plain, stressed=stressed, byline=byline)
 
 
 def _checked_byline(by: str | None) -> str:

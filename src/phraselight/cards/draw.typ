@@ -27,37 +27,37 @@
   (0pt, height),
 )
 
-#let set-phrase(phrase, layer) = {
-  let words = phrase
+#let set-segment(segment, layer) = {
+  let words = segment
     .runs
     .map(run => if layer == "typed" {
       set-run(run, run.size * 1pt, run.text, fill: rgb(0, 0, 0, 0))
     } else {
-      set-run(run, run.size * 1pt, run.shown, fill: rgb(run.colour))
+      set-run(run, run.size * 1pt, run.shown, fill: rgb(run.color))
     })
     .join()
   if layer == "marks" { words = hide(words) }
-  let mark = phrase.mark
+  let mark = segment.highlight
   if mark == none { return words }
   // A box has no direction of its own: the marks beside it lend it that of its words.
-  phrase.direction
+  segment.direction
   box(context {
     let width = measure(words).width + 2 * mark.padding * 1pt
     if layer == "marks" and mark.kind == "stroke" {
-      at(0, 0, stroke-mark(width, mark.size * 1pt, rgb(mark.colour)))
+      at(0, 0, stroke-mark(width, mark.size * 1pt, rgb(mark.color)))
     } else if layer == "marks" {
-      at(0, -mark.rise, bar(width + 0.5pt, (mark.rise + mark.fall) * 1pt, rgb(mark.colour)))
+      at(0, -mark.rise, bar(width + 0.5pt, (mark.rise + mark.fall) * 1pt, rgb(mark.color)))
     }
     pad(x: mark.padding * 1pt, words)
   })
-  phrase.direction
+  segment.direction
 }
 
 #let set-line(line, layer) = context {
   let body = text(
     dir: if line.rtl { rtl } else { ltr },
-    font: line.phrases.first().runs.first().fonts,
-    line.phrases.map(phrase => set-phrase(phrase, layer)).join(),
+    font: line.segments.first().runs.first().fonts,
+    line.segments.map(segment => set-segment(segment, layer)).join(),
   )
   let width = measure(body).width
   if width > 0pt {
@@ -72,7 +72,7 @@
   scene.tilt * 1deg,
   box(width: scene.width * 1pt, height: scene.height * 1pt, {
     for line in scene.lines {
-      if layer != "marks" or line.phrases.any(phrase => phrase.mark != none) {
+      if layer != "marks" or line.segments.any(segment => segment.highlight != none) {
         set-line(line, layer)
       }
     }
@@ -84,7 +84,7 @@
   if scene.fill != none { at(0, 0, rect(..whole, fill: rgb(scene.fill))) }
   if scene.photo != none { at(0, 0, image(scene.photo, ..whole)) }
   for rule in scene.rules {
-    at(rule.x, rule.y, bar(rule.width * 1pt, rule.height * 1pt, rgb(rule.colour)))
+    at(rule.x, rule.y, bar(rule.width * 1pt, rule.height * 1pt, rgb(rule.color)))
   }
   if scene.logo != none {
     let logo = scene.logo

@@ -1,4 +1,4 @@
-"""Every call to Typst. Text reaches its templates as JSON, and so is never read as markup."""
+"""Every run of Typst. Text reaches its templates as JSON, and so is never read as markup."""
 
 import json
 import tempfile
@@ -11,8 +11,9 @@ from typing import Any, Literal
 import typst
 
 from phraselight.errors import InputError
+from phraselight.themes.theme import Logo
 
-Format = Literal["png", "svg", "pdf"]
+CardFormat = Literal["png", "svg", "pdf"]
 
 _HERE = Path(__file__).parent
 
@@ -41,7 +42,12 @@ def measure(runs: list[dict[str, Any]], fonts: typst.Fonts) -> list[list[float]]
 
 
 def draw(
-    pages: list[dict[str, Any]], kind: Format, fonts: typst.Fonts, folder: Path, *, title: str = ""
+    pages: list[dict[str, Any]],
+    kind: CardFormat,
+    fonts: typst.Fonts,
+    folder: Path,
+    *,
+    title: str = "",
 ) -> list[bytes]:
     """A PNG or an SVG for each page, or one PDF of them all."""
     with _failures():
@@ -56,9 +62,12 @@ def draw(
     return drawn if isinstance(drawn, list) else [drawn]
 
 
-def can_draw_svg(content: bytes) -> bool:
+def check_logo(logo: Logo | None) -> None:
+    """Fail unless an SVG logo can be drawn. Any other was checked as it was read."""
+    if logo is None or logo.suffix != "svg":
+        return
     with workspace() as folder:
-        (folder / "logo.svg").write_bytes(content)
+        (folder / "logo.svg").write_bytes(logo.content)
         try:
             typst.compile(  # type: ignore[call-overload]
                 b'#image("logo.svg", width: 1cm, height: 1cm)',
@@ -66,9 +75,10 @@ def can_draw_svg(content: bytes) -> bool:
                 font_paths=typst.Fonts(False, False),
                 format="pdf",
             )
-        except typst.TypstError:
-            return False
-    return True
+        except typst.TypstError as error:
+            raise InputError(
+                f"{logo.path} is not an SVG picture that can be drawn. Save it as PNG."
+            ) from error
 
 
 @cache

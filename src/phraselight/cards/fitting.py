@@ -19,7 +19,7 @@ _TOO_SMALL = 100.0
 
 
 @dataclass(frozen=True)
-class Room:
+class Bounds:
     width: float
     height: float
     smallest: float
@@ -44,24 +44,26 @@ class Fit:
         return max(self.galley.width(*line) * size for line, size in lines)
 
 
-def flow(galleys: Sequence[Galley], room: Room, leading: float) -> Fit:
+def flow(galleys: Sequence[Galley], bounds: Bounds, leading: float) -> Fit:
     """Lines of about equal length, in one size of type."""
     fits = (
-        _flowed(galley, lines, room, leading)
+        _flowed(galley, lines, bounds, leading)
         for galley in galleys
-        for lines in dict.fromkeys(_even_lines(galley, t) for t in _lengths(galley, room, leading))
+        for lines in dict.fromkeys(
+            _even_lines(galley, t) for t in _lengths(galley, bounds, leading)
+        )
     )
     return min(fits, key=lambda fit: fit.cost)
 
 
-def stack(galleys: Sequence[Galley], room: Room) -> Fit:
+def stack(galleys: Sequence[Galley], bounds: Bounds) -> Fit:
     """Lines that each fill the width, so that the shortest are the largest."""
     fits = (
-        _stacked(galley, lines, room)
+        _stacked(galley, lines, bounds)
         for galley in galleys
         for lines in dict.fromkeys(
             _poster_lines(galley, target, boost)
-            for target in _lengths(galley, room, 1.1, spread=2.6)
+            for target in _lengths(galley, bounds, 1.1, spread=2.6)
             for boost in (0.3, 1.5)
         )
     )
@@ -75,14 +77,16 @@ def wrap(galley: Galley, width: float, size: float, leading: float) -> Fit:
     lines = galley.break_lines(
         lambda _start, _end, length: 2 + 3 * (length / target - 1) ** 2, widest
     )
-    return _flowed(galley, lines, Room(width, math.inf, 0, size, size), leading)
+    return _flowed(galley, lines, Bounds(width, math.inf, 0, size, size), leading)
 
 
-def _lengths(galley: Galley, room: Room, leading: float, spread: float = 1.45) -> Iterator[float]:
+def _lengths(
+    galley: Galley, bounds: Bounds, leading: float, spread: float = 1.45
+) -> Iterator[float]:
     """Line lengths around the one that gives the text the shape of its box."""
-    filling = math.sqrt(max(galley.length, 1.0) * leading * room.width / room.height)
+    filling = math.sqrt(max(galley.length, 1.0) * leading * bounds.width / bounds.height)
     length = 0.7 * filling
-    while length < spread * max(filling, min(galley.length, room.width / room.largest)):
+    while length < spread * max(filling, min(galley.length, bounds.width / bounds.largest)):
         yield length
         length *= 1.08
     if any(piece.starts_line for piece in galley.pieces) and galley.longest_line() < 3 * length:
@@ -101,7 +105,7 @@ def _even_lines(galley: Galley, target: float) -> tuple[Range, ...]:
     return tuple(galley.break_lines(cost, 1.45 * target))
 
 
-def _flowed(galley: Galley, lines: Sequence[Range], room: Room, leading: float) -> Fit:
+def _flowed(galley: Galley, lines: Sequence[Range], bounds: Bounds, leading: float) -> Fit:
     widths = [galley.width(*line) for line in lines]
     scales = [max(galley.scales[start:end]) for start, end in lines]
     inks = [galley.ink(*line) for line in lines]
@@ -109,7 +113,7 @@ def _flowed(galley: Galley, lines: Sequence[Range], room: Room, leading: float) 
     bodies = scales if galley.solo else [(1 + max(scales)) / 2] * len(lines)
     baselines = [max(inks[0][0], _CAP_HEIGHT * scales[0])]
     for (above, below), (upper, lower) in zip(pairwise(inks), pairwise(bodies), strict=True):
-        if galley.marking.everywhere:
+        if galley.highlight.everywhere:
             pitch = above[1] + below[0] + 0.13
         else:
             body = _CAP_HEIGHT * lower + (leading - _CAP_HEIGHT) * math.sqrt(min(upper, lower))
@@ -119,14 +123,16 @@ def _flowed(galley: Galley, lines: Sequence[Range], room: Room, leading: float) 
             )
         baselines.append(baselines[-1] + pitch)
     height = baselines[-1] + inks[-1][1]
-    largest = room.largest * max(1.0, 3 / math.sqrt(max(galley.length, 2.0)))
-    size = min(room.width / max(widths), room.height / height, largest, room.giant / max(scales))
+    largest = bounds.largest * max(1.0, 3 / math.sqrt(max(galley.length, 2.0)))
+    size = min(
+        bounds.width / max(widths), bounds.height / height, largest, bounds.giant / max(scales)
+    )
 
     plain = [w for w, scale in zip(widths, scales, strict=True) if scale == 1 or not galley.solo]
     rag = math.sqrt(fmean((1 - width / max(widths)) ** 2 for width in plain)) if plain else 0.0
     cost = -1.3 * math.log(size) + 0.8 * galley.awkwardness(lines)
     cost += (0.5 if galley.solo else 1 + min(len(galley.pieces), 60) / 60) * rag
-    cost += 0.4 * (1 - max(widths) * size / room.width) + _TOO_SMALL * (size < room.smallest)
+    cost += 0.4 * (1 - max(widths) * size / bounds.width) + _TOO_SMALL * (size < bounds.smallest)
     cost -= (0.35 + 0.8 * math.log(max(scales))) * galley.solo
     return Fit(
         galley, lines, [size] * len(lines), [y * size for y in baselines], height * size, cost
@@ -142,7 +148,7 @@ def _poster_lines(galley: Galley, target: float, boost: float) -> tuple[Range, .
     return tuple(galley.break_lines(cost, 1.7 * target))
 
 
-def _stacked(galley: Galley, lines: Sequence[Range], room: Room) -> Fit:
+def _stacked(galley: Galley, lines: Sequence[Range], bounds: Bounds) -> Fit:
     """Worked out for a block one pixel wide, then scaled to the box."""
     widths = [galley.width(*line) for line in lines]
     shares = [galley.stressed_share(*line) for line in lines]
@@ -162,7 +168,7 @@ def _stacked(galley: Galley, lines: Sequence[Range], room: Room) -> Fit:
         # A comma may hang into the gap.
         height = baselines[-1] + max(0.0, fall * size - 0.4 * gap)
     height = baselines[-1] + fall * size
-    scale = min(room.width, room.height / height, room.giant / max(sizes))
+    scale = min(bounds.width, bounds.height / height, bounds.giant / max(sizes))
 
     stressed: list[float] = []
     plain: list[float] = []
@@ -174,10 +180,10 @@ def _stacked(galley: Galley, lines: Sequence[Range], room: Room) -> Fit:
         prominence = 0.75 * min(fmean(stressed) - fmean(plain), 0.9)
         prominence += 0.5 * min(min(stressed) - max(plain), 0.3)
     unfilled = sum(1 - size / whole for size, whole in zip(sizes, full, strict=True))
-    cost = -0.6 * math.log(scale * scale * height) + 0.6 * (1 - scale / room.width)
+    cost = -0.6 * math.log(scale * scale * height) + 0.6 * (1 - scale / bounds.width)
     cost -= 0.25 * math.log(min(sizes) * scale)
     cost += 0.8 * galley.awkwardness(lines) - 0.9 * prominence + 0.9 * unfilled
-    cost += 1.1 * pstdev(plain or [0.0]) + _TOO_SMALL * (min(sizes) * scale < room.smallest)
+    cost += 1.1 * pstdev(plain or [0.0]) + _TOO_SMALL * (min(sizes) * scale < bounds.smallest)
     return Fit(
         galley,
         lines,

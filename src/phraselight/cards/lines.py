@@ -21,7 +21,7 @@ _TILE_RIM = 0.06
 
 
 @dataclass(frozen=True)
-class Marking:
+class HighlightShape:
     """The room that a highlight or a tile takes around its words."""
 
     padding: float = 0.0
@@ -38,16 +38,16 @@ class Galley:
         pieces: Sequence[Piece],
         measured: Sequence[Measured],
         spaces: tuple[Measured, Measured],
-        marking: Marking,
+        highlight: HighlightShape,
         *,
         enlarge: float = 1.0,
         solo: bool = False,
     ) -> None:
         self.pieces, self.measured, self.spaces = pieces, measured, spaces
-        self.marking, self.solo = marking, solo
+        self.highlight, self.solo = highlight, solo
         self.scales = [1 + (enlarge - 1) * p.score**2 if p.stressed else 1.0 for p in pieces]
         self._pads = [
-            marking.padding * scale if piece.stressed or marking.everywhere else 0.0
+            highlight.padding * scale if piece.stressed or highlight.everywhere else 0.0
             for piece, scale in zip(pieces, self.scales, strict=True)
         ]
         # Where the ink or the mark of each piece begins and ends, along the row.
@@ -67,7 +67,7 @@ class Galley:
         before, piece = self.pieces[index - 1 : index + 1]
         if not piece.spaced:
             return None
-        if self.marking.everywhere and before.stressed != piece.stressed:
+        if self.highlight.everywhere and before.stressed != piece.stressed:
             return self.spaces[0], 0.005
         if before.stressed and piece.stressed:
             return self.spaces[1], self.scales[index]
@@ -87,11 +87,11 @@ class Galley:
     def ink(self, start: int, end: int) -> tuple[float, float]:
         """How far a line rises and falls from its baseline, with its marks."""
         rise = fall = 0.0
-        rim = _TILE_RIM * self.marking.everywhere
+        rim = _TILE_RIM * self.highlight.everywhere
         for index in range(start, end):
             size, scale, marked = self.measured[index], self.scales[index], bool(self._pads[index])
-            rise = max(rise, scale * max(size.rise + rim, self.marking.rise * marked))
-            fall = max(fall, scale * max(size.fall + rim, self.marking.fall * marked))
+            rise = max(rise, scale * max(size.rise + rim, self.highlight.rise * marked))
+            fall = max(fall, scale * max(size.fall + rim, self.highlight.fall * marked))
         return rise, fall
 
     def longest_line(self) -> float:

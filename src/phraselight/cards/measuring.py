@@ -7,11 +7,9 @@ from typing import Any
 import regex
 
 from phraselight.cards import engine
-from phraselight.cards.fonts import FontBook
 from phraselight.cards.pieces import Piece
-from phraselight.cards.themes import Face
-
-RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
+from phraselight.themes.fonts import FontBook
+from phraselight.themes.theme import Face
 
 _MARKS = regex.compile(r"[\p{Mn}\p{Me}]+")
 # Fonts often draw the dots of these letters as marks.

@@ -4,13 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-import regex
-
 from phraselight.cards.fitting import Fit
 from phraselight.cards.lines import Galley
-from phraselight.cards.measuring import RIGHT_TO_LEFT, Measured
-from phraselight.cards.scene import Box, Line, Mark, Phrase, Run
-from phraselight.cards.themes import Theme
+from phraselight.cards.measuring import Measured
+from phraselight.cards.scene import Box, Highlight, Line, Segment, StyledRun
 from phraselight.text.colors import (
     BLACK,
     READABLE,
@@ -21,8 +18,9 @@ from phraselight.text.colors import (
     mix,
     readable_on,
 )
+from phraselight.text.scripts import has_right_to_left, reads_from_the_right
+from phraselight.themes.theme import Theme
 
-_STRONG = regex.compile(r"[\p{Bidi_Class=L}\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 # The darker the type, the more of a photo is lost to the shade that it needs.
 _ON_PHOTO = 0.68
 
@@ -57,66 +55,61 @@ def byline_palette(theme: Theme, *, on_photo: bool) -> Palette:
     if theme.mark == "tile":
         dark = mix(theme.background, BLACK, 0.72)
         return Palette(WHITE, WHITE, dark, dark)
-    colour = WHITE if on_photo else mix(theme.text, theme.background, 0.25)
-    if not on_photo and contrast(colour, theme.background) < READABLE:
-        colour = theme.text
-    return Palette(colour, colour)
+    color = WHITE if on_photo else mix(theme.text, theme.background, 0.25)
+    if not on_photo and contrast(color, theme.background) < READABLE:
+        color = theme.text
+    return Palette(color, color)
 
 
-def reads_from_the_right(text: str) -> bool:
-    first = _STRONG.search(text)
-    return bool(first and RIGHT_TO_LEFT.match(first[0]))
-
-
-def paint(fit: Fit, box: Box, align: float, colours: Palette) -> Iterator[Line]:
+def paint(fit: Fit, box: Box, align: float, colors: Palette) -> Iterator[Line]:
     """The lines of `fit`, from the top of `box`."""
     galley = fit.galley
     text = "".join(piece.text for piece in galley.pieces)
-    rtl, mixed = reads_from_the_right(text), bool(RIGHT_TO_LEFT.search(text))
+    rtl, mixed = reads_from_the_right(text), has_right_to_left(text)
     for (start, end), size, baseline in zip(fit.lines, fit.sizes, fit.baselines, strict=True):
         width = galley.width(start, end) * size
         before, after = (blank * size for blank in galley.blanks(start, end))
         x = box.x + align * (box.width - width) - (0.0 if rtl else before)
-        phrases = tuple(_phrases(galley, range(start, end), size, colours, mixed))
-        yield Line(x, box.y + baseline, width + before + after, rtl, phrases)
+        segments = tuple(_segments(galley, range(start, end), size, colors, mixed))
+        yield Line(x, box.y + baseline, width + before + after, rtl, segments)
 
 
-def _phrases(
-    galley: Galley, line: range, size: float, colours: Palette, mixed: bool
-) -> Iterator[Phrase]:
+def _segments(
+    galley: Galley, line: range, size: float, colors: Palette, mixed: bool
+) -> Iterator[Segment]:
     for stressed, group in groupby(line, lambda index: galley.pieces[index].stressed):
         indices = list(group)
-        colour = colours.stressed if stressed else colours.plain
-        runs: list[Run] = []
+        color = colors.stressed if stressed else colors.plain
+        runs: list[StyledRun] = []
         for index in indices:
             piece = galley.pieces[index]
             if index > line.start and (space := galley.space_before(index)):
-                blank = _run(" ", " ", space[0], size * space[1], colour)
+                blank = _run(" ", " ", space[0], size * space[1], color)
                 if runs:
                     _append(runs, blank)
                 else:
-                    yield Phrase((blank,))
+                    yield Segment((blank,))
             scaled = size * galley.scales[index]
-            _append(runs, _run(piece.text, piece.shown, galley.measured[index], scaled, colour))
-        fill = colours.stressed_mark if stressed else colours.plain_mark
+            _append(runs, _run(piece.text, piece.shown, galley.measured[index], scaled, color))
+        fill = colors.stressed_mark if stressed else colors.plain_mark
         if fill is None:
-            yield Phrase(tuple(runs))
+            yield Segment(tuple(runs))
             continue
-        marking, em = galley.marking, size * galley.scales[indices[0]]
+        shape, em = galley.highlight, size * galley.scales[indices[0]]
         rise, fall = (size * ink for ink in galley.ink(line.start, line.stop))
-        padding = marking.padding * em
-        mark = Mark("tile" if marking.everywhere else "stroke", fill, em, padding, rise, fall)
+        padding = shape.padding * em
+        mark = Highlight("tile" if shape.everywhere else "stroke", fill, em, padding, rise, fall)
         rtl = reads_from_the_right("".join(run.text for run in runs))
-        yield Phrase(tuple(runs), mark, "" if not mixed else "\u200f" if rtl else "\u200e")
+        yield Segment(tuple(runs), mark, "" if not mixed else "\u200f" if rtl else "\u200e")
 
 
-def _run(text: str, shown: str, measured: Measured, size: float, colour: str) -> Run:
+def _run(text: str, shown: str, measured: Measured, size: float, color: str) -> StyledRun:
     face = measured.face
     style = (measured.fonts, face.weight, face.italic, face.tracking, face.optical)
-    return Run(text, shown, *style, size, colour)
+    return StyledRun(text, shown, *style, size, color)
 
 
-def _append(runs: list[Run], run: Run) -> None:
+def _append(runs: list[StyledRun], run: StyledRun) -> None:
     """Neighbours in one style are joined, so that their letters are shaped together."""
     if runs and replace(runs[-1], text=run.text, shown=run.shown) == run:
         runs[-1] = replace(run, text=runs[-1].text + run.text, shown=runs[-1].shown + run.shown)

@@ -12,15 +12,15 @@ from PIL import Image
 
 from phraselight.cards import engine
 from phraselight.cards.backdrops import shaded
-from phraselight.cards.engine import Format
-from phraselight.cards.fonts import FontBook
-from phraselight.cards.scene import Line, Phrase, Run, Scene
+from phraselight.cards.engine import CardFormat
+from phraselight.cards.scene import Line, Scene, Segment, StyledRun
 from phraselight.cards.sizes import Size
 from phraselight.errors import UsageError
+from phraselight.themes.fonts import FontBook
 
 _SHEET_WIDTH = 2400
 _SHEET_FILL = "#e4e4e7"
-_LABEL_COLOUR = "#3f3f46"
+_LABEL_COLOR = "#3f3f46"
 
 
 @dataclass(frozen=True)
@@ -38,11 +38,11 @@ class Page:
     tiles: tuple[Tile, ...]
 
 
-def parse_format(name: str) -> Format:
+def parse_format(name: str) -> CardFormat:
     kind = name.lower().removeprefix(".")
-    if kind not in get_args(Format):
+    if kind not in get_args(CardFormat):
         raise UsageError(f'a card cannot be saved as "{name}". Use png, svg or pdf.')
-    return cast(Format, kind)
+    return cast(CardFormat, kind)
 
 
 def sheet(tiles: Sequence[Tile], labels: Sequence[str]) -> Page:
@@ -56,43 +56,43 @@ def sheet(tiles: Sequence[Tile], labels: Sequence[str]) -> Page:
     for index, (tile, label) in enumerate(zip(tiles, labels, strict=True)):
         x, y = gap + index % columns * step[0], gap + index // columns * step[1]
         placed.append(replace(tile, x=x, y=y, scale=scale))
-        run = Run(label, label, ("Inter",), 500, False, 0.0, 14, 30, _LABEL_COLOUR)
-        captions.append(Line(x, y + step[1] - 52, step[0], False, (Phrase((run,)),)))
+        run = StyledRun(label, label, ("Inter",), 500, False, 0.0, 14, 30, _LABEL_COLOR)
+        captions.append(Line(x, y + step[1] - 52, step[0], False, (Segment((run,)),)))
     rows = math.ceil(len(tiles) / columns)
     whole = Size(round(gap + columns * step[0]), round(gap + rows * step[1]))
     ground = Scene(whole, _SHEET_FILL, tuple(captions), 0.0, (), None, None)
     return Page(whole, (Tile(ground), *placed))
 
 
-def render(page: Page, kind: Format, book: FontBook, title: str) -> bytes:
+def render(page: Page, kind: CardFormat, book: FontBook, title: str) -> bytes:
     if kind == "png" and len(page.tiles) == 1 and page.tiles[0].photo:
         return _over_photo(page.tiles[0].scene, page.tiles[0].photo, book)
     return render_pages([page], kind, book, title)
 
 
-def render_pages(pages: Iterable[Page], kind: Format, book: FontBook, title: str) -> bytes:
+def render_pages(pages: Iterable[Page], kind: CardFormat, book: FontBook, title: str) -> bytes:
     """Several pages make a PDF. Each is let go once its pictures are on disk."""
     with engine.workspace() as folder:
-        job = _Job(kind, book, folder)
-        described = [job.page(page) for page in pages]
-        fonts = book.for_typst(job.families)
+        drawing = _Drawing(kind, book, folder)
+        described = [drawing.page(page) for page in pages]
+        fonts = book.for_typst(drawing.families)
         return engine.draw(described, kind, fonts, folder, title=title)[0]
 
 
 def _over_photo(scene: Scene, photo: Image.Image, book: FontBook) -> bytes:
     """Pillow lays type on a photo several times as fast as Typst draws the photo."""
     with engine.workspace() as folder:
-        layer = Image.open(io.BytesIO(_Job("png", book, folder).type_alone(scene, "png")))
+        layer = Image.open(io.BytesIO(_Drawing("png", book, folder).type_alone(scene, "png")))
     picture = shaded(photo, scene.shade).copy()
     picture.paste(layer, mask=layer)
     picture.save(saved := io.BytesIO(), "PNG", compress_level=2)
     return saved.getvalue()
 
 
-class _Job:
+class _Drawing:
     """Turns pages into what draw.typ takes, with their pictures as files in `folder`."""
 
-    def __init__(self, kind: Format, book: FontBook, folder: Path) -> None:
+    def __init__(self, kind: CardFormat, book: FontBook, folder: Path) -> None:
         self._kind, self._book, self._folder = kind, book, folder
         self.families: set[str] = set()
 
@@ -100,7 +100,7 @@ class _Job:
         points = 1 if self._kind == "png" else page.size.points
         return _page(page.size, points, [_tile(tile, self._whole(tile)) for tile in page.tiles])
 
-    def type_alone(self, scene: Scene, kind: Format) -> bytes:
+    def type_alone(self, scene: Scene, kind: CardFormat) -> bytes:
         """A scene without its background."""
         page = _page(scene.size, 1, [_tile(Tile(scene), self._scene(scene))])
         return engine.draw([page], kind, self._book.for_typst(self.families), self._folder)[0]

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from phraselight.cards.sizes import Size
-from phraselight.cards.themes import Logo
+from phraselight.themes.theme import Logo
 
 
 @dataclass(frozen=True)
-class Run:
+class StyledRun:
     text: str
     shown: str
     fonts: tuple[str, ...]
@@ -18,13 +18,13 @@ class Run:
     tracking: float
     optical: int
     size: float
-    colour: str
+    color: str
 
 
 @dataclass(frozen=True)
-class Mark:
+class Highlight:
     kind: Literal["stroke", "tile"]
-    colour: str
+    color: str
     size: float
     padding: float
     rise: float
@@ -32,11 +32,11 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Phrase:
-    """Runs that share a mark, or have none."""
+class Segment:
+    """Runs that share a highlight, or have none."""
 
-    runs: tuple[Run, ...]
-    mark: Mark | None = None
+    runs: tuple[StyledRun, ...]
+    highlight: Highlight | None = None
     direction: str = ""
 
 
@@ -47,7 +47,7 @@ class Line:
     """Of the baseline."""
     width: float
     rtl: bool
-    phrases: tuple[Phrase, ...]
+    segments: tuple[Segment, ...]
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Box:
 
 @dataclass(frozen=True)
 class Rule(Box):
-    colour: str
+    color: str
 
 
 @dataclass(frozen=True)
@@ -88,5 +88,5 @@ class Scene:
     logo: PlacedLogo | None
     shade: Shade | None
 
-    def runs(self) -> Iterator[Run]:
-        return (run for line in self.lines for phrase in line.phrases for run in phrase.runs)
+    def runs(self) -> Iterator[StyledRun]:
+        return (run for line in self.lines for segment in line.segments for run in segment.runs)

@@ -8,11 +8,10 @@ import regex
 
 from phraselight.emphasis.result import Emphasis, Word
 from phraselight.errors import InputError, UsageError
+from phraselight.text.marks import read_marks
 
 LONGEST_TEXT = 2000
 
-# As in Markdown, marks hug their words, so "2 ** 3" and "f***" stay as they are.
-_MARKED = regex.compile(r"(?<!\*)\*\*(?=[^\s*])(.+?)(?<=[^\s*])\*\*(?!\*)", regex.DOTALL)
 _VISIBLE = regex.compile(r"[^\s\p{Cc}\p{Default_Ignorable_Code_Point}]")
 
 
@@ -30,22 +29,16 @@ def stress(text: str | Emphasis, emphasize: Callable[[str], Emphasis]) -> Emphas
             f"the text has {len(content):,} characters, over a card's limit of {LONGEST_TEXT:,}. "
             "Shorten it, or split it over several cards."
         )
-    if is_blank(_MARKED.sub(r"\1", content)):
+    plain, spans = read_marks(content)
+    if is_blank(plain):
         raise InputError("the text is empty. Give a card at least one word.")
     if isinstance(text, Emphasis):
         return text
     if bad := next((c for c in text if unicodedata.category(c) == "Cs"), None):
         raise InputError(f"the text holds U+{ord(bad):04X}, a broken character. Type it again.")
-    return _marked(text) if _MARKED.search(text) else _thinned(emphasize(text))
-
-
-def _marked(source: str) -> Emphasis:
-    text, words = "", []
-    for index, part in enumerate(_MARKED.split(source)):
-        if index % 2:
-            words.append(Word(part, len(text), len(text) + len(part), 1.0, True))
-        text += part
-    return Emphasis(text, tuple(words))
+    if spans:
+        return Emphasis(plain, tuple(Word(plain[a:b], a, b, 1.0, True) for a, b in spans))
+    return _thinned(emphasize(text))
 
 
 def _thinned(emphasis: Emphasis) -> Emphasis:

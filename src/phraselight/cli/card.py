@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from phraselight.cards.sizes import SIZES
-from phraselight.cards.themes import ALL, THEMES
 from phraselight.cli.terminal import say
 from phraselight.errors import InputError, UsageError
 from phraselight.files.atomic import check_distinct, check_writable, write_bytes
 from phraselight.files.decoding import STDIN, read_text
+from phraselight.themes.theme import ALL, THEMES
 
 if TYPE_CHECKING:
     from phraselight.cards.batch import Order, Row
     from phraselight.cards.designer import Design
-    from phraselight.cards.engine import Format
+    from phraselight.cards.engine import CardFormat
 
 
 def card(
@@ -78,7 +78,7 @@ def card(
     from phraselight.cards.rendering import render
 
     kind, to_folder = _plan(output, to, many=source is not None)
-    check_distinct(output, background)
+    check_distinct(output, background, source)
     designer = Designer(
         theme=theme,
         size=size,
@@ -118,7 +118,7 @@ def _refuse(needed: str, **options: object) -> None:
             raise UsageError(f"{flag} works only with {needed}. Add that, or leave {flag} out.")
 
 
-def _plan(output: Path, to: str | None, *, many: bool) -> tuple["Format", bool]:
+def _plan(output: Path, to: str | None, *, many: bool) -> tuple["CardFormat", bool]:
     """The format to write, and whether `output` is a folder. Fails if it cannot be written."""
     from phraselight.cards.rendering import parse_format
 

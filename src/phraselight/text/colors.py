@@ -26,10 +26,6 @@ def parse_color(name: str, *, opaque: bool = False) -> Color:
     )
 
 
-def channels(color: str) -> Color:
-    return parse_color(color, opaque=True)
-
-
 def mix(start: str, end: str, share: float) -> str:
     """The colour that lies `share` of the way from `start` to `end`."""
     pairs = zip(parse_color(start), parse_color(end), strict=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-LEFT, CENTRE = 0.0, 0.5
+LEFT, CENTER = 0.0, 0.5
 MIDDLE, BOTTOM = 0.5, 1.0
 
 
@@ -23,6 +23,7 @@ class Face:
 class Logo:
     content: bytes
     suffix: Literal["png", "svg"]
+    path: Path
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ _BUILT_IN = (
         stressed=Face("Anton", 800),
         byline=Face("Inter", 600, tracking=0.02, optical=14),
         stacked=True,
-        align=CENTRE,
+        align=CENTER,
     ),
     Theme(
         "editorial",
@@ -100,7 +101,7 @@ _BUILT_IN = (
         plain=Face("Inter", 500, tracking=-0.008),
         stressed=Face("Inter", 780, tracking=-0.018),
         byline=Face("Inter", 450, tracking=0.01, optical=14),
-        align=CENTRE,
+        align=CENTER,
         leading=1.2,
         largest=0.1,
         inline=1.12,

@@ -3,8 +3,8 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 
 from phraselight import card
-from phraselight.cards.themes import THEMES
 from phraselight.errors import InputError
+from phraselight.themes.theme import THEMES
 from tests.cards.looking import families, lines, pixels, scene, share_of
 
 SMALL = (300, 300)
@@ -65,7 +65,7 @@ def test_a_font_folder_can_supply_a_missing_character(blocks):
     assert "Blocks" in families(card(f"**a** {UNASSIGNED}", font_dir=blocks.parent))
 
 
-def test_emoji_are_drawn_in_colour_and_inside_the_margins():
+def test_emoji_are_drawn_in_color_and_inside_the_margins():
     picture = pixels(on_this_system("**🍀**", theme="keynote"))
     green = picture[..., 1] > picture[..., [0, 2]].max(axis=2) + 40
     if not green.any() and picture.max() > 200:

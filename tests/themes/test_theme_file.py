@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import warnings
 from contextlib import suppress
 from pathlib import Path
@@ -8,9 +10,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from phraselight import PhraselightError, PhraselightWarning, card
-from phraselight.cards.theme_file import load_theme
-from phraselight.cards.themes import THEMES
 from phraselight.errors import InputError
+from phraselight.themes.theme import THEMES
+from phraselight.themes.theme_file import load_theme
 from tests.cards.looking import SIXTY, families, pixels, share_of
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "brand.toml"
@@ -27,11 +29,24 @@ def theme(tmp_path):
     return write
 
 
-def test_the_example_sets_colours_and_fonts():
+def test_the_example_sets_colors_and_fonts():
     made = card("Rest is **work**", theme=EXAMPLE, size=(300, 300))
     assert share_of(made, "#0f3b32") > 0.7
     assert share_of(made, "#f2c14e") > 0.001
     assert families(made) == {"Inter", "Fraunces"}
+
+
+def test_a_theme_and_its_fonts_are_read_without_typesetting_anything():
+    script = f"""
+import sys, typst
+del typst.compile, typst.query
+from phraselight.themes.fonts import find_fonts
+from phraselight.themes.theme_file import load_theme
+book, (theme,) = find_fonts([load_theme({str(EXAMPLE)!r})])
+print(book.file(theme.stressed.family, theme.stressed).path, "phraselight.cards" in sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "Fraunces-Italic" in done.stdout and done.stdout.endswith("False\n"), done.stderr
 
 
 def test_what_a_theme_leaves_out_comes_from_its_base(theme):
@@ -67,7 +82,7 @@ def test_a_logo_keeps_its_shape_inside_the_margins_and_clear_of_the_text(theme, 
     assert min(rows.min(), columns.min(), 500 - columns.max()) >= 25
 
 
-def test_colours_that_cannot_be_read_get_a_warning(theme):
+def test_colors_that_cannot_be_read_get_a_warning(theme):
     with pytest.warns(PhraselightWarning, match="text has a contrast of only 1.0"):
         load_theme(theme('base = "marker"\ntext = "white"'))
 

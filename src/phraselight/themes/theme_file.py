@@ -9,20 +9,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from phraselight.cards.engine import can_draw_svg
-from phraselight.cards.fonts import FONT_SUFFIXES
-from phraselight.cards.themes import ALL, THEMES, Face, Logo, Theme
 from phraselight.errors import InputError, PhraselightWarning, UsageError
 from phraselight.files.decoding import decode, read_bytes
 from phraselight.files.images import open_picture
-from phraselight.text.colors import channels, contrast
+from phraselight.text.colors import contrast, parse_color
+from phraselight.themes.fonts import FONT_SUFFIXES
+from phraselight.themes.theme import ALL, THEMES, Face, Logo, Theme
 
 FORMAT = 1
 LARGEST_THEME = 1 << 20
 LARGEST_SVG = 5 << 20
 
-_COLOURS = ("background", "text", "accent")
-_KEYS = ("base", *_COLOURS, "font", "accent_font", "font_dir", "logo")
+_COLORS = ("background", "text", "accent")
+_KEYS = ("base", *_COLORS, "font", "accent_font", "font_dir", "logo")
 _LOGO_PIXELS = (1600, 400)
 _LARGE_TYPE_CONTRAST = 3
 
@@ -59,7 +58,7 @@ def _read(path: Path) -> Theme:
     if base not in THEMES:
         problem = f'there is no base "{base}"' if base else "base is missing"
         raise InputError(f"{path}: {problem}. Set base to one of: {', '.join(THEMES)}.")
-    changes: dict[str, Any] = {k: _colour(path, k, fields[k]) for k in _COLOURS if k in fields}
+    changes: dict[str, Any] = {k: _color(path, k, fields[k]) for k in _COLORS if k in fields}
     if "logo" in fields:
         changes["logo"] = _logo(_beside(path, fields["logo"]))
     if "font_dir" in fields:
@@ -109,12 +108,9 @@ def _beside(theme: Path, name: str) -> Path:
     return theme.parent / name.replace("\\", "/")
 
 
-def _colour(path: Path, key: str, value: str) -> str:
+def _color(path: Path, key: str, value: str) -> str:
     try:
-        red, green, blue = channels(
-            f"#{value}" if re.fullmatch(r"(?i)[\da-f]{6}", value) else value
-        )
-        return "#" + bytes((red, green, blue)).hex()
+        return "#" + bytes(parse_color(value, opaque=True)).hex()
     except ValueError as error:
         raise InputError(
             f'{path}: {key} cannot be "{value}". Give an opaque colour, such as "#ff5500".'
@@ -123,14 +119,11 @@ def _colour(path: Path, key: str, value: str) -> str:
 
 def _logo(path: Path) -> Logo:
     if path.suffix.lower() == ".svg":
-        content = read_bytes(path, limit=LARGEST_SVG)
-        if not can_draw_svg(content):
-            raise InputError(f"{path} is not an SVG picture that can be drawn. Save it as PNG.")
-        return Logo(content, "svg")
+        return Logo(read_bytes(path, limit=LARGEST_SVG), "svg", path)
     picture = open_picture(path, keep_alpha=True)
     picture.thumbnail(_LOGO_PIXELS)
     picture.save(saved := io.BytesIO(), "PNG")
-    return Logo(saved.getvalue(), "png")
+    return Logo(saved.getvalue(), "png", path)
 
 
 def _warn_if_faint(path: Path, theme: Theme) -> None:

@@ -1,6 +1,7 @@
 """Which fonts there are, and which of them can draw a character.
 
-Typst draws a box, without a word, for a character that no font has. So each is looked up here.
+A renderer draws a box, without a word, for a character that no font has. So each is looked up here.
+The typst package only lists the fonts of a folder or of the system: nothing is typeset.
 """
 
 import difflib
@@ -8,7 +9,8 @@ import shutil
 import tempfile
 import unicodedata
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from importlib.metadata import entry_points
 from importlib.resources import files
@@ -17,12 +19,11 @@ from typing import Any
 
 import regex
 import typst
-from fontTools.pens.boundsPen import BoundsPen
-from fontTools.ttLib import TTFont
 
-from phraselight.cards.themes import Face
 from phraselight.errors import InputError
 from phraselight.files.decoding import read_bytes
+from phraselight.themes.metrics import FontFile, bearings, characters
+from phraselight.themes.theme import Face, Theme
 
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 LARGEST_FONT = 200 << 20
@@ -46,7 +47,8 @@ class FontBook:
         self._folders: list[Any] = []
         self._file_families: dict[str, str] = {}
         for path in paths:
-            self._folders.append(self._adopt(path) if _is_font_file(path) else _folder(path))
+            is_file = path.suffix.lower() in FONT_SUFFIXES and not path.is_dir()
+            self._folders.append(self._adopt(path) if is_file else _folder(path))
         self._folders += _packages()
         self._own = typst.Fonts(False, False, self._folders)
         self._own_faces = _by_family(self._own)
@@ -79,10 +81,21 @@ class FontBook:
                 chain.append(self._stand_in(face, cluster, emoji))
         return tuple(chain)
 
+    def file(self, family: str, face: Face) -> FontFile:
+        """The font of `family` that is nearest to the style of `face`."""
+        nearest = min(
+            self._own_faces.get(family) or self._all_faces[family],
+            key=lambda font: (
+                (font.style != "normal") != face.italic,
+                abs(font.weight - face.weight),
+            ),
+        )
+        return FontFile(str(nearest.path), nearest.index)
+
     def bearings(self, face: Face, text: str) -> tuple[float, float]:
         """The blank before the first letter's ink and after the last's. Italics may overhang."""
-        file = self._file(face.family, face)
-        return _bearings(*file, text[:1])[0], _bearings(*file, text[-1:])[1]
+        file = self.file(face.family, face)
+        return bearings(file, text[:1])[0], bearings(file, text[-1:])[1]
 
     @cached_property
     def _all(self) -> typst.Fonts:
@@ -103,18 +116,8 @@ class FontBook:
         self._file_families[str(path)] = families[0]
         return folder
 
-    def _file(self, family: str, face: Face) -> tuple[str, int]:
-        nearest = min(
-            self._own_faces.get(family) or self._all_faces[family],
-            key=lambda font: (
-                (font.style != "normal") != face.italic,
-                abs(font.weight - face.weight),
-            ),
-        )
-        return str(nearest.path), nearest.index
-
     def _covers(self, family: str, face: Face, cluster: str) -> bool:
-        known = _characters(*self._file(family, face))
+        known = characters(self.file(family, face))
         return all(ord(c) in known or c.isspace() or _IGNORED.match(c) for c in cluster)
 
     def _stand_in(self, face: Face, cluster: str, emoji: bool) -> str:
@@ -134,6 +137,24 @@ class FontBook:
         )
 
 
+def find_fonts(
+    themes: Sequence[Theme], font_dir: Path | None = None
+) -> tuple[FontBook, list[Theme]]:
+    """The fonts that `themes` need, and the themes with a family in place of each name or file."""
+    names = dict.fromkeys(face.family for t in themes for face in (t.plain, t.stressed))
+    paths = [Path(name) for name in names if name.lower().endswith(FONT_SUFFIXES)]
+    paths += [font_dir] if font_dir else []
+    book = font_book([*paths, *(path for theme in themes for path in theme.font_paths)])
+
+    def found(face: Face) -> Face:
+        return replace(face, family=book.family(face.family))
+
+    return book, [
+        replace(t, plain=found(t.plain), stressed=found(t.stressed), byline=found(t.byline))
+        for t in themes
+    ]
+
+
 def font_book(paths: Iterable[Path]) -> FontBook:
     """The fonts, with those in `paths`. They are read again when one of the paths has changed."""
     paths = tuple(paths)
@@ -144,10 +165,6 @@ def font_book(paths: Iterable[Path]) -> FontBook:
 @lru_cache(maxsize=8)
 def _book(paths: tuple[Path, ...], _stamps: object) -> FontBook:
     return FontBook(paths)
-
-
-def _is_font_file(path: Path) -> bool:
-    return path.suffix.lower() in FONT_SUFFIXES and not path.is_dir()
 
 
 def _folder(path: Path) -> str:
@@ -166,30 +183,3 @@ def _by_family(fonts: typst.Fonts) -> dict[str, list[typst.FontInfo]]:
     for font in fonts.fonts():
         families.setdefault(font.family, []).append(font)
     return families
-
-
-@cache
-def _characters(path: str, index: int) -> frozenset[int]:
-    try:
-        with TTFont(path, fontNumber=index, lazy=True) as font:
-            return frozenset(font.getBestCmap() or ())
-    except Exception:  # fontTools lets any error out of a damaged table.
-        return frozenset()
-
-
-@lru_cache(maxsize=16)
-def _outlines(path: str, index: int) -> tuple[Any, dict[int, str], int]:
-    font = TTFont(path, fontNumber=index)
-    return font.getGlyphSet(), font.getBestCmap(), font["head"].unitsPerEm
-
-
-@lru_cache(maxsize=4096)
-def _bearings(path: str, index: int, character: str) -> tuple[float, float]:
-    try:
-        glyphs, names, em = _outlines(path, index)
-        glyph, pen = glyphs[names[ord(character)]], BoundsPen(glyphs)
-        glyph.draw(pen)
-        left, _, right, _ = pen.bounds
-    except Exception:  # No outline, or none that fontTools can read: take the letter as it comes.
-        return 0.0, 0.0
-    return left / em, (glyph.width - right) / em
