@@ -1,6 +1,7 @@
-"""The errors and the warning that Phraselight raises on purpose."""
+"""The errors and the warning that Phraselight raises on purpose, and the commonest checks."""
 
 from importlib.util import find_spec
+from numbers import Integral, Real
 
 
 class PhraselightError(Exception):
@@ -29,6 +30,21 @@ class MissingExtraError(PhraselightError, ImportError):
 
 class PhraselightWarning(UserWarning):
     """The job went on, but its result may not be what was meant."""
+
+
+def whole_number(name: str, value: object, *, least: int = 0) -> int:
+    """`value` as an int, if it is an integer of `least` or more. NumPy's count too."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise UsageError(f"{name} must be a whole number of {least} or more, not {value!r}.")
+    return int(value)
+
+
+def fraction(name: str, value: object) -> float:
+    """`value` as a float, if it is a number from 0 to 1. NumPy's count too, and NaN does not."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
+        raise UsageError(f"{name} must be a number from 0 to 1, not {value!r}.")
+    # Through its digits: float32's 0.3 is a little over 0.3, which would round a count up.
+    return float(str(value)) if hasattr(value, "dtype") else float(value)
 
 
 _EXTRA_MODULES = {
