@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from phraselight import Groups, PhraselightError
+
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's resource limits")
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -82,9 +84,15 @@ def test_a_disk_that_fills_midway_leaves_no_part_of_a_file(arguments, tmp_path):
     assert f"cannot write {arguments[-1]}" in refusal("RLIMIT_FSIZE", 100, tmp_path, *arguments)
 
 
-def test_a_disk_that_fills_midway_leaves_no_part_of_saved_groups(tiny_views, cli, tmp_path):
-    arguments = ("group", EXAMPLES / "things.txt", "--by", tiny_views)
-    assert cli(*arguments).code == 0
-    assert "cannot write kept" in refusal(
-        "RLIMIT_FSIZE", 100, tmp_path, *arguments, "--save", "kept"
-    )
+def test_a_disk_that_fills_midway_leaves_no_part_of_saved_groups(tmp_path):
+    import resource
+
+    groups = Groups.load(Path(__file__).parents[1] / "stored/groups/found")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with pytest.raises(PhraselightError, match=r"cannot write .*kept"):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+        try:
+            groups.save(tmp_path / "kept")
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert not list(tmp_path.iterdir())

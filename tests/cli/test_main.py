@@ -12,9 +12,9 @@ PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subproce
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and pipes")
 
 
-def train_doing(action, cli, monkeypatch):
-    monkeypatch.setattr("phraselight.training.train.train", action)
-    return cli("train", "in.txt", "-o", "out")
+def command_doing(action, cli, monkeypatch):
+    monkeypatch.setattr("phraselight.cli.cache._contents", action)
+    return cli("cache", "clear")
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def test_a_failure_is_an_exit_code_and_a_line(error, code, message, cli, monkeyp
     def fail(*_):
         raise error
 
-    result = train_doing(fail, cli, monkeypatch)
+    result = command_doing(fail, cli, monkeypatch)
     assert (result.code, result.out, result.err) == (code, "", message)
 
 
@@ -41,7 +41,7 @@ def test_only_our_own_warnings_are_shown(cli, monkeypatch):
         warnings.warn("ours", PhraselightWarning, stacklevel=1)
         raise InputError("stop")
 
-    assert train_doing(warn, cli, monkeypatch).err == "warning: ours\nerror: stop\n"
+    assert command_doing(warn, cli, monkeypatch).err == "warning: ours\nerror: stop\n"
 
 
 @pytest.mark.parametrize("arguments", [["paint"], ["train"], ["train", "a", "-o", "b", "--fast"]])

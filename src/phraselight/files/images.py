@@ -21,7 +21,7 @@ def open_picture(path: Path, *, keep_alpha: bool = False) -> Image.Image:
             if picture.width * picture.height > MAX_PIXELS:
                 raise _too_large(path)
             ImageOps.exif_transpose(picture, in_place=True)
-            return _to_colour(_to_eight_bits(picture), keep_alpha)
+            return _to_color(_to_eight_bits(picture), keep_alpha)
     except Image.DecompressionBombError as error:
         raise _too_large(path) from error
     except UnidentifiedImageError as error:
@@ -57,7 +57,7 @@ def _to_eight_bits(picture: Image.Image) -> Image.Image:
     return grey
 
 
-def _to_colour(picture: Image.Image, keep_alpha: bool) -> Image.Image:
+def _to_color(picture: Image.Image, keep_alpha: bool) -> Image.Image:
     if keep_alpha:
         return picture.convert("RGBA")
     if not picture.has_transparency_data:
