@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from phraselight.documents.convert import LARGEST_DOCUMENT
+from phraselight.documents.conversion import LARGEST_DOCUMENT
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TEXT = "Never stop learning."

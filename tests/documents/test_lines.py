@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from phraselight import PhraselightError, PhraselightWarning, emphasize_file
-from phraselight.documents import lines
+from phraselight.documents.formats import text as lines
 from phraselight.files import decoding
 from tests.documents.samples import ass, srt
 

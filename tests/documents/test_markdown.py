@@ -4,8 +4,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from phraselight import PhraselightError
-from phraselight.documents.markdown.marking import LONGEST_PARAGRAPH
-from phraselight.documents.markdown.parser import DEEPEST
+from phraselight.documents.commonmark import DEEPEST
+from phraselight.documents.formats.markdown import LONGEST_PARAGRAPH
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pysubs2
 import pytest
 
 from phraselight import PhraselightError, PhraselightWarning
-from phraselight.documents.captions.presets import PRESETS
+from phraselight.themes.presets import PRESETS
 from tests.documents.samples import ass, srt
 
 TALK = (Path(__file__).parents[2] / "examples/talk.json").read_text(encoding="utf-8")

@@ -4,16 +4,19 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-Dress = frozenset[str]
+Styles = frozenset[str]
 """How text looks already: "bold", "italic", "underline", "color:RRGGBB", or anything else."""
+
+Role = Literal["body", "title"]
+"""A title or a heading is read for context, and marked only on request."""
 
 LINE = re.compile(r"(?!\Z)([^\r\n]*)(?:\r{0,2}\n|\r|\Z)")
 """A line and its end. Files that passed through Windows twice end their lines in CR CR LF."""
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     """Text with no markup inside it, and its place in the source.
 
     Where the source spells the text another way, as with "&amp;", the run is never cut.
@@ -22,12 +25,13 @@ class Run(NamedTuple):
     text: str
     start: int
     end: int
-    dress: Dress = frozenset()
+    styles: Styles = frozenset()
     markable: bool = True
     part: int = 0
     """Emphasis set by the author keeps marks out of this part of the passage only."""
+    role: Role = "body"
 
-    def cut(self, low: int, high: int) -> "Run":
+    def cut(self, low: int, high: int) -> "TextRun":
         if low <= 0 and high >= len(self.text):
             return self
         low, high = max(low, 0), min(high, len(self.text))
@@ -38,20 +42,25 @@ class Run(NamedTuple):
         )
 
 
-def gap(text: str = " ") -> Run:
+def gap(text: str = " ") -> TextRun:
     """White space that the model should see, but that the source does not have."""
-    return Run(text, -1, -1, markable=False)
+    return TextRun(text, -1, -1, markable=False)
 
 
 class Passage:
     """Runs that are read as one text: a cue, a sentence, a paragraph or a slide."""
 
-    def __init__(self, runs: Iterable[Run]) -> None:
+    def __init__(self, runs: Iterable[TextRun]) -> None:
         self.runs = [run for run in runs if run.text]
         self.text = "".join(run.text for run in self.runs)
         self._starts = list(accumulate((len(run.text) for run in self.runs), initial=0))
 
-    def cut(self, low: int, high: int) -> list[Run]:
+    @classmethod
+    def of(cls, text: str) -> "Passage":
+        """A text that has no markup, and is its own source."""
+        return cls([TextRun(text, 0, len(text))])
+
+    def cut(self, low: int, high: int) -> list[TextRun]:
         """The runs of `text[low:high]`."""
         runs = []
         index = bisect_right(self._starts, low) - 1

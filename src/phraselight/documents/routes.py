@@ -1,43 +1,44 @@
-"""Which kinds of file can be read, and what each can be written as."""
+"""What a file is read as, and what it becomes: by the options, or else by the files' names."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
+from typing import Any, Protocol, cast
 
-from phraselight.documents.job import Job
-from phraselight.emphasis.markup.formats import FORMATS
+from phraselight.documents.conversion import Conversion
+from phraselight.documents.document import Choice, Document
+from phraselight.documents.formats import FORMATS
+from phraselight.documents.options import Options
+from phraselight.emphasis.markup.formats import FORMATS as MARKUPS
 from phraselight.errors import InputError, UsageError
 from phraselight.files.decoding import name_of
 
-TARGETS = {
-    "text": ("markdown", *(name for name in FORMATS if name != "markdown")),
-    "markdown": ("markdown",),
-    "srt": ("srt", "ass"),
-    "vtt": ("vtt", "ass"),
-    "ass": ("ass",),
-    "whisper": ("ass",),
-    "pptx": ("pptx",),
-    "table": ("markdown", "html", "json", "ssml"),
-}
-"""What each kind of input can become, the default first. A table's are those of its new cells."""
 
-KINDS = {
-    ".txt": "text",
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".srt": "srt",
-    ".vtt": "vtt",
-    ".ass": "ass",
-    ".ssa": "ass",
-    ".json": "whisper",
-    ".pptx": "pptx",
-    **dict.fromkeys((".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson"), "table"),
-}
+class Format(Protocol):
+    """A module of `formats/`: one kind of file that can be read, and written back with marks."""
 
-_WRITTEN = {
-    **{suffix: kind for suffix, kind in KINDS.items() if kind != "text"},
-    **dict.fromkeys((".html", ".htm"), "html"),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
-    **dict.fromkeys((".ssml", ".xml"), "ssml"),
+    TARGETS: tuple[str, ...]
+    """What `write` can make, the default first."""
+    OPTIONS: tuple[str, ...]
+    """Those that it takes of the options that other formats refuse."""
+
+    def read(self, conversion: Conversion) -> Document[Any] | Iterator[Document[Any]]: ...
+
+    def write(
+        self, document: Document[Any], choices: list[Choice], conversion: Conversion
+    ) -> bytes: ...
+
+
+ENDINGS = {ending: name for name, endings in FORMATS.items() for ending in endings}
+
+_MARKUP_ENDINGS = {
+    "markdown": (".md",),
+    "html": (".html", ".htm"),
+    "json": (".jsonl", ".json", ".ndjson"),
+    "ssml": (".ssml", ".xml"),
+}
+_WRITTEN = {ending: name for ending, name in ENDINGS.items() if name != "text"} | {
+    ending: name for name, endings in _MARKUP_ENDINGS.items() for ending in endings
 }
 _SAVE_AS = {
     **dict.fromkeys((".ppt", ".odp", ".key", ".pptm", ".ppsx", ".potx"), ".pptx"),
@@ -45,51 +46,54 @@ _SAVE_AS = {
     **dict.fromkeys((".doc", ".docx", ".odt", ".rtf", ".pdf"), ".txt or .md"),
     **dict.fromkeys((".sbv", ".sub", ".ttml", ".dfxp", ".scc"), ".srt or .vtt"),
 }
+_PARTICULAR = {
+    ("heatmap", "engine", "voice"): "--heatmap, --engine and --voice are for text and tables",
+    ("column",): "--column is for tables",
+}
 
 
-@dataclass(frozen=True)
-class Route:
-    """A key of `TARGETS`, and one of its values."""
-
-    kind: str
-    target: str
+def format_named(name: str) -> Format:
+    return cast(Format, import_module(f"phraselight.documents.formats.{name}"))
 
 
-def find_route(source: Path, output: Path | None, job: Job, *, into_folder: bool = False) -> Route:
-    """What `source` is and what it becomes, by the options or else by the files' names."""
-    kind = kind_of(source, job)
-    is_named = output and not into_folder and kind != "table"
+def plan(
+    source: Path, output: Path | None, options: Options, *, into_folder: bool = False
+) -> Conversion:
+    """With `into_folder`, `output` is the result's name before it has been given its ending."""
+    name = format_of(source, options)
+    format = format_named(name)
+    # A table's ending chooses the kind of table, and its target is the markup of its new cells.
+    is_named = not into_folder and name != "table"
     named = _WRITTEN.get(output.suffix.lower()) if output and is_named else None
-    target = job.to or ("ass" if job.preset else named) or TARGETS[kind][0]
-    if target not in TARGETS[kind]:
-        cure = " To read it as a text per line, give --from text." if kind == "markdown" else ""
+    target = options.to or ("ass" if options.preset else named) or format.TARGETS[0]
+    if target not in format.TARGETS:
+        cure = " To read it as a text per line, give --from text." if name == "markdown" else ""
         raise UsageError(
-            f'{kind} input cannot be written as "{target}". '
-            f"Choose one of: {', '.join(TARGETS[kind])}.{cure}"
+            f'{name} input cannot be written as "{target}". '
+            f"Choose one of: {', '.join(format.TARGETS)}.{cure}"
         )
-    if named and named != target and not {named, target} <= set(FORMATS):
+    if named and named != target and not {named, target} <= set(MARKUPS):
         raise UsageError(f"{output} would hold {target}, not {named}. Give it another name.")
-    if kind not in ("text", "table") and (job.heatmap or job.engine or job.voice):
-        raise UsageError(f"--heatmap, --engine and --voice are for text and tables, not {kind}.")
-    if kind != "table" and job.column is not None:
-        raise UsageError(f"--column is for tables, and {name_of(source)} is read as {kind}.")
-    if job.preset and target != "ass":
+    for group, rule in _PARTICULAR.items():
+        if any(getattr(options, option) for option in group if option not in format.OPTIONS):
+            raise UsageError(f"{rule}, and {name_of(source)} is read as {name}.")
+    if options.preset and target != "ass":
         raise UsageError(f"--preset writes ass, not {target}. Leave out --to.")
-    if kind == "pptx" and output is None:
-        raise UsageError("slides cannot go to standard output. Name a file with -o.")
-    return Route(kind, target)
+    if output and into_folder and name not in (target, "table"):
+        output = output.with_suffix((_MARKUP_ENDINGS | FORMATS).get(target, (".ans",))[0])
+    return Conversion(source, output, name, target, options)
 
 
-def kind_of(source: Path, job: Job) -> str:
-    suffix = source.suffix.lower()
-    if job.source_format is not None:
-        if job.source_format not in TARGETS:
+def format_of(source: Path, options: Options) -> str:
+    ending = source.suffix.lower()
+    if options.source_format is not None:
+        if options.source_format not in FORMATS:
             raise UsageError(
-                f'there is no input format "{job.source_format}". '
-                f"Choose one of: {', '.join(TARGETS)}."
+                f'there is no input format "{options.source_format}". '
+                f"Choose one of: {', '.join(FORMATS)}."
             )
-        return job.source_format
-    if suffix in _SAVE_AS:
-        raise InputError(f"{source}: {suffix} files cannot be read. Save it as {_SAVE_AS[suffix]}.")
-    kind = KINDS.get(suffix, "text")
-    return "table" if kind in ("text", "whisper") and job.column is not None else kind
+        return options.source_format
+    if ending in _SAVE_AS.keys() - ENDINGS.keys():
+        raise InputError(f"{source}: {ending} files cannot be read. Save it as {_SAVE_AS[ending]}.")
+    name = ENDINGS.get(ending, "text")
+    return "table" if name in ("text", "whisper") and options.column is not None else name

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import regex
 
 from phraselight.documents.captions.cue import Cue
-from phraselight.documents.passage import Passage, Run, gap
+from phraselight.documents.passage import Passage, TextRun, gap
 
 _PAUSE = 2.0
 """Seconds of silence that end a sentence."""
@@ -40,7 +40,7 @@ def sentences(cues: Iterable[Cue]) -> Iterator[Passage]:
     for cue in cues:
         tracks[cue.track].append(cue)
     for track in tracks.values():
-        held: list[Run] = []
+        held: list[TextRun] = []
         for runs in _speech(sorted(track, key=lambda cue: cue.start)):
             if runs:
                 held += [*runs, gap()]
@@ -49,7 +49,7 @@ def sentences(cues: Iterable[Cue]) -> Iterator[Passage]:
                 held = []
 
 
-def _speech(cues: list[Cue]) -> Iterator[list[Run]]:
+def _speech(cues: list[Cue]) -> Iterator[list[TextRun]]:
     """Stretches of speech, with an empty one wherever a sentence ends."""
     words, trailing, last = 0, False, cues[0]
     for cue in cues:

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, zip_longest
 
-from phraselight.documents.captions.ass import FINISHED, color_tag
 from phraselight.documents.captions.cue import Cue
-from phraselight.documents.captions.marking import choose_in_cues
-from phraselight.documents.captions.presets import Preset, preset_named
 from phraselight.documents.captions.screens import TimedWord, screens
-from phraselight.documents.job import Job
-from phraselight.documents.passage import Passage, Run
+from phraselight.documents.captions.sentences import sentences
+from phraselight.documents.document import Choice, Document
+from phraselight.documents.options import Options
+from phraselight.documents.passage import Passage, TextRun
+from phraselight.themes.presets import Preset, preset_named
+
+FINISHED = "; Emphasis set by Phraselight"
+"""A comment in the scripts that we lay out. Their events no longer hold whole sentences."""
 
 _HEADER = """\
 [Script Info]
@@ -41,13 +44,19 @@ _HELD = 70
 """A screen stays through a silence of up to this many hundredths of a second."""
 
 
-def lay_out(cues: list[Cue], job: Job) -> str:
-    preset = preset_named(job.preset)
-    preset = replace(preset, stressed=job.look.hex or preset.stressed)
+def to_lay_out(cues: list[Cue]) -> Document[list[Cue]]:
+    """A document with each word once, which no longer knows its places in the source."""
     cues = list(_end_to_end(_without_repeats(sorted(cues, key=lambda cue: cue.start))))
+    return Document(list(sentences(cues)), cues)
+
+
+def lay_out(cues: list[Cue], choices: list[Choice], options: Options) -> bytes:
+    """The script for the cues of `to_lay_out`."""
+    preset = preset_named(options.preset)
+    preset = replace(preset, stressed=options.look.hex or preset.stressed)
     stressed = bytearray(sum(len(cue.passage.text) for cue in cues))
-    for choice in choose_in_cues(cues, job):
-        for run in choice.chosen + choice.authored:
+    for choice in choices:
+        for run in (*choice.runs, *choice.authored):
             stressed[run.start : run.end] = b"\1" * (run.end - run.start)
 
     lines = [_HEADER.format(finished=FINISHED, **vars(preset))]
@@ -55,9 +64,19 @@ def lay_out(cues: list[Cue], job: Job) -> str:
         text, offset = cue.passage.text, cue.passage.runs[0].start
         flags = stressed[offset : offset + len(text)]
         for start, end, screen, lit in _moments(cue, following, preset):
-            shown = _spell(text, flags, screen, lit, preset, job.look.style)
+            shown = _spell(text, flags, screen, lit, preset, options.look.style)
             lines.append(f"Dialogue: 0,{_clock(start)},{_clock(end)},Default,,0,0,0,,{shown}\n")
-    return "".join(lines)
+    return "".join(lines).encode()
+
+
+def color_tag(rgb: str) -> str:
+    """The tag for RRGGBB, or for the style's own colour if that is empty."""
+    return f"\\c&H{swap(rgb)}&" if rgb else "\\c"
+
+
+def swap(color: str) -> str:
+    """ASS writes blue first."""
+    return color[4:6] + color[2:4] + color[:2]
 
 
 def _without_repeats(cues: list[Cue]) -> Iterator[Cue]:
@@ -90,7 +109,7 @@ def _end_to_end(cues: Iterator[Cue]) -> Iterator[Cue]:
     for cue in cues:
         runs = []
         for run in cue.passage.runs:
-            runs.append(Run(run.text, offset, offset + len(run.text), run.dress))
+            runs.append(TextRun(run.text, offset, offset + len(run.text), run.styles))
             offset += len(run.text)
         yield replace(cue, passage=Passage(runs))
 

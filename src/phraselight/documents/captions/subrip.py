@@ -1,12 +1,18 @@
 """The cues of SRT, and of WebVTT, which grew out of it."""
 
 import re
+import warnings
 from collections.abc import Iterator
 
-from phraselight.documents.captions.cue import CLOCK, Cue, seconds
-from phraselight.documents.captions.tags import read_cue
+from phraselight.documents.captions.cue import CLOCK, Cue, is_right_to_left, seconds
+from phraselight.documents.captions.sentences import sentences
+from phraselight.documents.captions.short_video import to_lay_out
+from phraselight.documents.captions.tags import read_cue, spell
+from phraselight.documents.conversion import Conversion, Insertion
+from phraselight.documents.document import Choice, Document, marks_in_order
 from phraselight.documents.passage import LINE
-from phraselight.errors import InputError
+from phraselight.emphasis.markup.look import Look
+from phraselight.errors import InputError, PhraselightWarning
 
 _TIMING = re.compile(rf"[\s\ufeff]*+({CLOCK})\s*+(?:-{{1,3}}|[–—])>\s*+({CLOCK})(?!\S)")
 _NUMBER = re.compile(r"[\s\ufeff]*+\d++\s*+")
@@ -15,6 +21,21 @@ _PART_OF_A_TIME = re.compile(r"\s*+\d+:\d")
 _VTT_BLOCK = re.compile(r"(?:NOTE|STYLE|REGION|\ufeff?WEBVTT)(?!\S)")
 
 Line = re.Match[str]
+
+
+def read_document(conversion: Conversion, *, vtt: bool) -> Document[list[Cue]]:
+    cues = read_cues(conversion.text, conversion.name, vtt=vtt)
+    if conversion.target == "ass":
+        return to_lay_out(cues)
+    return Document(list(sentences(_minding_direction(cues, conversion))), cues)
+
+
+def insertions(choices: list[Choice], look: Look, *, vtt: bool) -> list[Insertion]:
+    return [
+        Insertion(offset, tag)
+        for run, missing in marks_in_order(choices, look)
+        for offset, tag in zip((run.start, run.end), spell(missing, vtt=vtt), strict=True)
+    ]
 
 
 def read_cues(source: str, name: str, *, vtt: bool) -> list[Cue]:
@@ -40,6 +61,26 @@ def header_end(source: str) -> int:
         if not line[1].strip():
             block = line.end()
     return len(source)
+
+
+def _minding_direction(cues: list[Cue], conversion: Conversion) -> list[Cue]:
+    """A tag in a right-to-left line of SRT or WebVTT makes libass show its parts reversed."""
+    options = conversion.options
+    safe = [cue for cue in cues if not is_right_to_left(cue.passage.text)]
+    asked = options.top is not None or options.share is not None or bool(options.always)
+    if len(safe) < len(cues):
+        warnings.warn(
+            f"{conversion.name} has right-to-left cues, whose words ffmpeg shows out of order "
+            "around a tag. "
+            + (
+                "Burn it with force_style=Encoding=-1, or give --to ass."
+                if asked
+                else "They were left alone. To mark them, give --to ass, --top or --always."
+            ),
+            PhraselightWarning,
+            stacklevel=2,
+        )
+    return cues if asked else safe
 
 
 def _blocks(source: str, name: str, vtt: bool) -> Iterator[tuple[Line, list[Line | None]]]:

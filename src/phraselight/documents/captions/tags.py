@@ -6,7 +6,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 from phraselight.documents.captions.cue import CLOCK, STYLE_LETTERS, UNSAFE, Cue, Spoken, seconds
-from phraselight.documents.passage import Dress, Passage, Run
+from phraselight.documents.passage import Passage, Styles, TextRun
 from phraselight.emphasis.markup.look import Look
 
 VTT_COLORS = {
@@ -41,7 +41,7 @@ _FONT_COLOR = re.compile(r"""color\s{0,9}=\s{0,9}["']?#?(\w+)""", re.IGNORECASE)
 
 def read_cue(source: str, low: int, high: int, start: float, end: float, *, vtt: bool) -> Cue:
     """The cue whose text is `source[low:high]`."""
-    runs: list[Run] = []
+    runs: list[TextRun] = []
     tags = _OpenTags()
     clocks = [(0, start)]
     length, markable = 0, True
@@ -49,7 +49,7 @@ def read_cue(source: str, low: int, high: int, start: float, end: float, *, vtt:
     def add(text: str, low: int, high: int, markable: bool) -> None:
         nonlocal length
         if not tags.hidden:
-            runs.append(Run(text, low, high, tags.dress, markable))
+            runs.append(TextRun(text, low, high, tags.styles, markable))
             length += len(text)
 
     for match in _MARKUP.finditer(source, low, high):
@@ -94,7 +94,7 @@ def vtt_class(look: Look) -> str:
 class _OpenTags:
     def __init__(self) -> None:
         self._open: dict[str, list[str]] = defaultdict(list)
-        self.dress: Dress = frozenset()
+        self.styles: Styles = frozenset()
         self.hidden = False
         self.speaker = ""
 
@@ -108,7 +108,7 @@ class _OpenTags:
             del stack[-1:]
         else:
             stack.append(_effect(name, rest) or "".join(stack[-1:]))
-        self.dress = frozenset(stack[-1] for stack in self._open.values() if stack and stack[-1])
+        self.styles = frozenset(stack[-1] for stack in self._open.values() if stack and stack[-1])
         # Ruby text spells out the word under it, and is not part of the sentence.
         self.hidden = bool(self._open["rt"])
 

@@ -2,21 +2,26 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from phraselight.documents.job import Job
+from phraselight.documents.conversion import Conversion
+from phraselight.documents.document import Choice, Document
+from phraselight.documents.passage import Passage
 from phraselight.emphasis.emphasizer import LONGEST_TEXT
-from phraselight.emphasis.markup.formats import Markup
 from phraselight.emphasis.markup.html import PAGE
+from phraselight.emphasis.markup.look import Look
 from phraselight.emphasis.markup.markdown import from_markdown
 from phraselight.errors import InputError, PhraselightWarning
 from phraselight.files.decoding import name_of, read_blocks
-from phraselight.progress import Task
+
+TARGETS = ("markdown", "ansi", "html", "json", "ssml")
+OPTIONS = ("heatmap", "engine", "voice")
 
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 _CAPTIONS = re.compile(r"\d:\d\d[,.]\d+ *--> *\d|^\[Script Info\]")
+_INDENT = re.compile("^&#(?:32|9);")
 _BATCH = 2048
 
 
@@ -28,6 +33,19 @@ class Lines:
     ends: Sequence[str]
     encoding: str = "utf-8"
     mark: bytes = b""
+    last: bool = False
+
+
+def read(conversion: Conversion) -> Iterator[Document[Lines]]:
+    conversion.options.markup(conversion.target)
+    for index, lines in enumerate(read_lines(conversion.source, conversion.options.encoding)):
+        yield replace(as_document(lines), first=not index)
+
+
+def as_document(lines: Lines) -> Document[Lines]:
+    # An indent that an earlier run has escaped is not a word.
+    passages = [Passage.of(text).locking(_INDENT) for text in lines.texts]
+    return Document(passages, lines, separate=True, last=lines.last)
 
 
 def read_lines(path: Path, encoding: str | None) -> Iterator[Lines]:
@@ -58,49 +76,40 @@ def read_lines(path: Path, encoding: str | None) -> Iterator[Lines]:
     texts, ends = pieces[::2], [*pieces[1::2], ""]
     if not texts[-1]:
         del texts[-1], ends[-1]
-    yield Lines(texts, ends, encoding or "utf-8", mark)
+    yield Lines(texts, ends, encoding or "utf-8", mark, last=True)
 
 
-def mark_lines(
-    batches: Iterable[Lines], job: Job, markup: Markup, output: Path | None
-) -> Iterator[bytes]:
-    """The bytes of `output`, or of standard output if that is None."""
-    is_page = markup.format == "html" and output and output.suffix.lower() in (".html", ".htm")
+def write(document: Document[Lines], choices: list[Choice], conversion: Conversion) -> bytes:
+    lines, output, target = document.body, conversion.output, conversion.target
+    markup = conversion.options.markup(target)
+    is_page = target == "html" and output and output.suffix.lower() in (".html", ".htm")
     head, tail = PAGE if is_page else markup.frame
-    if markup.format == "ssml":
+    keeps_marks = target == "markdown" and not conversion.options.heatmap
+    bodies = [
+        choice.passage.text
+        if keeps_marks and _is_marked(choice, conversion.options.look)
+        else markup.body(choice.added)
+        for choice in choices
+    ]
+    if target == "ssml":
         head, tail = f"{head}\n", f"{tail}\n"
-    keeps_marks = markup.format == "markdown" and not job.heatmap
-    # A bar would be drawn over the results on a terminal.
-    task = Task("Lines", None) if output else None
-    for lines in batches:
-        bodies = [
-            emphasis.text
-            if keeps_marks and _is_marked(emphasis.text, job)
-            else markup.body(emphasis)
-            for emphasis in job.emphasize(lines.texts)
-        ]
-        ends: Iterable[str] = lines.ends if output else [end or "\n" for end in lines.ends]
-        if markup.format == "ssml":
-            text = "".join(f"<p>{body}</p>\n" for body in bodies if body.strip())
-        elif markup.format == "json":
-            text = "".join(f"{body}\n" for body in bodies)
-        else:
-            text = "".join(body + end for body, end in zip(bodies, ends, strict=True))
-        # A command line can hold bytes that are not UTF-8. They go out as they came in.
-        if output and markup.format == "markdown":
-            yield lines.mark + text.encode(lines.encoding, "surrogateescape")
-        else:
-            yield (head + text).encode("utf-8", "surrogateescape")
-        head = ""
-        if task:
-            task.advance(len(bodies))
-    yield tail.encode()
+        text = "".join(f"<p>{body}</p>\n" for body in bodies if body.strip())
+    elif target == "json":
+        text = "".join(f"{body}\n" for body in bodies)
+    else:
+        ends = lines.ends if output else [end or "\n" for end in lines.ends]
+        text = "".join(body + end for body, end in zip(bodies, ends, strict=True))
+    # A command line can hold bytes that are not UTF-8. They go out as they came in.
+    if output and target == "markdown":
+        return lines.mark + text.encode(lines.encoding, "surrogateescape")
+    text = (head if document.first else "") + text + (tail if document.last else "")
+    return text.encode("utf-8", "surrogateescape")
 
 
-def _is_marked(line: str, job: Job) -> bool:
+def _is_marked(choice: Choice, look: Look) -> bool:
     """Whether a line has been marked already, by its author or by an earlier run."""
-    found = from_markdown(line, job.look)
-    return found is not None and bool(found.spans or not next(job.emphasize([found.text])).spans)
+    found = from_markdown(choice.passage.text, look)
+    return found is not None and bool(found.spans or not choice.added.spans)
 
 
 def _warn_of_captions(path: Path) -> None:

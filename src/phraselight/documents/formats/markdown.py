@@ -4,16 +4,18 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate, tee
+from itertools import accumulate
 
-from phraselight.documents.job import Job
-from phraselight.documents.markdown.parser import DEEPEST, References, parser, read_inline
-from phraselight.documents.marks import Insertion, choose, insert, lacking
-from phraselight.documents.passage import Dress, Passage, Run
+from phraselight.documents.commonmark import DEEPEST, References, parser, read_inline
+from phraselight.documents.conversion import Conversion, Insertion, insert
+from phraselight.documents.document import Choice, Document
+from phraselight.documents.passage import Passage, Styles, TextRun
 from phraselight.emphasis.markup import html, markdown
 from phraselight.emphasis.markup.look import Look
 from phraselight.errors import InputError
-from phraselight.progress import Task
+
+TARGETS = ("markdown",)
+OPTIONS = ()
 
 LONGEST_PARAGRAPH = 200_000
 
@@ -39,17 +41,24 @@ class _Block:
         return self.places[index] + offset - self.starts[index]
 
 
-def mark_markdown(source: str, name: str, job: Job) -> list[Insertion]:
+Parsed = tuple[list[_Block], References]
+
+
+def read(conversion: Conversion) -> Document[Parsed]:
     references: References = {}
-    blocks = list(_blocks(source, name, references, job.titles))
-    passages, scored = tee(read_inline(block.content, references) for block in blocks)
-    task = Task("Paragraphs", len(blocks))
-    insertions = []
-    for block, passage, choice in zip(blocks, passages, choose(scored, job), strict=True):
-        for offset, text in _marks(block.content, passage, choice.chosen, job.look, references):
-            insertions.append(Insertion(block.place(offset), text))
-        task.advance()
-    return insertions
+    titles = conversion.options.titles
+    blocks = list(_blocks(conversion.text, conversion.name, references, titles))
+    passages = [read_inline(block.content, references) for block in blocks]
+    return Document(passages, (blocks, references))
+
+
+def write(document: Document[Parsed], choices: list[Choice], conversion: Conversion) -> bytes:
+    blocks, references = document.body
+    return conversion.spliced(
+        Insertion(block.place(offset), text)
+        for block, choice in zip(blocks, choices, strict=True)
+        for offset, text in _marks(block.content, choice, conversion.options.look, references)
+    )
 
 
 def _blocks(source: str, name: str, references: References, titles: bool) -> Iterator[_Block]:
@@ -96,11 +105,9 @@ def _blocks(source: str, name: str, references: References, titles: bool) -> Ite
             yield _Block(token.content, starts, places)
 
 
-def _marks(
-    content: str, passage: Passage, chosen: list[Run], look: Look, references: References
-) -> list[Insertion]:
+def _marks(content: str, choice: Choice, look: Look, references: References) -> list[Insertion]:
     """Stars if the parser reads them as meant, or else HTML, or else nothing."""
-    marks = [(run, missing) for run in chosen if (missing := lacking(look, run.dress))]
+    passage, marks = choice.passage, choice.marks(look)
     for with_stars in (True, False) if marks else ():
         insertions = []
         for run, missing in marks:
@@ -117,12 +124,12 @@ def _marks(
     return []
 
 
-def _styles(passage: Passage, marks: list[tuple[Run, Look]], look: Look) -> list[Dress]:
+def _styles(passage: Passage, marks: list[tuple[TextRun, Look]], look: Look) -> list[Styles]:
     """The styles of each visible character, once `marks` are in."""
     starts = [run.start for run, _ in marks]
     styles = []
     for run in passage.runs:
-        own = run.dress & {"bold", "italic", "underline"}
+        own = run.styles & {"bold", "italic", "underline"}
         for step, character in enumerate(run.text):
             offset = min(run.start + step, run.end - 1)
             index = bisect_right(starts, offset) - 1

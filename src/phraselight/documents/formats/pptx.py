@@ -13,13 +13,16 @@ from pptx.exc import PythonPptxError
 from pptx.oxml.ns import qn
 from pptx.text.text import Font
 
-from phraselight.documents.job import Job
-from phraselight.documents.marks import choose, lacking
-from phraselight.documents.passage import Dress, Passage, Run, gap
+from phraselight.documents.conversion import Conversion
+from phraselight.documents.document import Choice, Document, lacking
+from phraselight.documents.passage import Passage, Role, Styles, TextRun, gap
 from phraselight.emphasis.markup.look import Look
-from phraselight.errors import InputError
+from phraselight.errors import InputError, UsageError
 from phraselight.files.archives import check_archive
-from phraselight.progress import Task
+from phraselight.files.decoding import read_bytes
+
+TARGETS = ("pptx",)
+OPTIONS = ()
 
 Element = Any
 """An XML element. python-pptx gives each tag a class of its own."""
@@ -29,11 +32,18 @@ _FURNITURE = {"dt", "ftr", "hdr", "sldNum"}
 _OFF = {None, "0", "false", "none"}
 
 
-def mark_slides(data: bytes, name: str, job: Job) -> bytes:
+Deck = tuple[bytes, Any, list["_Slide"]]
+"""The file, the presentation in it, and its slides."""
+
+
+def read(conversion: Conversion) -> Document[Deck]:
+    if conversion.output is None:
+        raise UsageError("slides cannot go to standard output. Name a file with -o.")
+    data, name = read_bytes(conversion.source), conversion.name
     check_archive(data, name=name, kind="pptx")
     try:
         deck = Presentation(BytesIO(data))
-        slides = [_Slide(slide.element, job.titles) for slide in deck.slides]
+        slides = [_Slide(slide.element) for slide in deck.slides]
     # lxml's errors are SyntaxErrors, and a part of the wrong kind lacks attributes.
     except (
         PythonPptxError,
@@ -49,12 +59,14 @@ def mark_slides(data: bytes, name: str, job: Job) -> bytes:
         raise InputError(
             f"{name} is damaged{line}, or is not a presentation. Open it and save it as pptx."
         ) from error
-    task = Task("Slides", len(slides))
-    changed = False
-    for slide, choice in zip(slides, choose([s.passage for s in slides], job), strict=True):
-        changed |= slide.mark(choice.chosen, job.look)
-        task.advance()
-    if not changed:
+    return Document([slide.passage for slide in slides], (data, deck, slides))
+
+
+def write(document: Document[Deck], choices: list[Choice], conversion: Conversion) -> bytes:
+    data, deck, slides = document.body
+    look = conversion.options.look
+    changed = [slide.mark(choice.runs, look) for slide, choice in zip(slides, choices, strict=True)]
+    if not any(changed):
         return data
     saved = BytesIO()
     deck.save(saved)
@@ -64,38 +76,43 @@ def mark_slides(data: bytes, name: str, job: Job) -> bytes:
 class _Slide:
     """A slide's text as one passage, with each paragraph a part of it."""
 
-    def __init__(self, root: Element, titles: bool) -> None:
+    def __init__(self, root: Element) -> None:
         self._elements: dict[int, Element] = {}
         self._stride = 1 + max((len(text.text or "") for text in root.iter(qn("a:t"))), default=0)
         roles = [(paragraph, _role(paragraph)) for paragraph in root.iter(qn("a:p"))]
-        runs: list[Run] = []
+        runs: list[TextRun] = []
         for part, (paragraph, role) in enumerate(sorted(roles, key=lambda r: r[1] != "title")):
             if role != "furniture":
-                runs += [*self._runs(paragraph, part, titles or role == "body"), gap("\n")]
+                runs += [
+                    *self._runs(paragraph, part, "body" if role == "body" else "title"),
+                    gap("\n"),
+                ]
         self.passage = Passage(runs)
 
-    def _runs(self, paragraph: Element, part: int, markable: bool) -> Iterator[Run]:
-        plain = next((_dress(run) for run in paragraph.iter(qn("a:r")) if not _is_link(run)), None)
+    def _runs(self, paragraph: Element, part: int, role: Role) -> Iterator[TextRun]:
+        plain = next(
+            (_styles_of(run) for run in paragraph.iter(qn("a:r")) if not _is_link(run)), None
+        )
         for child in paragraph:
             if child.tag != qn("a:r"):
                 yield gap(child.findtext(qn("a:t")) or " ")
                 continue
-            text, dress = child.findtext(qn("a:t")) or "", _dress(child)
+            text, styles = child.findtext(qn("a:t")) or "", _styles_of(child)
             if _is_link(child) and plain is not None:
                 # A link's colour and underline are not its author's emphasis.
-                dress = (dress & {"bold", "italic"}) | (plain - {"bold", "italic"})
+                styles = (styles & {"bold", "italic"}) | (plain - {"bold", "italic"})
             # Each element has a range of offsets to itself, so no mark spans two.
             index = len(self._elements)
             self._elements[index] = child
             start = index * self._stride
-            yield Run(text, start, start + len(text), dress, markable, part)
+            yield TextRun(text, start, start + len(text), styles, part=part, role=role)
 
-    def mark(self, chosen: list[Run], look: Look) -> bool:
+    def mark(self, chosen: list[TextRun], look: Look) -> bool:
         """Whether anything had to change."""
         ranges: dict[int, list[int]] = defaultdict(list)
         for run in chosen:
             index, low = divmod(run.start, self._stride)
-            if lacking(look, _dress(self._elements[index])):
+            if lacking(look, _styles_of(self._elements[index])):
                 ranges[index] += [low, low + len(run.text)]
         for index, edges in ranges.items():
             _split(self._elements[index], edges, look)
@@ -118,19 +135,19 @@ def _is_link(run: Element) -> bool:
     return run.find(f"{qn('a:rPr')}/{qn('a:hlinkClick')}") is not None
 
 
-def _dress(run: Element) -> Dress:
+def _styles_of(run: Element) -> Styles:
     properties = run.find(qn("a:rPr"))
     if properties is None:
         return frozenset()
     styles = ("bold", "italic", "underline")
-    dress = {style for style in styles if properties.get(style[0]) not in _OFF}
+    styles = {style for style in styles if properties.get(style[0]) not in _OFF}
     if properties.find(qn("a:highlight")) is not None:
-        dress.add("highlight")
+        styles.add("highlight")
     for color in properties.findall(f"{qn('a:solidFill')}/*"):
         # Pasted text often spells out the default colour.
         if color.get("val") not in ("tx1", "dk1"):
-            dress.add(f"color:{color.get('val', '').upper()}")
-    return frozenset(dress)
+            styles.add(f"color:{color.get('val', '').upper()}")
+    return frozenset(styles)
 
 
 def _split(run: Element, edges: list[int], look: Look) -> None:

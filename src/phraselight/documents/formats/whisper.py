@@ -8,8 +8,14 @@ from typing import Any, NamedTuple
 
 from phraselight.documents.captions.cue import Cue, Spoken
 from phraselight.documents.captions.screens import UNSPACED_LETTER
-from phraselight.documents.passage import Passage, Run
+from phraselight.documents.captions.short_video import lay_out, to_lay_out
+from phraselight.documents.conversion import Conversion
+from phraselight.documents.document import Choice, Document
+from phraselight.documents.passage import Passage
 from phraselight.errors import InputError
+
+TARGETS = ("ass",)
+OPTIONS = ()
 
 _SEGMENTS = ("segments", "transcription", "chunks")
 _LATEST = 3_600_000
@@ -27,6 +33,14 @@ class _Entry(NamedTuple):
     start: float | None
     end: float | None
     fields: dict[str, Any]
+
+
+def read(conversion: Conversion) -> Document[list[Cue]]:
+    return to_lay_out(read_cues(conversion.text, conversion.name))
+
+
+def write(document: Document[list[Cue]], choices: list[Choice], conversion: Conversion) -> bytes:
+    return lay_out(document.body, choices, conversion.options)
 
 
 def read_cues(source: str, name: str) -> list[Cue]:
@@ -127,7 +141,7 @@ def _cue(segment: _Entry, words: list[_Entry], place: str) -> Cue:
     # The last segment can be left open when the sound stops in mid-word.
     end = segment.end or max(known, default=start + len(text) / 15)
     speaker = str(segment.fields.get("speaker") or "")
-    return Cue(start, end, Passage([Run(text, 0, len(text))]), speaker, spoken=spoken)
+    return Cue(start, end, Passage.of(text), speaker, spoken=spoken)
 
 
 def _join(words: list[str], spaced: bool) -> str:

@@ -1,21 +1,40 @@
-"""The cues of ASS and SSA scripts, and the override tags that mark a word in them."""
+"""ASS and SSA scripts, and the override tags that mark a word in them."""
 
 import re
+import warnings
+from bisect import bisect_right
 from collections.abc import Iterator
 
-import regex
-
-from phraselight.documents.captions.cue import CLOCK, STYLE_LETTERS, UNSAFE, Cue, Spoken, seconds
-from phraselight.documents.passage import LINE, Dress, Passage, Run
+from phraselight.documents.captions.cue import (
+    CLOCK,
+    STYLE_LETTERS,
+    UNSAFE,
+    Cue,
+    Spoken,
+    is_right_to_left,
+    seconds,
+)
+from phraselight.documents.captions.sentences import sentences
+from phraselight.documents.captions.short_video import (
+    FINISHED,
+    color_tag,
+    lay_out,
+    swap,
+    to_lay_out,
+)
+from phraselight.documents.conversion import Conversion, Insertion
+from phraselight.documents.document import Choice, Document, marks_in_order
+from phraselight.documents.passage import LINE, Passage, Styles, TextRun
 from phraselight.emphasis.markup.look import Look
-from phraselight.errors import InputError
+from phraselight.errors import InputError, PhraselightWarning
+
+TARGETS = ("ass",)
+OPTIONS = ()
 
 State = dict[str, str]
 """The values of the tags that change how text looks, by the tags' names."""
 
-FINISHED = "; Emphasis set by Phraselight"
-"""A comment in the scripts that we lay out. Their events no longer hold whole sentences."""
-
+_GOLD = (255, 212, 0)
 _EVENT_FIELDS = "layer,start,end,style,name,marginl,marginr,marginv,effect,text"
 _CLOCK = re.compile(CLOCK)
 _MARKUP = re.compile(r"\\[Nnh{}]|\{(?P<block>[^}]*+)(?P<closed>\}?)")
@@ -25,7 +44,37 @@ _TAG = re.compile(
     r"|(?P<name>1?c|fscx|fscy|fs|[biup])(?![a-z])(?P<value>[^\\]*+))"
 )
 _MOVES_LOOK = re.compile(r"\\1?c(?![a-z])")
-_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
+
+
+def read(conversion: Conversion) -> Document[list[Cue]]:
+    cues, options = read_cues(conversion.text, conversion.name), conversion.options
+    if not _is_finished(conversion.text):
+        return to_lay_out(cues) if options.preset else Document(list(sentences(cues)), cues)
+    if options.preset or options.style or options.color:
+        warnings.warn(
+            f"{conversion.name} is laid out already, and stays as it is. For another look, start "
+            "again from the captions or the transcript.",
+            PhraselightWarning,
+            stacklevel=2,
+        )
+    return Document([], [])
+
+
+def write(document: Document[list[Cue]], choices: list[Choice], conversion: Conversion) -> bytes:
+    options = conversion.options
+    if options.preset and not _is_finished(conversion.text):
+        return lay_out(document.body, choices, options)
+    # Many ASS styles are bold throughout, where bold alone would show nothing.
+    wanted = options.look if options.style or options.color else Look("bold", _GOLD)
+    shown = [cue.passage for cue in document.body if cue.passage.runs]
+    starts = [passage.runs[0].start for passage in shown]
+    reversed_cues = [is_right_to_left(passage.text) for passage in shown]
+    insertions = []
+    for run, look in marks_in_order(choices, wanted):
+        right_to_left = reversed_cues[bisect_right(starts, run.start) - 1]
+        start, end = _spell(look, run, right_to_left=right_to_left)
+        insertions += [Insertion(run.start, start), Insertion(run.end, end)]
+    return conversion.spliced(insertions)
 
 
 def read_cues(source: str, name: str) -> list[Cue]:
@@ -45,12 +94,12 @@ def read_cues(source: str, name: str) -> list[Cue]:
     return cues
 
 
-def spell(look: Look, run: Run, *, right_to_left: bool) -> tuple[str, str]:
+def _spell(look: Look, run: TextRun, *, right_to_left: bool) -> tuple[str, str]:
     """The blocks that open a mark, and that put back what `run` looked like."""
     letter = STYLE_LETTERS.get(look.style)
     start, end = (f"\\{letter}1", f"\\{letter}0") if letter else ("", "")
     if look.color:
-        before = "".join(item[6:] for item in run.dress if item.startswith("color:"))
+        before = "".join(item[6:] for item in run.styles if item.startswith("color:"))
         start, end = start + color_tag(look.hex), end + color_tag(before)
     if right_to_left:
         # Otherwise libass lays out the stretches between tags from left to right.
@@ -58,17 +107,8 @@ def spell(look: Look, run: Run, *, right_to_left: bool) -> tuple[str, str]:
     return f"{{{start}}}", f"{{{end}}}"
 
 
-def is_finished(source: str) -> bool:
+def _is_finished(source: str) -> bool:
     return FINISHED in source[:1000]
-
-
-def is_right_to_left(text: str) -> bool:
-    return not text.isascii() and _RIGHT_TO_LEFT.search(text) is not None
-
-
-def color_tag(rgb: str) -> str:
-    """The tag for RRGGBB, or for the style's own colour if that is empty."""
-    return f"\\c&H{_swap(rgb)}&" if rgb else "\\c"
 
 
 def _records(source: str, name: str) -> Iterator[tuple[int, str, dict[str, str], int]]:
@@ -115,14 +155,14 @@ def _read_cue(
 ) -> Cue:
     text, style = fields["text"], _style_name(fields.get("style", ""))
     own = base = styles.get(style) or styles.get("Default", {})
-    state, runs, beats = dict(base), list[Run](), list[tuple[int, float]]()
-    done, length, markable, dress = 0, 0, True, _dress(state)
+    state, runs, beats = dict(base), list[TextRun](), list[tuple[int, float]]()
+    done, length, markable, styles = 0, 0, True, _styles_of(state)
 
     def add(shown: str, low: int, high: int, markable: bool) -> None:
         nonlocal length
         # After \p1 the text is the outline of a drawing.
         if state.get("p", "0") in ("", "0"):
-            runs.append(Run(shown, offset + low, offset + high, dress, markable))
+            runs.append(TextRun(shown, offset + low, offset + high, styles, markable))
             length += len(shown)
 
     for match in _MARKUP.finditer(text):
@@ -142,7 +182,7 @@ def _read_cue(
             else:
                 base = styles.get(tag["reset"].strip(), own)
                 state = {**base, "p": state.get("p", "0")}
-        dress = _dress(state)
+        styles = _styles_of(state)
     add(text[done:], done, len(text), markable)
     return Cue(
         start,
@@ -162,17 +202,12 @@ def _sung(beats: list[tuple[int, float]], length: int, clock: float) -> Iterator
         clock += duration
 
 
-def _dress(state: State) -> Dress:
-    dress = {f"{key}:{state[key]}" for key in ("fs", "fscx", "fscy") if state.get(key)}
-    dress -= {"fscx:100", "fscy:100"}
+def _styles_of(state: State) -> Styles:
+    styles = {f"{key}:{state[key]}" for key in ("fs", "fscx", "fscy") if state.get(key)}
+    styles -= {"fscx:100", "fscy:100"}
     for style, letter in STYLE_LETTERS.items():
         if state.get(letter) in ("1", "-1", "600", "700", "800", "900"):
-            dress.add(style)
+            styles.add(style)
     if color := re.fullmatch("&?H?([0-9A-F]{1,8})&?", state.get("c", "").upper()):
-        dress.add(f"color:{_swap(color[1].zfill(6)[-6:])}")
-    return frozenset(dress)
-
-
-def _swap(color: str) -> str:
-    """ASS writes blue first."""
-    return color[4:6] + color[2:4] + color[:2]
+        styles.add(f"color:{swap(color[1].zfill(6)[-6:])}")
+    return frozenset(styles)

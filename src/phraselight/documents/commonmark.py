@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from phraselight.documents.passage import Dress, Passage, Run
+from phraselight.documents.passage import Passage, Styles, TextRun
 
 Rule = Callable[[StateInline, bool], bool]
 References = dict[str, Any]
@@ -78,19 +78,19 @@ def read_inline(content: str, references: References) -> Passage:
             if tag and tag[2].lower() in holding and not token.content.endswith("/>"):
                 elements.see(tag[2].lower(), token.content, closing=bool(tag[1]), is_html=True)
             if tag and tag[2].lower() in _EMPTY_ELEMENTS:
-                runs.append(Run(" ", start, end, markable=False))
+                runs.append(TextRun(" ", start, end, markable=False))
         elif token.nesting:
             # A link stands out already, and its text may be the name of its target.
             elements.see(token.tag, "", closing=token.nesting < 0, is_html=token.tag in ("a", "s"))
         elif token.type in ("text", "text_special"):
-            runs.append(Run(token.content, start, end, elements.dress, not elements.locks))
+            runs.append(TextRun(token.content, start, end, elements.styles, not elements.locks))
         else:
             shown = f" {token.content} " if token.type == "code_inline" else " "
-            runs.append(Run(shown, start, end, elements.dress, markable=False))
+            runs.append(TextRun(shown, start, end, elements.styles, markable=False))
     return Passage(_guarded(runs, content))
 
 
-def _guarded(runs: list[Run], content: str) -> list[Run]:
+def _guarded(runs: list[TextRun], content: str) -> list[TextRun]:
     guarded = bytearray(len(content))
     for match in _NOT_PROSE.finditer(content):
         guarded[match.start() : match.end()] = b"\1" * len(match[0])
@@ -110,8 +110,8 @@ def _guarded(runs: list[Run], content: str) -> list[Run]:
 
 class _OpenElements:
     def __init__(self) -> None:
-        self._open: dict[tuple[str, bool], list[Dress]] = defaultdict(list)
-        self.dress: Dress = frozenset()
+        self._open: dict[tuple[str, bool], list[Styles]] = defaultdict(list)
+        self.styles: Styles = frozenset()
         self.locks = 0
 
     def see(self, name: str, tag: str, *, closing: bool, is_html: bool) -> None:
@@ -125,7 +125,7 @@ class _OpenElements:
         elif stack:
             stack.pop()
             self.locks -= is_html
-        self.dress = frozenset().union(*(stack[-1] for stack in self._open.values() if stack))
+        self.styles = frozenset().union(*(stack[-1] for stack in self._open.values() if stack))
 
 
 def _any_character(state: StateInline, silent: bool) -> bool:

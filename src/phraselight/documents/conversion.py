@@ -1,0 +1,66 @@
+"""One file's way through the pipeline, which is all that a format is told."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from phraselight.documents.options import Options
+from phraselight.files.decoding import Decoded, decode, name_of, read_bytes
+
+LARGEST_DOCUMENT = 50 << 20
+
+
+class Insertion(NamedTuple):
+    offset: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """`source`, read as `format`, is to be written as `target`. No `output` is standard output."""
+
+    source: Path
+    output: Path | None
+    format: str
+    target: str
+    options: Options
+
+    @property
+    def name(self) -> str:
+        """What a message calls the source."""
+        return name_of(self.source)
+
+    @property
+    def text(self) -> str:
+        return self._read[1].text
+
+    def spliced(self, insertions: Iterable[Insertion]) -> bytes:
+        """The source's own bytes, with marks between them. Offsets are in `text`, in order."""
+        data, decoded = self._read
+        text, encoding = decoded.text, decoded.encoding
+        again = decoded.encode(text)
+        if again == data or len(again) != len(data):
+            return decoded.encode(insert(text, insertions))
+        # Shift JIS and Big5 have two codes for some characters, and encoding picks one of them.
+        pieces, done, position = [decoded.mark], 0, len(decoded.mark)
+        for offset, mark in insertions:
+            size = len(text[done:offset].encode(encoding))
+            pieces += [data[position : position + size], mark.encode(encoding)]
+            done, position = offset, position + size
+        return b"".join([*pieces, data[position:]])
+
+    @cached_property
+    def _read(self) -> tuple[bytes, Decoded]:
+        data = read_bytes(self.source, limit=LARGEST_DOCUMENT)
+        return data, decode(data, name=self.name, encoding=self.options.encoding)
+
+
+def insert(source: str, insertions: Iterable[Insertion]) -> str:
+    """Insertions must be in the order of their offsets."""
+    pieces, done = [], 0
+    for offset, text in insertions:
+        pieces += [source[done:offset], text]
+        done = offset
+    return "".join([*pieces, source[done:]])

@@ -1,0 +1,72 @@
+"""What a format reads, and what it is given back to write."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from phraselight.documents.passage import Passage, Styles, TextRun
+from phraselight.emphasis.markup.look import Look
+from phraselight.emphasis.result import Emphasis
+
+Body = TypeVar("Body")
+
+
+@dataclass(frozen=True)
+class Document(Generic[Body]):
+    """Passages, and a `body` that holds whatever else their format needs to write them."""
+
+    passages: Sequence[Passage]
+    body: Body
+    separate: bool = False
+    """Whether the passages are unrelated texts, as lines and cells are."""
+    first: bool = True
+    last: bool = True
+    """A stream is read as many small documents, which make one file between them."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The words of a passage that are to gain a mark, and the runs that its author has marked."""
+
+    passage: Passage
+    added: Emphasis
+    authored: Sequence[TextRun] = ()
+
+    @property
+    def runs(self) -> list[TextRun]:
+        """Where the marks go: a run for each stretch with no markup inside, so that they nest."""
+        cuts = (self.passage.cut(span.start, span.end) for span in self.added.spans)
+        return [run for cut in cuts for run in _joined(cut)]
+
+    def marks(self, look: Look) -> list[tuple[TextRun, Look]]:
+        """Each of `runs` that does not have all of `look` yet, with the part that it lacks."""
+        return [(run, missing) for run in self.runs if (missing := lacking(look, run.styles))]
+
+
+def marks_in_order(choices: Iterable[Choice], look: Look) -> list[tuple[TextRun, Look]]:
+    """The marks of all passages, as they lie in the source."""
+    marks = (mark for choice in choices for mark in choice.marks(look))
+    return sorted(marks, key=lambda mark: mark[0].start)
+
+
+def lacking(look: Look, styles: Styles) -> Look | None:
+    """The part of `look` that text does not have yet, if any."""
+    style = "none" if look.style in styles else look.style
+    color = None if f"color:{look.hex}" in styles else look.color
+    return Look(style, color) if color or style != "none" else None
+
+
+def _joined(runs: list[TextRun]) -> Iterator[TextRun]:
+    groups: list[list[TextRun]] = []
+    for run in runs:
+        last = groups[-1][-1] if groups else None
+        if last and run.markable and run.start <= last.end and run.styles == last.styles:
+            groups[-1].append(run)
+        elif run.markable:
+            groups.append([run])
+    for group in groups:
+        whole = Passage(group)
+        text = whole.text.strip()
+        low = len(whole.text) - len(whole.text.lstrip())
+        if kept := whole.cut(low, low + len(text)):
+            yield kept[0]._replace(text=text, end=kept[-1].end)

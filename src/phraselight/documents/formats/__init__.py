@@ -1,0 +1,13 @@
+"""A module for each kind of file that can be marked. `documents.routes.Format` says what it has."""
+
+FORMATS = {
+    "text": (".txt",),
+    "markdown": (".md", ".markdown"),
+    "srt": (".srt",),
+    "vtt": (".vtt",),
+    "ass": (".ass", ".ssa"),
+    "whisper": (".json",),
+    "pptx": (".pptx",),
+    "table": (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson"),
+}
+"""Each module's name, and the endings of its files. It is imported only when one is met."""

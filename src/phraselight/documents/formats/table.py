@@ -1,0 +1,51 @@
+"""A table with a column of marked texts added."""
+
+from phraselight.documents.conversion import Conversion
+from phraselight.documents.document import Choice, Document
+from phraselight.documents.passage import Passage
+from phraselight.files.tables import FORMATS, Table, check_table_output, read_table, table_bytes
+
+TARGETS = ("markdown", "html", "json", "ssml")
+OPTIONS = ("column", "heatmap", "engine", "voice")
+
+COLUMN = "emphasized"
+
+
+def read(conversion: Conversion) -> Document[tuple[Table, list[str]]]:
+    options, output = conversion.options, conversion.output
+    options.markup(conversion.target)
+    check_table_output(output, _format(conversion))
+    table = read_table(
+        conversion.source,
+        encoding=options.encoding,
+        header=options.header,
+        sheet=options.sheet,
+        wanted=[] if options.column is None else [options.column],
+    )
+    check_table_output(output, _format(conversion), table=table)
+    texts = table.texts(options.column, flag="--column")
+    passages = [Passage.of(text) for text in dict.fromkeys(texts) if text.strip()]
+    return Document(passages, (table, texts), separate=True)
+
+
+def write(
+    document: Document[tuple[Table, list[str]]], choices: list[Choice], conversion: Conversion
+) -> bytes:
+    table, texts = document.body
+    markup = conversion.options.markup(conversion.target)
+    marked = {choice.passage.text: markup.write(choice.added) for choice in choices}
+    cells = [marked.get(text, "") for text in texts]
+    is_there = COLUMN in table.columns and table.texts(COLUMN) == cells
+    return table_bytes(
+        table,
+        {} if is_there else {COLUMN: cells},
+        conversion.output,
+        format=_format(conversion),
+        escape_formulas=not conversion.options.keep_formulas,
+    )
+
+
+def _format(conversion: Conversion) -> str | None:
+    """Standard output has no name to go by, and gets the kind of table that came in."""
+    own = conversion.source.suffix.lower().lstrip(".")
+    return own if conversion.output is None and own in FORMATS and own != "xlsx" else None

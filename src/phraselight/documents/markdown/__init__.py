@@ -1,1 +1,0 @@
-"""Markdown: finding its prose, and marking that in place."""

@@ -1,0 +1,59 @@
+"""bytes --read--> Document --score--> scores --select--> a Choice a passage --write--> bytes"""
+
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from phraselight.documents.conversion import Conversion
+from phraselight.documents.document import Choice, Document
+from phraselight.documents.options import Options
+from phraselight.documents.routes import format_named
+from phraselight.documents.selection import select
+from phraselight.emphasis.emphasizer import score_many
+from phraselight.emphasis.selection import Scored
+from phraselight.files.atomic import check_writable, writing
+from phraselight.progress import Task
+
+
+def convert(conversion: Conversion, documents: Iterable[Document[Any]] | None = None) -> None:
+    """Mark the source, or else `documents`, and save the result."""
+    chunks = marked(conversion, documents)
+    if conversion.output is None:
+        for chunk in chunks:
+            sys.stdout.buffer.write(chunk)
+            sys.stdout.buffer.flush()
+    else:
+        check_writable(conversion.output)
+        with writing(conversion.output) as draft, draft.open("wb") as file:
+            file.writelines(chunks)
+
+
+def marked(
+    conversion: Conversion, documents: Iterable[Document[Any]] | None = None
+) -> Iterator[bytes]:
+    """The bytes of the result, a document at a time."""
+    options, task = conversion.options, None
+    for document in read(conversion) if documents is None else documents:
+        # A bar would be drawn over a stream's results on a terminal.
+        if document.first and (document.last or conversion.output):
+            task = Task("Texts", len(document.passages) if document.last else None)
+        choices = select(document, score(document, options, task), options)
+        yield write(document, choices, conversion)
+
+
+def read(conversion: Conversion) -> Iterable[Document[Any]]:
+    found = format_named(conversion.format).read(conversion)
+    return [found] if isinstance(found, Document) else found
+
+
+def score(document: Document[Any], options: Options, task: Task | None = None) -> list[Scored]:
+    scored = []
+    for text in score_many(options.emphasizer, [passage.text for passage in document.passages]):
+        scored.append(text)
+        if task:
+            task.advance()
+    return scored
+
+
+def write(document: Document[Any], choices: list[Choice], conversion: Conversion) -> bytes:
+    return format_named(conversion.format).write(document, choices, conversion)
