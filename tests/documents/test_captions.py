@@ -1,5 +1,6 @@
 import codecs
 import re
+from types import SimpleNamespace
 
 import pysubs2
 import pytest
@@ -195,6 +196,8 @@ def test_ass_marks_ask_for_a_right_to_left_line_to_be_laid_out_whole(mark):
     assert r"{\b1\fe-1}التعلم{\b0}" in mark(ass("لا عن التعلم"), "ass", style="bold")
 
 
-def test_the_benchmark_times_the_file_beside_its_text():
+def test_the_benchmark_times_the_file_beside_its_text(monkeypatch):
+    clock = SimpleNamespace(perf_counter=iter([0, 2, 10, 13]).__next__)
+    monkeypatch.setattr("phraselight.benchmarks.captions.time", clock)
     figures = measure(cues=12, repeats=1)
-    assert figures["ratio"] == figures["file_seconds"] / figures["text_seconds"] > 0
+    assert figures == {"cues": 12, "text_seconds": 2, "file_seconds": 3, "ratio": 1.5}

@@ -39,6 +39,9 @@ OUR_TAGS = re.compile(
 )
 OUR_MARKDOWN = re.compile(r'\*\*|</?(?:u|strong)(?: style="color:#123456")?>')
 
+SURE = "We stop for extraordinary things."
+"""Whatever follows it, and whatever the options, this sentence gains a mark."""
+
 CAPTIONS = {"srt": (srt, SRT_TAGS), "vtt": (vtt, VTT_TAGS), "ass": (ass, ASS_TAGS)}
 
 
@@ -46,7 +49,7 @@ CAPTIONS = {"srt": (srt, SRT_TAGS), "vtt": (vtt, VTT_TAGS), "ass": (ass, ASS_TAG
 def captions(draw, suffix):
     write, tags = CAPTIONS[suffix]
     texts = draw(st.lists(soup(tags).map("So {}".format), min_size=1, max_size=4))
-    return write(*texts).replace("\n", draw(line_ends))
+    return write(SURE, *texts).replace("\n", draw(line_ends))
 
 
 def as_read(content, suffix):
@@ -59,6 +62,7 @@ def as_read(content, suffix):
 def test_caption_marks_come_out_cleanly_and_go_in_once(mark, suffix, data, options):
     content = data.draw(captions(suffix))
     marked = mark(content, suffix, **options)
+    assert marked != content
     assert OUR_TAGS.sub("", marked) == content
     assert mark(marked, suffix, **options) == marked
     assert as_read(marked, suffix) == as_read(content, suffix)
@@ -94,8 +98,9 @@ class Page(HTMLParser):
 
 @given(soup(MARKDOWN, size=30), line_ends, options)
 def test_markdown_marks_are_read_as_marks_come_out_cleanly_and_go_in_once(mark, text, end, options):
-    content = text.replace("\n", end)
+    content = f"{SURE}\n\n{text}".replace("\n", end)
     marked = mark(content, "md", **options)
+    assert marked != content
     assert OUR_MARKDOWN.sub("", marked) == content
     assert mark(marked, "md", **options) == marked
     before, after = Page(content), Page(marked)
@@ -105,7 +110,9 @@ def test_markdown_marks_are_read_as_marks_come_out_cleanly_and_go_in_once(mark, 
 
 @given(soup(["*", "_", "<", "\n", "\r\n", "\r", "`", "\n    ", "\n1. ", "&amp;"], size=20), options)
 def test_plain_text_is_marked_once(mark, text, options):
+    text = f"{SURE}\n{text}"
     marked = mark(text, "txt", **options)
+    assert OUR_MARKDOWN.search(marked.splitlines()[0])
     assert re.findall(r"\r\n?|\n", marked) == re.findall(r"\r\n?|\n", text)
     assert mark(marked, "txt", **options) == marked
 

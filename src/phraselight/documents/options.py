@@ -1,4 +1,4 @@
-"""The options of marking a file. `emphasize_file` and the command line both take theirs from here."""
+"""The options of marking a file, for `emphasize_file` and the command line alike."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

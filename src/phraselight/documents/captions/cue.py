@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import regex
-
 from phraselight.documents.passage import Passage
 
 CLOCK = r"(?:\d{1,4}:)?\d{1,3}:\d{1,2}(?:[,.:]\d{1,9})?"
@@ -16,8 +14,6 @@ STYLE_LETTERS = {"bold": "b", "italic": "i", "underline": "u"}
 UNSAFE = re.compile(r"\\[^\s{\\]|\{[^}]*+\}?")
 """Players turn all captions into ASS. There a backslash would escape a mark, and a mark's brace
 would close an open one and hide the text between them."""
-
-_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 
 class Spoken(NamedTuple):
@@ -50,7 +46,3 @@ def seconds(clock: str) -> float:
         fraction = fields.pop()
     total = sum(int(field) * 60**place for place, field in enumerate(reversed(fields)))
     return float(total + float(f"0.{fraction}0"))
-
-
-def is_right_to_left(text: str) -> bool:
-    return not text.isascii() and _RIGHT_TO_LEFT.search(text) is not None

@@ -8,19 +8,17 @@ from itertools import accumulate, groupby
 import regex
 
 from phraselight.documents.captions.cue import Cue
+from phraselight.text.scripts import UNSPACED, UNSPACED_LETTER
 
 _PAUSE = 0.7
 """Seconds of silence after which the screen is cleared."""
 _SHORTEST = 0.08
 """The seconds that a word without times gets, even if its neighbours leave it none."""
 
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-UNSPACED_LETTER = regex.compile(_UNSPACED)
-"""A letter of a script that puts no spaces between its words."""
 _WORD = regex.compile(
     rf"""
-    [\p{{Ps}}\p{{Pi}}]{{0,3}} (?={_UNSPACED})\X [[\p{{P}}ー]--[\p{{Ps}}\p{{Pi}}]]*+
-    | (?:[-–—♪♫«]\s)? [\S--{_UNSPACED}]++ (?:\s[!?:;♪♫»]++(?!\S))?
+    [\p{{Ps}}\p{{Pi}}]{{0,3}} (?=[{UNSPACED}])\X [[\p{{P}}ー]--[\p{{Ps}}\p{{Pi}}]]*+
+    | (?:[-–—♪♫«]\s)? [\S--[{UNSPACED}]]++ (?:\s[!?:;♪♫»]++(?!\S))?
     """,
     regex.VERBOSE | regex.V1,
 )

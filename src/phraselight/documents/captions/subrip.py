@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator
 
-from phraselight.documents.captions.cue import CLOCK, Cue, is_right_to_left, seconds
+from phraselight.documents.captions.cue import CLOCK, Cue, seconds
 from phraselight.documents.captions.sentences import sentences
 from phraselight.documents.captions.short_video import to_lay_out
 from phraselight.documents.captions.tags import read_cue, spell
@@ -13,6 +13,7 @@ from phraselight.documents.document import Choice, Document, marks_in_order
 from phraselight.documents.passage import LINE
 from phraselight.emphasis.markup.look import Look
 from phraselight.errors import InputError, PhraselightWarning
+from phraselight.text.scripts import has_right_to_left
 
 _TIMING = re.compile(rf"[\s\ufeff]*+({CLOCK})\s*+(?:-{{1,3}}|[–—])>\s*+({CLOCK})(?!\S)")
 _NUMBER = re.compile(r"[\s\ufeff]*+\d++\s*+")
@@ -66,7 +67,7 @@ def header_end(source: str) -> int:
 def _minding_direction(cues: list[Cue], conversion: Conversion) -> list[Cue]:
     """A tag in a right-to-left line of SRT or WebVTT makes libass show its parts reversed."""
     options = conversion.options
-    safe = [cue for cue in cues if not is_right_to_left(cue.passage.text)]
+    safe = [cue for cue in cues if not has_right_to_left(cue.passage.text)]
     asked = options.top is not None or options.share is not None or bool(options.always)
     if len(safe) < len(cues):
         warnings.warn(

@@ -11,7 +11,6 @@ from phraselight.documents.captions.cue import (
     UNSAFE,
     Cue,
     Spoken,
-    is_right_to_left,
     seconds,
 )
 from phraselight.documents.captions.sentences import sentences
@@ -27,6 +26,7 @@ from phraselight.documents.document import Choice, Document, marks_in_order
 from phraselight.documents.passage import LINE, Passage, Styles, TextRun
 from phraselight.emphasis.markup.look import Look
 from phraselight.errors import InputError, PhraselightWarning
+from phraselight.text.scripts import has_right_to_left
 
 TARGETS = ("ass",)
 OPTIONS = ()
@@ -68,7 +68,7 @@ def write(document: Document[list[Cue]], choices: list[Choice], conversion: Conv
     wanted = options.look if options.style or options.color else Look("bold", _GOLD)
     shown = [cue.passage for cue in document.body if cue.passage.runs]
     starts = [passage.runs[0].start for passage in shown]
-    reversed_cues = [is_right_to_left(passage.text) for passage in shown]
+    reversed_cues = [has_right_to_left(passage.text) for passage in shown]
     insertions = []
     for run, look in marks_in_order(choices, wanted):
         right_to_left = reversed_cues[bisect_right(starts, run.start) - 1]

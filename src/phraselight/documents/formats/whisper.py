@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from phraselight.documents.captions.cue import Cue, Spoken
-from phraselight.documents.captions.screens import UNSPACED_LETTER
 from phraselight.documents.captions.short_video import lay_out, to_lay_out
 from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import Choice, Document
 from phraselight.documents.passage import Passage
 from phraselight.errors import InputError
+from phraselight.text.scripts import UNSPACED_LETTER
 
 TARGETS = ("ass",)
 OPTIONS = ()
@@ -23,7 +23,7 @@ _SEARCHED = 60
 """How far past one word, in characters, the next is looked for in its segment's text."""
 _UNSPACED_WORD = 6
 """Where no spaces part words, segments with more letters than this on average are sentences."""
-_WIDE_PUNCTUATION = re.compile("[\u3000-\u303f\u30fb\u30fc\uff00-\uffef]")
+_WIDE_PUNCTUATION = re.compile("[\u3000-\u303f\u30fb\uff00-\uffef]")
 
 
 class _Entry(NamedTuple):
