@@ -65,3 +65,22 @@ def test_help_imports_no_model_library():
     assert "Usage: phraselight" in done.stdout
     heavy = {"torch", "transformers", "onnxruntime", "tokenizers", "sklearn", "typst", "diffusers"}
     assert not heavy & set(done.stdout.split())
+
+
+def test_the_daily_commands_never_import_the_papers(tmp_path, tiny_views):
+    (tmp_path / "list.txt").write_text("oak\nheron\nbirch\nrobin\n")
+    commands = [
+        ["emphasize", "Never stop learning."],
+        ["card", "Never stop learning.", "-o", "card.png"],
+        ["group", "list.txt", "-k", "2", "--by", tiny_views, "--report", "groups.html"],
+    ]
+    code = (
+        "import sys; from phraselight.cli.main import run\n"
+        f"assert [run(command) for command in {commands!r}] == [0, 0, 0]\n"
+        "print(*sys.modules)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True
+    )
+    assert "phraselight.phrases.groups" in done.stdout.split()
+    assert "phraselight.papers" not in done.stdout.split()

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from phraselight.documents.conversion import LARGEST_DOCUMENT
+from tests.documents.samples import ass
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TEXT = "Never stop learning."
@@ -122,6 +123,21 @@ def test_an_unwritable_output_is_reported_before_the_model_is_loaded(cli, tmp_pa
     result = cli("emphasize", *given, "-o", tmp_path / "file/out", "--model", tmp_path / "absent")
     assert result.code == 1
     assert "cannot write" in result.err
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "flags"),
+    [
+        ("a.txt", TEXT, ["--to", "json"]),
+        ("a.txt", TEXT, ["--heatmap"]),
+        ("a.ass", ass(TEXT), ["--preset", "pop"]),
+    ],
+)
+def test_a_file_is_not_replaced_by_another_form_of_itself(cli, tmp_path, name, content, flags):
+    (file := tmp_path / name).write_text(content)
+    result = cli("emphasize", "-i", file, "-o", file, *flags)
+    assert (result.code, file.read_text()) == (2, content)
+    assert "named twice" in result.err
 
 
 def test_a_huge_document_is_refused_unread(cli, tmp_path):

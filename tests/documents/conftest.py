@@ -47,6 +47,7 @@ def mark(model, tmp_path):
     def call(content, suffix, into=None, **options):
         source, output = tmp_path / f"in.{suffix}", tmp_path / f"out.{into or suffix}"
         source.write_bytes(content.encode() if isinstance(content, str) else content)
+        output.unlink(missing_ok=True)
         emphasize_file(source, output, model=model, **options)
         return output.read_bytes().decode() if isinstance(content, str) else output.read_bytes()
 

@@ -7,44 +7,42 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from phraselight.documents.convert import convert
-from phraselight.documents.job import Job
+from phraselight.documents.formats import FORMATS
+from phraselight.documents.options import Options
+from phraselight.documents.pipeline import convert
 from phraselight.documents.record import Record
-from phraselight.documents.routes import KINDS, TARGETS, find_route
+from phraselight.documents.routes import ENDINGS, format_named, plan
+from phraselight.emphasis.markup.formats import FORMATS as MARKUPS
 from phraselight.errors import InputError, OutputError, PhraselightError, PhraselightWarning
 from phraselight.files.atomic import check_writable
 from phraselight.progress import Task
 
 log = logging.getLogger(__name__)
 
-_SUFFIXES = {"markdown": ".md", "json": ".jsonl", "ansi": ".ans"}
 
-
-def convert_folder(source: Path, output: Path, job: Job) -> None:
+def convert_folder(source: Path, output: Path, options: Options) -> None:
     check_writable(output, folder=True)
     files = list(_files(source, output.resolve()))
-    wanted = [file for file in files if _is_wanted(file, job)]
+    wanted = [file for file in files if _is_wanted(file, options)]
     if not wanted:
         raise InputError(
-            f"{source} has no files to mark. Their names end in {', '.join(KINDS)}; "
+            f"{source} has no files to mark. Their names end in {', '.join(ENDINGS)}; "
             "tables need --column, and transcripts --to ass."
         )
     # A model that cannot be loaded is one error, not one for each file.
-    job = replace(job, model=job.emphasizer)
+    options = replace(options, model=options.emphasizer)
     owners = {file.resolve(): file for file in files}
     failures = []
     task = Task("Files", len(wanted))
     record = Record(output, source)
     for file in wanted:
         try:
-            route = find_route(file, output, job, into_folder=True)
-            target = output / file.relative_to(source)
-            if route.kind not in (route.target, "table"):
-                target = target.with_suffix(_SUFFIXES.get(route.target, f".{route.target}"))
+            conversion = plan(file, output / file.relative_to(source), options, into_folder=True)
+            target = conversion.output or output
             if (owner := owners.setdefault(target.resolve(), file)) != file:
                 raise OutputError(f"its result, {target}, clashes with {owner}. Rename one.")
             with record.guarding(target, file) as path:
-                convert(file, path, route, job)
+                convert(replace(conversion, output=path))
         except PhraselightError as error:
             failures.append(str(error) if str(file) in str(error) else f"{file}: {error}")
         task.advance()
@@ -70,14 +68,18 @@ def _warn_of_folder(error: OSError) -> None:
     warnings.warn(message, PhraselightWarning, stacklevel=2)
 
 
-def _is_wanted(file: Path, job: Job) -> bool:
-    kind = KINDS.get(file.suffix.lower())
-    if job.column is not None:
-        return kind == "table"
-    if job.source_format is not None:
-        return kind == job.source_format
-    if job.to == "ass" or job.preset:
-        return kind in ("srt", "vtt", "ass", "whisper")
+def _is_wanted(file: Path, options: Options) -> bool:
+    name = ENDINGS.get(file.suffix.lower())
+    if name is None:
+        return False
+    if options.column is not None:
+        return name == "table"
+    if options.source_format is not None:
+        return name == options.source_format
+    if options.to == "ass" or options.preset:
+        return "ass" in format_named(name).TARGETS
     # An unknown name in --to is left for the first file to report.
-    is_known = any(job.to in targets for targets in TARGETS.values())
-    return kind not in (None, "table", "whisper") and (not is_known or job.to in TARGETS[str(kind)])
+    is_known = options.to in (*FORMATS, *MARKUPS)
+    fits = not is_known or options.to in format_named(name).TARGETS
+    # Most JSON files in a folder are not transcripts.
+    return fits and name not in ("table", "whisper")

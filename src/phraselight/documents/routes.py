@@ -11,6 +11,7 @@ from phraselight.documents.formats import FORMATS
 from phraselight.documents.options import Options
 from phraselight.emphasis.markup.formats import FORMATS as MARKUPS
 from phraselight.errors import InputError, UsageError
+from phraselight.files.atomic import check_distinct
 from phraselight.files.decoding import name_of
 
 
@@ -81,6 +82,10 @@ def plan(
         raise UsageError(f"--preset writes ass, not {target}. Leave out --to.")
     if output and into_folder and name not in (target, "table"):
         output = output.with_suffix((_MARKUP_ENDINGS | FORMATS).get(target, (".ans",))[0])
+    # The text as it was could not be had back from a script, a page or scores.
+    is_same_form = target == name or (name, target) == ("text", "markdown")
+    if output and name != "table" and (options.preset or options.heatmap or not is_same_form):
+        check_distinct(output, source)
     return Conversion(source, output, name, target, options)
 
 

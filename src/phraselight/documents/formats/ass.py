@@ -156,13 +156,13 @@ def _read_cue(
     text, style = fields["text"], _style_name(fields.get("style", ""))
     own = base = styles.get(style) or styles.get("Default", {})
     state, runs, beats = dict(base), list[TextRun](), list[tuple[int, float]]()
-    done, length, markable, styles = 0, 0, True, _styles_of(state)
+    done, length, markable, look = 0, 0, True, _styles_of(state)
 
     def add(shown: str, low: int, high: int, markable: bool) -> None:
         nonlocal length
         # After \p1 the text is the outline of a drawing.
         if state.get("p", "0") in ("", "0"):
-            runs.append(TextRun(shown, offset + low, offset + high, styles, markable))
+            runs.append(TextRun(shown, offset + low, offset + high, look, markable))
             length += len(shown)
 
     for match in _MARKUP.finditer(text):
@@ -182,7 +182,7 @@ def _read_cue(
             else:
                 base = styles.get(tag["reset"].strip(), own)
                 state = {**base, "p": state.get("p", "0")}
-        styles = _styles_of(state)
+        look = _styles_of(state)
     add(text[done:], done, len(text), markable)
     return Cue(
         start,

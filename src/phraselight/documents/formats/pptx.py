@@ -139,8 +139,8 @@ def _styles_of(run: Element) -> Styles:
     properties = run.find(qn("a:rPr"))
     if properties is None:
         return frozenset()
-    styles = ("bold", "italic", "underline")
-    styles = {style for style in styles if properties.get(style[0]) not in _OFF}
+    names = ("bold", "italic", "underline")
+    styles = {style for style in names if properties.get(style[0]) not in _OFF}
     if properties.find(qn("a:highlight")) is not None:
         styles.add("highlight")
     for color in properties.findall(f"{qn('a:solidFill')}/*"):

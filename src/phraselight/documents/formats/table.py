@@ -22,7 +22,7 @@ def read(conversion: Conversion) -> Document[tuple[Table, list[str]]]:
         sheet=options.sheet,
         wanted=[] if options.column is None else [options.column],
     )
-    check_table_output(output, _format(conversion), table=table)
+    check_table_output(output, _format(conversion), table=table, summary=False)
     texts = table.texts(options.column, flag="--column")
     passages = [Passage.of(text) for text in dict.fromkeys(texts) if text.strip()]
     return Document(passages, (table, texts), separate=True)
