@@ -13,6 +13,11 @@ __all__ = ["Emphasis", "Span", "Word"]
 class Emphasis(StressedText):
     """A text, with a score for each word and a choice of the words to stress."""
 
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        """The stressed words, joined where only spaces part them."""
+        return super().spans
+
     def to(
         self,
         format: str,

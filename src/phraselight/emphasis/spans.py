@@ -30,7 +30,6 @@ class StressedText:
 
     @property
     def spans(self) -> tuple[Span, ...]:
-        """The stressed words, joined where only spaces part them."""
         edges: list[tuple[int, int]] = []
         for word in self.words:
             if not word.emphasized:
