@@ -1,6 +1,5 @@
 import codecs
 import re
-from types import SimpleNamespace
 
 import pysubs2
 import pytest
@@ -197,7 +196,9 @@ def test_ass_marks_ask_for_a_right_to_left_line_to_be_laid_out_whole(mark):
 
 
 def test_the_benchmark_times_the_file_beside_its_text(monkeypatch):
-    clock = SimpleNamespace(perf_counter=iter([0, 2, 10, 13]).__next__)
-    monkeypatch.setattr("phraselight.benchmarks.captions.time", clock)
+    times = iter([2, 3])
+    monkeypatch.setattr(
+        "phraselight.benchmarks.captions.timeit", lambda work, *_, **__: (work(), next(times))[1]
+    )
     figures = measure(cues=12, repeats=1)
     assert figures == {"cues": 12, "text_seconds": 2, "file_seconds": 3, "ratio": 1.5}

@@ -6,8 +6,7 @@ from itertools import accumulate
 
 import pysubs2
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from markdown_it import MarkdownIt
 
 from phraselight import PhraselightError

@@ -1,10 +1,9 @@
 """What marking a film's captions costs, beside scoring their text alone."""
 
 import random
-import time
-from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from timeit import timeit
 
 from phraselight.documents.captions.sentences import sentences
 from phraselight.documents.captions.subrip import read_cues
@@ -33,8 +32,8 @@ def measure(*, cues: int = 2000, repeats: int = 3) -> dict[str, float]:
         # By turns, so that a busy moment does not fall on one side only.
         rounds = [
             (
-                _seconds(lambda: list(model.emphasize_many(texts))),
-                _seconds(lambda: emphasize_file(plain, marked, model=model)),
+                timeit(lambda: list(model.emphasize_many(texts)), "gc.enable()", number=1),
+                timeit(lambda: emphasize_file(plain, marked, model=model), "gc.enable()", number=1),
             )
             for _ in range(repeats)
         ]
@@ -68,9 +67,3 @@ def _clock(cue: float) -> str:
     return (
         f"{minutes // 60:02}:{minutes % 60:02}:{milliseconds // 1000:02},{milliseconds % 1000:03}"
     )
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
