@@ -5,7 +5,7 @@ from unittest.mock import ANY
 
 import pytest
 
-from phraselight.errors import OutputError
+from phraselight.errors import OutputError, UsageError
 from phraselight.files import atomic
 
 
@@ -77,6 +77,26 @@ def test_a_place_that_cannot_be_written_is_known_beforehand(name, folder, messag
     assert contents(tmp_path) == {"file": ""}
 
 
+def test_a_file_is_known_under_another_spelling_of_its_name(tmp_path):
+    atomic.check_distinct(tmp_path / "a", None, tmp_path / "b")
+    with pytest.raises(UsageError, match="named twice"):
+        atomic.check_distinct(tmp_path / "a", None, tmp_path / "b" / ".." / "a")
+
+
+def test_a_writer_that_did_not_ask_beforehand_is_still_refused(tmp_path):
+    (photo := tmp_path / "photo").write_bytes(b"\xff\xd8\xff\xe0\0\x10JFIF")
+    with pytest.raises(OutputError, match="holds a picture"):
+        atomic.write_text(photo, "words")
+    assert [path.read_bytes()[-4:] for path in tmp_path.iterdir()] == [b"JFIF"]
+
+
+@pytest.mark.parametrize("old", [b"a line with one \0 in it, and many more words\n", bytes(99)])
+def test_text_with_a_stray_zero_or_a_zeroed_file_is_replaced(old, tmp_path):
+    (tmp_path / "out").write_bytes(old)
+    atomic.write_text(tmp_path / "out", "new")
+    assert contents(tmp_path) == {"out": "new"}
+
+
 def save(path: Path, text, error=None):
     with atomic.writing_folder(path, "marker") as draft:
         (draft / "marker").write_text('{"format": 1}')
@@ -93,6 +113,14 @@ def test_saving_a_folder_again_keeps_the_users_own_files(tmp_path):
         save(tmp_path / "model", "third", OSError(28, "No space left on device"))
     assert contents(tmp_path / "model") == {"marker": ANY, "weights": "second", "notes": "mine"}
     assert [path.name for path in tmp_path.iterdir()] == ["model"]
+
+
+def test_a_folder_that_fails_halfway_keeps_its_old_marker(tmp_path):
+    (tmp_path / "marker").write_text(old := '{"format": 1, "age": "old"}')
+    (tmp_path / "weights").mkdir()
+    with pytest.raises(OutputError, match="cannot write"):
+        save(tmp_path, "new")
+    assert (tmp_path / "marker").read_text() == old
 
 
 def test_a_folder_that_is_not_ours_is_left_alone(tmp_path):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from phraselight.errors import InputError, PhraselightError, PhraselightWarning, UsageError
 from phraselight.files.tables import limits, read_table
-from tests.files.table_forms import forms
+from tests.files.table_forms import delimited, forms
 
 PHRASES = ["café, noir", "NA", "null", "007", 'a 12" pan', "title", "=1+1", "one; two"]
 
@@ -53,6 +53,7 @@ def test_every_form_gives_the_same_phrases_and_weights(tmp_path, header):
         "Keyword,Volume,Note\ntea\nrye\n",
         ",Keyword\n0,tea\n1,rye\n",
         "Name,Keyword\nAnn,tea\nBo,rye\n",
+        "Sorte,group_name\ntea,drinks\nrye,crops\n",
         "Keywords,Title\n4,tea\n9,rye\n",
         "Sorte,Seite,Tag der Ernte\ntea,https://example.com/a,2024-01-02\nrye,,2024-01-03\n",
         "```csv\nKeyword,Volume\ntea,1\nrye,2\n```\n",
@@ -123,6 +124,11 @@ def test_an_unclear_or_unknown_column_gets_the_list_of_columns(read):
         table.texts(None, flag="--truth")
     with pytest.raises(UsageError, match=r'no column "Query"\. Its columns are: Sorte, Farbe'):
         table.texts("Query")
+
+
+def test_a_file_that_is_no_workbook_has_no_sheets(read):
+    with pytest.raises(UsageError, match="Leave out --sheet"):
+        read("Keyword\ntea\n", sheet="March")
 
 
 def test_each_of_two_columns_with_one_name_can_be_chosen(read):
@@ -209,3 +215,14 @@ def test_any_text_gives_an_even_table_or_a_message(read, text, name):
         table = read(text, name)
         assert all(len(row) == len(set(table.columns)) for row in table.rows)
         assert len(table.texts(None)) == len(table)
+
+
+CELLS = st.text(st.sampled_from('ab1 ,;"\t\n'), max_size=5).map(lambda text: f"x{text}")
+
+
+@pytest.mark.filterwarnings("ignore::phraselight.PhraselightWarning")
+@given(st.lists(st.tuples(CELLS, st.integers(0, 99).map(str)), min_size=1), st.sampled_from(",;\t"))
+def test_any_well_formed_table_gives_its_rows(tmp_path, rows, delimiter):
+    text = delimited([("Keyword", "Volume"), *rows], delimiter)
+    (tmp_path / "a.csv").write_bytes(text.encode())
+    assert read_table(tmp_path / "a.csv").rows == rows

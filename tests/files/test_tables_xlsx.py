@@ -32,6 +32,19 @@ def test_the_sheet_with_the_table_is_found_behind_a_cover(tmp_path):
         read_table(path, sheet="New")
 
 
+def test_a_hidden_sheet_is_read_only_when_it_is_named(tmp_path):
+    book = openpyxl.load_workbook(path := save_xlsx(tmp_path / "a.xlsx", Old=TABLE[:2], New=TABLE))
+    book.active, book["Old"].sheet_state = 1, "hidden"
+    book.save(path)
+    assert [len(read_table(path, sheet=sheet)) for sheet in (None, "Old")] == [2, 1]
+
+
+def test_a_point_in_a_file_with_semicolons_is_not_made_a_decimal_one(tmp_path):
+    (tmp_path / "in.csv").write_text("Keyword;Volume\ntea;1.200\n")
+    write_table(read_table(tmp_path / "in.csv"), {}, tmp_path / "out.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "out.xlsx").active["B2"].value == "1.200"
+
+
 def test_numbers_and_dates_keep_their_type_and_format(tmp_path):
     book = openpyxl.Workbook()
     values = [7, 0.25, datetime.datetime(2024, 3, 1), True, datetime.timedelta(hours=30)]

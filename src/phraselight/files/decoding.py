@@ -81,6 +81,8 @@ def detect(data: bytes) -> tuple[str | None, str]:
         data = b"".join(line for line in BytesIO(data) if not line.isascii())
     import chardet
 
+    # The escapes of colored text, or the Ctrl-Z that ends a DOS file, would make it binary.
+    data = data.replace(b"\x1b[", b" [").removesuffix(b"\x1a")
     found = chardet.detect(data, max_bytes=len(data), include_encodings=_COMMON, compat_names=False)
     return found["encoding"], found["mime_type"] or "application/octet-stream"
 

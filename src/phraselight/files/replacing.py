@@ -31,6 +31,7 @@ _ENDINGS = {
 }
 _OFFICE_FOLDERS = {"word/": ".docx", "ppt/": ".pptx", "xl/": ".xlsx"}
 _MEDIA_TYPES = {
+    "application/octet-stream": _UNKNOWN,
     "application/pdf": _PDF,
     "image/png": _ENDINGS[".png"],
     "image/": "a picture",
@@ -42,6 +43,8 @@ _OPENINGS = {
     rb"\s*(?:<[?!][^>]*>\s*)*<svg[\s>]": _ENDINGS[".svg"],
     rb"\{\\rtf": "an RTF document",
     rb"\xd0\xcf\x11\xe0": "an old or locked Office file",
+    # NumPy's and safetensors' arrays, which open with a long header of text.
+    rb'(?s)\x93NUMPY|.{4}\0{4}\{"': _UNKNOWN,
 }
 # What each of our manifests has had, beside its format number, in every release.
 _MANIFEST_KEYS = {
@@ -106,13 +109,11 @@ def kind_held(path: Path) -> str:
     for opening, kind in _OPENINGS.items():
         if re.match(opening, head.removeprefix(b"\xef\xbb\xbf")):
             return kind
-    # The escape character of colored text would make it binary.
-    encoding, media_type = detect(head.replace(b"\x1b", b" "))
-    if encoding and (encoding.startswith(("utf-16", "utf-32")) or b"\0" not in head.rstrip(b"\0")):
+    encoding, media_type = detect(head)
+    if encoding:
         return TEXT
     known = (kind for start, kind in _MEDIA_TYPES.items() if media_type.startswith(start))
-    is_unknown = encoding or media_type == "application/octet-stream"
-    return next(known, _UNKNOWN if is_unknown else f"data of the type {media_type}")
+    return next(known, f"data of the type {media_type}")
 
 
 def _kind_of_archive(path: Path) -> str:
