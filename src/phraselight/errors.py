@@ -1,5 +1,6 @@
 """The errors and the warning that Phraselight raises on purpose, and the commonest checks."""
 
+import warnings
 from importlib.util import find_spec
 from numbers import Integral, Real
 
@@ -30,6 +31,10 @@ class MissingExtraError(PhraselightError, ImportError):
 
 class PhraselightWarning(UserWarning):
     """The job went on, but its result may not be what was meant."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, PhraselightWarning, stacklevel=3)
 
 
 def whole_number(name: str, value: object, *, least: int = 0) -> int:

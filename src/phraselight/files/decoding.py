@@ -3,7 +3,6 @@
 import codecs
 import re
 import sys
-import warnings
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import cast
 
-from phraselight.errors import InputError, PhraselightWarning, UsageError
+from phraselight.errors import InputError, UsageError, warn
 
 STDIN = Path("-")
 LARGEST_FILE = 1 << 30
@@ -142,11 +141,9 @@ def _guess(data: bytes, name: str) -> str:
         raise InputError(f"{name} is not text: it looks like {media_type}.")
     codec = _named("utf-8" if encoding == "ascii" else encoding, data)
     if codec not in _MARKS:
-        warnings.warn(
+        warn(
             f"{name} is not UTF-8, and was read as {codec.replace('cp125', 'Windows-125')}. "
-            "If letters look wrong, name its encoding with --encoding.",
-            PhraselightWarning,
-            stacklevel=2,
+            "If letters look wrong, name its encoding with --encoding."
         )
     return codec
 

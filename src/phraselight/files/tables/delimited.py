@@ -2,17 +2,14 @@
 
 import csv
 import re
-import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
 
-from phraselight.errors import InputError, PhraselightWarning
+from phraselight.errors import InputError, warn
 from phraselight.files.tables import limits, names
 from phraselight.files.tables.cells import Record, Row, as_text
-from phraselight.files.tables.grid import build_table, empty, filled
-from phraselight.files.tables.header import HEAD, find_header
+from phraselight.files.tables.grid import build_table, empty, head_of
+from phraselight.files.tables.header import find_header
 from phraselight.files.tables.table import Table
 
 # Not str.splitlines, which also breaks at characters that belong to a phrase.
@@ -52,26 +49,19 @@ def read_delimited(
 
     try:
         return build(dialect)
-    except _StrayQuoteError as error:
+    except _StrayQuoteError as place:
         # Many programs write TSV and lists with no quoting at all, and then a quote is just text.
         if dialect.delimiter not in ("\t", _NO_DELIMITER):
-            raise
-        place = error.place
-    warnings.warn(
-        f"{place}: a quote does not enclose its cell, so all quotes were read as plain text.",
-        PhraselightWarning,
-        stacklevel=2,
-    )
+            raise InputError(
+                f"{place}: a cell opens with a quote but does not end with one. "
+                'Close it, and write a quote inside it as "".'
+            ) from place
+        warn(f"{place}: a quote does not enclose its cell, so all quotes were read as plain text.")
     return build(replace(dialect, quoted=False))
 
 
-class _StrayQuoteError(InputError):
-    def __init__(self, place: str) -> None:
-        super().__init__(
-            f"{place}: a cell opens with a quote but does not end with one. "
-            'Close it, and write a quote inside it as "".'
-        )
-        self.place = place
+class _StrayQuoteError(Exception):
+    """Its message is the place."""
 
 
 def _records(text: str, dialect: _Dialect, name: str, *, strict: bool = True) -> Iterator[Record]:
@@ -87,11 +77,13 @@ def _records(text: str, dialect: _Dialect, name: str, *, strict: bool = True) ->
         for row in reader:
             if strict and len(row) > limits.MAX_COLUMNS:
                 raise limits.too_wide(f"{name}, line {line}")
-            if row and max(map(len, row)) > limits.MAX_CELL_LENGTH:
+            if strict and row and max(map(len, row)) > limits.MAX_CELL_LENGTH:
                 raise limits.too_long(f"{name}, line {line}")
             yield line, tuple(row)
             line = reader.line_num + 1
     except csv.Error as error:
+        if not strict:
+            return
         if "field limit" in str(error) and reader.line_num == line:
             raise limits.too_long(f"{name}, line {line}") from error
         raise _StrayQuoteError(f"{name}, line {line}") from error
@@ -105,13 +97,7 @@ def _sniff(sample: str, suffix: str, header: bool | None, wanted: Sequence[str])
     is_table = suffix in (".csv", ".tsv", ".tab")
     best: tuple[tuple[bool, float], _Dialect] | None = None
     for delimiter in "\t" if suffix in (".tsv", ".tab") and "\t" in sample else "\t;,|":
-        head: list[Record] = []
-        # A fault is reported when the file is read in earnest.
-        with suppress(InputError):
-            for record in islice(
-                filled(_records(sample, _Dialect(delimiter), "", strict=False)), HEAD
-            ):
-                head.append(record)
+        head = head_of(_records(sample, _Dialect(delimiter), "", strict=False))
         if is_table and delimiter in sample and not sample.replace(delimiter, "").strip():
             return _Dialect(delimiter)
         if all(len(row) < 2 for _, row in head):
@@ -157,10 +143,8 @@ def _read_list(text: str, name: str, header: bool | None, wanted: Sequence[str])
     if header or (header is None and names.plain(first) in map(names.plain, wanted)):
         column, start = first, start + 1
     elif header is None and names.rank(first) is not None:
-        warnings.warn(
+        warn(
             f"{name}, line {start + 1}: {names.quoted(first)} was read as a phrase. "
-            "Settle it with --header or --no-header.",
-            PhraselightWarning,
-            stacklevel=2,
+            "Settle it with --header or --no-header."
         )
     return Table(name, [column], rows[start:end], range(start + 1, end + 1))

@@ -2,15 +2,14 @@
 
 import logging
 import re
-import warnings
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, tee
 
-from phraselight.errors import InputError, PhraselightWarning
+from phraselight.errors import InputError, warn
 from phraselight.files.tables import limits, names
 from phraselight.files.tables.cells import Record, Row, as_text, is_blank
-from phraselight.files.tables.header import HEAD, find_header, looks_like_data
+from phraselight.files.tables.header import find_header, looks_like_data
 from phraselight.files.tables.table import Table
 
 logger = logging.getLogger(__name__)
@@ -18,8 +17,9 @@ logger = logging.getLogger(__name__)
 _TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt)(?::.*)?")
 
 
-def filled(records: Iterable[Record]) -> Iterator[Record]:
-    return (record for record in records if not all(map(is_blank, record[1])))
+def head_of(records: Iterable[Record]) -> list[Record]:
+    """The first rows that are not empty, among which the header is looked for."""
+    return list(islice((record for record in records if not all(map(is_blank, record[1]))), 100))
 
 
 def empty(name: str) -> InputError:
@@ -36,13 +36,14 @@ def build_table(
 ) -> Table:
     """The table in a CSV or TSV file, or in a sheet if there is no `delimiter`."""
     unit = "line" if delimiter else "row"
-    peeked: list[Record] = []
-    head = list(islice(filled(_noting(records, peeked)), HEAD))
+    records, ahead = tee(records)
+    head = head_of(ahead)
+    del ahead
     if not head:
         raise empty(name)
     index = _header_index(head, header, wanted, name, unit)
     start, titles = (0, ()) if index is None else head[index]
-    body = (record for record in chain(peeked, records) if record[0] > start)
+    body = (record for record in records if record[0] > start)
 
     rows: list[Row] = []
     lines = array("L")
@@ -68,11 +69,9 @@ def build_table(
         if margin or len(rows[row_index]) != widest:
             rows[row_index] = (rows[row_index] + padding)[margin:widest]
     if kept and _is_total(rows[kept[-1]]):
-        warnings.warn(
+        warn(
             f"{name}, {unit} {lines[kept[-1]]} looks like a row of totals, and was read like any "
-            "other. Delete it if it is one.",
-            PhraselightWarning,
-            stacklevel=2,
+            "other. Delete it if it is one."
         )
     columns = [as_text(cell) for cell in (titles + padding)[margin:widest]]
     if not titles:
@@ -91,12 +90,6 @@ def build_table(
     )
 
 
-def _noting(records: Iterator[Record], seen: list[Record]) -> Iterator[Record]:
-    for record in records:
-        seen.append(record)
-        yield record
-
-
 def _header_index(
     head: list[Record], header: bool | None, wanted: Sequence[str], name: str, unit: str
 ) -> int | None:
@@ -106,11 +99,9 @@ def _header_index(
     line, row = head[found.index]
     if header is None and not found.named and looks_like_data(head, found.index):
         first = names.quoted(next(as_text(cell) for cell in row if not is_blank(cell)))
-        warnings.warn(
+        warn(
             f"{name} seems to have no header, so {unit} {line} ({first}) was read as data. "
-            "Settle it with --header or --no-header.",
-            PhraselightWarning,
-            stacklevel=2,
+            "Settle it with --header or --no-header."
         )
         return None
     if found.index:

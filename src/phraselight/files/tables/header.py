@@ -9,8 +9,6 @@ from phraselight.files.tables import names
 from phraselight.files.tables.cells import Record, as_text, is_blank
 from phraselight.files.tables.numbers import looks_numeric
 
-HEAD = 100
-"""How many rows, empty ones apart, are looked at."""
 _TITLES = 30
 _TITLES_OF_A_LIST = 4
 _REMARK = re.compile(r"# |[\w ]+:( |$)")

@@ -29,6 +29,13 @@ def rank(name: str) -> int | None:
     return _RANKS.get(plain(name))
 
 
+def find(asked: str, names: list[str]) -> int | None:
+    """The index of a column or sheet, by its name, its name in another case, or its position."""
+    places = [str(place) for place in range(1, len(names) + 1)]
+    spellings = ((asked, names), (plain(asked), list(map(plain, names))), (asked, places))
+    return next((among.index(name) for name, among in spellings if name in among), None)
+
+
 def distinct(names: Iterable[str]) -> list[str]:
     """A name for each column: repeats get a number, and blanks are called by their place."""
     given = [

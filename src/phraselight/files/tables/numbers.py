@@ -3,10 +3,9 @@
 import math
 import re
 import unicodedata
-import warnings
 from collections.abc import Callable, Sequence
 
-from phraselight.errors import InputError, PhraselightWarning
+from phraselight.errors import InputError, warn
 from phraselight.files.tables.cells import Cell, Formatted, as_text, is_number
 from phraselight.files.tables.names import quoted
 
@@ -93,11 +92,9 @@ def _likelier_point(
     # Beside 880, 1.200 is a count: a column of decimals would have 880.000.
     counts = any(other.strip().isdigit() and readings["."][other] for other in first_rows)
     point = "," if ("." in text and (counts or semicolons)) or ("," in text and not counts) else "."
-    warnings.warn(
+    warn(
         f"{place(first_rows[text])}: {quoted(text)} was read as {readings[point][text]:.10g}. "
-        "If that is wrong, save the column without thousands separators, or as xlsx.",
-        PhraselightWarning,
-        stacklevel=2,
+        "If that is wrong, save the column without thousands separators, or as xlsx."
     )
     return point
 

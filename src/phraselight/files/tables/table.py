@@ -3,11 +3,11 @@
 import logging
 import os
 import re
-import warnings
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from itertools import islice
 
-from phraselight.errors import InputError, PhraselightWarning, UsageError
+from phraselight.errors import InputError, UsageError, warn
 from phraselight.files.tables import formulas, names
 from phraselight.files.tables.cells import Row, as_text, encodable
 from phraselight.files.tables.numbers import looks_numeric, read_weights
@@ -23,6 +23,7 @@ def sheet_named(title: str) -> str:
     return f"sheet {names.quoted(title)}"
 
 
+@dataclass(eq=False, repr=False)
 class Table:
     """Rows of cells, each as wide as `header`, which holds the names as the file spells them.
 
@@ -32,35 +33,26 @@ class Table:
     `source` is the file's status, by which it is known under any name.
     """
 
-    def __init__(
-        self,
-        name: str,
-        header: Sequence[str],
-        rows: list[Row],
-        lines: Sequence[int],
-        *,
-        unit: str = "line",
-        delimiter: str | None = None,
-        typed: bool = False,
-        left_out: Sequence[str] = (),
-    ) -> None:
-        self.name = name
-        self.header = list(header)
-        self.columns = names.distinct(header)
-        self.rows = rows
-        self.delimiter = delimiter
-        self.typed = typed
-        self.left_out = list(left_out)
-        self.source: os.stat_result | None = None
-        self._lines = lines
-        self._unit = unit
+    name: str
+    header: list[str]
+    rows: list[Row]
+    lines: Sequence[int]
+    _: KW_ONLY
+    unit: str = "line"
+    delimiter: str | None = None
+    typed: bool = False
+    left_out: list[str] = field(default_factory=list)
+    source: os.stat_result | None = None
+
+    def __post_init__(self) -> None:
+        self.columns = names.distinct(self.header)
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def place(self, row: int) -> str:
         """Where the row with this index is in the file, for a message."""
-        return f"{self.name}, {self._unit} {self._lines[row]}"
+        return f"{self.name}, {self.unit} {self.lines[row]}"
 
     def texts(self, column: str | None, *, flag: str = "--column") -> list[str]:
         """A column's cells as text. None means the obvious column of phrases."""
@@ -80,25 +72,17 @@ class Table:
         )
 
     def _find(self, column: str, flag: str) -> int:
-        if column in self.columns:
-            return self._first_of_its_name(self.columns.index(column), flag)
-        alike = [names.plain(name) for name in self.columns]
-        if names.plain(column) in alike:
-            return self._first_of_its_name(alike.index(names.plain(column)), flag)
-        places = [str(place) for place in range(1, len(self.columns) + 1)]
-        if column in places:
-            return places.index(column)
+        if (index := names.find(column, self.columns)) is not None:
+            return index if column == str(index + 1) else self._first_of_its_name(index, flag)
         raise UsageError(f"{self.name} has no column {names.quoted(column)}. {self._choose(flag)}")
 
     def _first_of_its_name(self, index: int, flag: str) -> int:
         name = self.columns[index]
         for other in range(index + 1, len(self.header)):
             if self.header[other] == name and any(row[index] != row[other] for row in self.rows):
-                warnings.warn(
+                warn(
                     f"{self.name} has several columns named {names.quoted(name)}, and the first "
-                    f'was read. For the next, add {flag} "{self.columns[other]}".',
-                    PhraselightWarning,
-                    stacklevel=2,
+                    f'was read. For the next, add {flag} "{self.columns[other]}".'
                 )
                 break
         return index

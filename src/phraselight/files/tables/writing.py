@@ -4,14 +4,13 @@ import codecs
 import csv
 import os
 import sys
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import BytesIO
 from itertools import chain, count
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from phraselight.errors import PhraselightWarning, UsageError
+from phraselight.errors import UsageError, warn
 from phraselight.files import replacing
 from phraselight.files.atomic import check_writable, write_bytes
 from phraselight.files.tables import formulas, names
@@ -46,22 +45,9 @@ def check_table_output(
         _check_table(table, path, chosen, summary)
 
 
-def write_table(
-    table: Table,
-    added: Columns,
-    path: Path | None,
-    *,
-    format: str | None = None,
-    escape_formulas: bool = True,
-    summary: Columns | None = None,
-) -> None:
-    """Write every row with the `added` columns, to standard output if `path` is None or "-".
-
-    `summary` holds the columns of a workbook's second sheet. The other formats leave it out.
-    """
-    content = table_bytes(
-        table, added, path, format=format, escape_formulas=escape_formulas, summary=summary
-    )
+def write_table(table: Table, added: Columns, path: Path | None, **options: Any) -> None:
+    """Write `table_bytes`, to standard output if `path` is None or "-"."""
+    content = table_bytes(table, added, path, **options)
     if path is None or path == _STDOUT:
         # Bytes, so that the output is UTF-8 whatever the console's code page.
         sys.stdout.flush()
@@ -80,7 +66,10 @@ def table_bytes(
     escape_formulas: bool = True,
     summary: Columns | None = None,
 ) -> bytes:
-    """What `write_table` would put in `path`."""
+    """Every row with the `added` columns, as the file `path` should hold them.
+
+    `summary` holds the columns of a workbook's second sheet. The other formats leave it out.
+    """
     if any(len(cells) != len(table) for cells in added.values()):
         raise ValueError("each added column needs a cell for every row")
     chosen, path = _format(path, format), None if path == _STDOUT else path
@@ -151,11 +140,9 @@ def _free_names(table: Table, wanted: list[str]) -> list[str]:
         return wanted
     number = next(n for n in count(2) if all(f"{w}_{n}".casefold() not in taken for w in wanted))
     free = [f"{name}_{number}" for name in wanted]
-    warnings.warn(
+    warn(
         f"{table.name} already has a column {names.quoted(clashes[0])}. It is kept, and the new "
-        f"columns are: {', '.join(free)}.",
-        PhraselightWarning,
-        stacklevel=3,
+        f"columns are: {', '.join(free)}."
     )
     return free
 

@@ -4,30 +4,28 @@ import logging
 import re
 import sys
 import warnings
-import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from io import BytesIO
-from itertools import islice
 from typing import Any
 
 import openpyxl
 from openpyxl.cell.read_only import EMPTY_CELL
 
-from phraselight.errors import InputError, PhraselightError, PhraselightWarning, UsageError
+from phraselight.errors import InputError, PhraselightError, PhraselightWarning, UsageError, warn
 from phraselight.files.archives import check_archive
 from phraselight.files.tables import limits, names
 from phraselight.files.tables.cells import Cell, Formatted, Record
-from phraselight.files.tables.grid import build_table, empty, filled
-from phraselight.files.tables.header import HEAD, find_header
+from phraselight.files.tables.grid import build_table, empty, head_of
+from phraselight.files.tables.header import find_header
 from phraselight.files.tables.table import Table, sheet_named
+from phraselight.files.workbooks import extras_of
 
 logger = logging.getLogger(__name__)
 
 # XML cannot hold control characters, so Excel spells them out, and openpyxl leaves them so.
 # 005F is the underscore of text that only looks like such a spelling.
 _CONTROL = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
-_FORMULA = re.compile(rb"[<:]f[ >]")
 
 
 def read_xlsx(
@@ -47,7 +45,7 @@ def read_xlsx(
             others = [sheet.title for sheet in book.worksheets if sheet is not chosen]
             unsaved: set[int] = set()
             records = list(_records(chosen, label, unsaved))
-        if unsaved and _has_formulas(data):
+        if unsaved and "formulas" in extras_of(BytesIO(data)).split(", "):
             with _opened(data, name, results=False) as book:
                 _restore_formulas(book[chosen.title], records, label)
     table = build_table(iter(records), name=label, header=header, wanted=wanted)
@@ -74,13 +72,8 @@ def _opened(data: bytes, name: str, *, results: bool) -> Iterator[Any]:
 
 def _named(book: Any, sheet: str, name: str) -> Any:
     titles = [candidate.title for candidate in book.worksheets]
-    for spellings, asked in (
-        (titles, sheet),
-        ([names.plain(title) for title in titles], names.plain(sheet)),
-        ([str(place + 1) for place in range(len(titles))], sheet),
-    ):
-        if asked in spellings:
-            return book.worksheets[spellings.index(asked)]
+    if (index := names.find(sheet, titles)) is not None:
+        return book.worksheets[index]
     raise UsageError(
         f"{name} has no sheet {names.quoted(sheet)}. Its sheets are: {names.listed(titles)}. "
         "Choose one with --sheet."
@@ -95,7 +88,7 @@ def _likeliest(book: Any, wanted: Sequence[str], name: str) -> Any:
     asked = set(map(names.plain, wanted))
     best, best_score = None, (False, False, 0)
     for sheet in visible:
-        if head := list(islice(filled(_records(sheet, name, set())), HEAD)):
+        if head := head_of(_records(sheet, name, set())):
             found = find_header(head, wanted)
             titles = {names.plain(cell) for cell in head[found.index][1] if isinstance(cell, str)}
             named = found.named and len(head) > found.index + 1
@@ -144,19 +137,6 @@ def _records(sheet: Any, name: str, unsaved: set[int]) -> Iterator[Record]:
         yield number, tuple(cells)
 
 
-def _has_formulas(data: bytes) -> bool:
-    """A quick look that saves most workbooks a second reading."""
-    with zipfile.ZipFile(BytesIO(data)) as archive:
-        for part in archive.namelist():
-            if "worksheets/" in part:
-                with archive.open(part) as stream:
-                    block = b""
-                    while more := stream.read(1 << 20):
-                        if _FORMULA.search(block := block[-2:] + more):
-                            return True
-    return False
-
-
 def _restore_formulas(sheet: Any, records: list[Record], name: str) -> None:
     """Put in the text of formulas that were never worked out, as scripts leave them."""
     first = None
@@ -168,9 +148,7 @@ def _restore_formulas(sheet: Any, records: list[Record], name: str) -> None:
                 first = first or cell.coordinate
         records[number - 1] = number, tuple(cells)
     if first:
-        warnings.warn(
+        warn(
             f"{name} has formulas with no saved result, first in {first}. They were read as text. "
-            "For their results, open the file in a spreadsheet and save it.",
-            PhraselightWarning,
-            stacklevel=2,
+            "For their results, open the file in a spreadsheet and save it."
         )
