@@ -47,7 +47,7 @@ def whole_number(name: str, value: object, *, least: int = 0) -> int:
 def fraction(name: str, value: object) -> float:
     """`value` as a float, if it is a number from 0 to 1. NumPy's count too, and NaN does not."""
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
-        raise UsageError(f"{name} must be a number from 0 to 1, not {value!r}.")
+        raise UsageError(f"{name} must be a number from 0 to 1, not {value!r}. A tenth is 0.1.")
     # Through its digits: float32's 0.3 is a little over 0.3, which would round a count up.
     return float(str(value)) if hasattr(value, "dtype") else float(value)
 

@@ -83,11 +83,7 @@ class Emphasizer:
         """One score, 0 to 1, for each token of a text that is already tokenised."""
         if isinstance(tokens, str):
             raise UsageError("score_tokens takes a list of tokens. For a text, call emphasize.")
-        if len(tokens) > LONGEST_TEXT:
-            raise InputError(
-                f"a text of {len(tokens):,} tokens is over the limit of {LONGEST_TEXT:,}. "
-                "Split it into paragraphs."
-            )
+        _check_length(len(tokens), "tokens")
         if not all(isinstance(token, str) for token in tokens):
             raise UsageError("score_tokens takes the tokens of one text, each a str.")
         return self._scorer.score([tokens])[0].tolist() if len(tokens) else []
@@ -95,11 +91,7 @@ class Emphasizer:
     def _checked(self, text: str) -> str:
         if not isinstance(text, str):
             raise UsageError(f"a text must be a str, not {type(text).__name__}.")
-        if len(text) > LONGEST_TEXT:
-            raise InputError(
-                f"a text of {len(text):,} characters is over the limit of {LONGEST_TEXT:,}. "
-                "Split it into paragraphs."
-            )
+        _check_length(len(text), "characters")
         if not self._warned and has_other_script(text):
             self._warned = True
             warnings.warn(
@@ -126,6 +118,14 @@ def score_many(emphasizer: Emphasizer, texts: Iterable[str]) -> Iterator[Scored]
     if isinstance(texts, list | tuple):
         checked = list(checked)
     return in_chunks(emphasizer._score, checked, _CHUNK)
+
+
+def _check_length(length: int, counted: str) -> None:
+    if length > LONGEST_TEXT:
+        raise InputError(
+            f"a text of {length:,} {counted} is over the limit of {LONGEST_TEXT:,}. "
+            "Split it into paragraphs."
+        )
 
 
 def _by_word(text: str, tokens: Iterable[tuple[str, Unit]], scores: Iterable[float]) -> Scored:

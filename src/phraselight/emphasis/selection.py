@@ -3,11 +3,10 @@
 import math
 from collections.abc import Container, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from numbers import Integral
 
 from phraselight.emphasis.result import Emphasis, Word
 from phraselight.emphasis.tokens import plain
-from phraselight.errors import UsageError
+from phraselight.errors import UsageError, fraction, whole_number
 from phraselight.text.words import Unit, find_units
 
 _NEAR_BEST = 0.65
@@ -47,14 +46,12 @@ class Selection:
     ) -> "Selection":
         if top is not None and share is not None:
             raise UsageError("top and share do not go together. Give one of them.")
-        if top is not None and (not isinstance(top, Integral) or top < 0):
-            raise UsageError(f"top must be a whole number of words, 0 or more, not {top!r}.")
-        if share is not None and not 0 <= share <= 1:
-            raise UsageError(f"share must be between 0 and 1, not {share!r}. A quarter is 0.25.")
+        top = None if top is None else whole_number("top", top)
+        share = None if share is None else fraction("share", share)
         wanted, banned = _phrases(always), _phrases(never)
         if both := wanted & banned:
             raise UsageError(f'"{" ".join(min(both))}" is in both always and never. Drop one.')
-        return cls(None if top is None else int(top), share, wanted, banned)
+        return cls(top, share, wanted, banned)
 
     def choose(self, scored: Scored, locked: Set[int] = frozenset()) -> set[int]:
         """The indices of the words to stress. Words in `always` count towards the number.

@@ -1,6 +1,8 @@
 """A text with its stressed words: all that a writer of markup needs to know."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import TypeVar
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,9 @@ class Span:
     end: int
 
 
+Part = TypeVar("Part", Word, Span)
+
+
 @dataclass(frozen=True)
 class StressedText:
     text: str
@@ -39,3 +44,14 @@ class StressedText:
             else:
                 edges.append((word.start, word.end))
         return tuple(Span(self.text[start:end], start, end) for start, end in edges)
+
+
+def rewritten(
+    text: str, parts: Iterable[Part], write: Callable[[Part], str], escape: Callable[[str], str]
+) -> str:
+    """`text` with each of its `parts` as `write` gives it, and the rest as `escape` does."""
+    pieces, done = [], 0
+    for part in parts:
+        pieces += [escape(text[done : part.start]), write(part)]
+        done = part.end
+    return "".join([*pieces, escape(text[done:])])

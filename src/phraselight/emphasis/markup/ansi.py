@@ -2,8 +2,8 @@
 
 import os
 
-from phraselight.emphasis.markup.look import Look, parts
-from phraselight.emphasis.spans import StressedText
+from phraselight.emphasis.markup.look import Look
+from phraselight.emphasis.spans import StressedText, rewritten
 
 RESET = "\x1b[0m"
 
@@ -17,11 +17,8 @@ _CONTROLS = {
 
 
 def to_ansi(emphasis: StressedText, look: Look) -> str:
-    start = opener(look)
-    return "".join(
-        f"{start}{escape(text)}{RESET}" if stressed else escape(text)
-        for text, stressed in parts(emphasis)
-    )
+    codes = opener(look), RESET
+    return rewritten(emphasis.text, emphasis.spans, lambda s: escape(s.text).join(codes), escape)
 
 
 def opener(look: Look, *, colored: bool = True) -> str:

@@ -1,10 +1,8 @@
 """Every word shaded by its score."""
 
-from collections.abc import Callable
-
 from phraselight.emphasis.markup import ansi, html, markdown
 from phraselight.emphasis.markup.look import Look
-from phraselight.emphasis.spans import StressedText, Word
+from phraselight.emphasis.spans import StressedText, Word, rewritten
 
 _WARM = (255, 140, 0)
 
@@ -21,7 +19,7 @@ def ansi_heatmap(emphasis: StressedText, look: Look) -> str:
         ink = 16 if 0.3 * red + 0.59 * green + 0.11 * blue > 110 else 231
         return f"{start}\x1b[38;5;{ink};48;2;{red};{green};{blue}m{text}{ansi.RESET}"
 
-    return _each_word(emphasis, shade, ansi.escape)
+    return rewritten(emphasis.text, emphasis.words, shade, ansi.escape)
 
 
 def html_heatmap(emphasis: StressedText, look: Look) -> str:
@@ -35,7 +33,7 @@ def html_heatmap(emphasis: StressedText, look: Look) -> str:
             f"{start}{html.escape(word.text)}{end}</span>"
         )
 
-    return _each_word(emphasis, shade, html.escape)
+    return rewritten(emphasis.text, emphasis.words, shade, html.escape)
 
 
 def markdown_heatmap(emphasis: StressedText, look: Look) -> str:
@@ -48,14 +46,4 @@ def markdown_heatmap(emphasis: StressedText, look: Look) -> str:
             text = text.join(markdown.marks(word.text, look, before, " "))
         return f"{text} ({word.score:.2f})"
 
-    return markdown.escape_blocks(_each_word(emphasis, shade, markdown.escape))
-
-
-def _each_word(
-    emphasis: StressedText, shade: Callable[[Word], str], escape: Callable[[str], str]
-) -> str:
-    written, done = [], 0
-    for word in emphasis.words:
-        written += [escape(emphasis.text[done : word.start]), shade(word)]
-        done = word.end
-    return "".join([*written, escape(emphasis.text[done:])])
+    return markdown.escape_blocks(rewritten(emphasis.text, emphasis.words, shade, markdown.escape))

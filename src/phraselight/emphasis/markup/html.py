@@ -2,8 +2,8 @@
 
 import html
 
-from phraselight.emphasis.markup.look import Look, parts
-from phraselight.emphasis.spans import StressedText
+from phraselight.emphasis.markup.look import Look
+from phraselight.emphasis.spans import StressedText, rewritten
 
 PAGE = (
     '<!doctype html>\n<meta charset="utf-8">\n<title>Phraselight</title>\n'
@@ -17,11 +17,8 @@ _ELEMENTS = {"bold": "strong", "italic": "em", "underline": "u", "none": "span"}
 
 
 def to_html(emphasis: StressedText, look: Look) -> str:
-    start, end = tags(look)
-    return "".join(
-        f"{start}{escape(text)}{end}" if stressed else escape(text)
-        for text, stressed in parts(emphasis)
-    )
+    pair = tags(look)
+    return rewritten(emphasis.text, emphasis.spans, lambda s: escape(s.text).join(pair), escape)
 
 
 def tags(look: Look) -> tuple[str, str]:

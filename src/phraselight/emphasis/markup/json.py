@@ -10,15 +10,6 @@ _UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 
 
 def to_json(emphasis: StressedText) -> str:
-    words = [
-        {
-            "text": word.text,
-            "start": word.start,
-            "end": word.end,
-            "score": round(word.score, 4),
-            "emphasized": word.emphasized,
-        }
-        for word in emphasis.words
-    ]
+    words = [vars(word) | {"score": round(word.score, 4)} for word in emphasis.words]
     line = json.dumps({"text": emphasis.text, "words": words}, ensure_ascii=False)
     return _UNSAFE.sub(lambda match: f"\\u{ord(match.group()):04x}", line)

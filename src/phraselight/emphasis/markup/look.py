@@ -1,9 +1,7 @@
-"""How a stressed word looks, and which parts of a text get that look."""
+"""How a stressed word looks."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from phraselight.emphasis.spans import StressedText
 from phraselight.errors import UsageError
 from phraselight.text.colors import Color, parse_color
 
@@ -29,13 +27,3 @@ class Look:
     def hex(self) -> str:
         """The colour as RRGGBB, or nothing."""
         return bytes(self.color or ()).hex().upper()
-
-
-def parts(emphasis: StressedText) -> Iterator[tuple[str, bool]]:
-    """The whole text in order, as plain and stressed parts by turns. Plain ones may be empty."""
-    done = 0
-    for span in emphasis.spans:
-        yield emphasis.text[done : span.start], False
-        yield span.text, True
-        done = span.end
-    yield emphasis.text[done:], False

@@ -4,8 +4,8 @@ import re
 import unicodedata
 
 from phraselight.emphasis.markup.html import tags
-from phraselight.emphasis.markup.look import Look, parts
-from phraselight.emphasis.spans import StressedText, Word
+from phraselight.emphasis.markup.look import Look
+from phraselight.emphasis.spans import Span, StressedText, Word, rewritten
 from phraselight.text.marks import find_marks, remove_marks
 
 _STARS = {"bold": "**", "italic": "*"}
@@ -37,15 +37,13 @@ _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#(32|9);")
 
 
 def to_markdown(emphasis: StressedText, look: Look) -> str:
-    pieces = list(parts(emphasis))
-    written = []
-    for index, (text, stressed) in enumerate(pieces):
-        if stressed:
-            before, after = pieces[index - 1][0][-1:], pieces[index + 1][0][:1]
-            written.append(escape(text).join(marks(text, look, before, after)))
-        else:
-            written.append(escape(text))
-    return escape_blocks("".join(written))
+    text = emphasis.text
+
+    def mark(span: Span) -> str:
+        before, after = text[span.start - 1 : span.start], text[span.end : span.end + 1]
+        return escape(span.text).join(marks(span.text, look, before, after))
+
+    return escape_blocks(rewritten(text, emphasis.spans, mark, escape))
 
 
 def from_markdown(line: str, look: Look) -> StressedText | None:
