@@ -54,7 +54,7 @@ def test_scores_drive_size_weight_and_color():
     emphasis = scored(("Good", 0.6, True), ("and", 0.1, False), ("better", 0.9, True))
     runs = {run.text.strip(): run for run in scene(card(emphasis, theme="keynote")).runs()}
     assert runs["and"].size < runs["Good"].size < runs["better"].size
-    assert runs["and"].weight < runs["Good"].weight
+    assert runs["and"].face.weight < runs["Good"].face.weight
     assert runs["and"].color != runs["Good"].color
 
 

@@ -85,7 +85,7 @@ def test_a_batch_reports_its_progress(tmp_path):
     designer, heard = Designer(size=(200, 200)), []
     with progress.listening(lambda *step: heard.append(step)):
         designs = batch.design_all(designer, [batch.Row("**a**", None, "")] * 2)
-        batch.write_folder(designer, list(map(batch.Order, designs)), tmp_path, "png")
+        batch.write_folder(designer, designs, tmp_path, "png")
     assert heard == [(label, done, 2) for label in ("Laying out", "Drawing") for done in range(3)]
 
 
@@ -105,14 +105,14 @@ def test_too_many_rows_are_refused(cli, output, limit):
 
 
 def test_an_interrupted_batch_leaves_only_whole_cards(cli, monkeypatch):
-    render = batch.render
+    draw = Designer.draw
 
-    def failing(page, kind, book, title):
-        if title != "one":
+    def failing(designer, design, kind):
+        if design.emphasis.text != "one":
             raise KeyboardInterrupt
-        return render(page, kind, book, title)
+        return draw(designer, design, kind)
 
-    monkeypatch.setattr(batch, "render", failing)
+    monkeypatch.setattr(Designer, "draw", failing)
     Path("in.txt").write_text("**one**\n**two**\n")
     assert cli("card", "-i", "in.txt", "-o", "cards", *SMALL).code == 130
     assert names("cards") == ["001-one.png"]

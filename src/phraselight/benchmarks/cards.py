@@ -5,7 +5,7 @@ from itertools import product
 from pathlib import Path
 from time import perf_counter
 
-from phraselight.cards.batch import Order, Row, design_all, write_folder
+from phraselight.cards.batch import Row, design_all, write_folder
 from phraselight.cards.designer import Designer
 from phraselight.themes.theme import THEMES
 
@@ -43,5 +43,4 @@ def measure() -> dict[str, float]:
 
 def _make(rows: list[Row], theme: str, folder: Path) -> None:
     designer = Designer(theme=theme)
-    orders = [Order(design) for design in design_all(designer, rows)]
-    write_folder(designer, orders, folder / theme, "png")
+    write_folder(designer, design_all(designer, rows), folder / theme, "png")

@@ -3,17 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from phraselight.cards.designer import Design, Designer
 from phraselight.cards.engine import CardFormat
-from phraselight.cards.rendering import Page, render, render_pages
+from phraselight.cards.rendering import render_pages
 from phraselight.errors import InputError
 from phraselight.files.atomic import write_bytes
 from phraselight.progress import Task
 from phraselight.runtime.threads import in_threads
+
+Step = TypeVar("Step")
 
 MOST_CARDS = 5000
 MOST_PAGES = 1000
@@ -27,14 +28,6 @@ class Row(NamedTuple):
     by: str | None
     place: str
     """Where it came from, for a message."""
-
-
-@dataclass(frozen=True)
-class Order:
-    """A card to draw, with a background of its own if it has one."""
-
-    design: Design
-    background: Path | None = None
 
 
 def check_count(count: int, *, in_one_file: bool) -> None:
@@ -63,25 +56,21 @@ def design_all(designer: Designer, rows: Sequence[Row]) -> list[Design]:
 
 
 def write_folder(
-    designer: Designer, orders: Sequence[Order], folder: Path, kind: CardFormat
+    designer: Designer, designs: Sequence[Design], folder: Path, kind: CardFormat
 ) -> None:
-    digits = max(3, len(str(len(orders))))
+    digits = max(3, len(str(len(designs))))
 
-    def draw(numbered: tuple[int, Order]) -> None:
-        number, order = numbered
-        text = order.design.emphasis.text
-        page = designer.page(order.design, order.background)
-        name = f"{number:0{digits}}-{file_stem(text)}.{kind}"
-        write_bytes(folder / name, render(page, kind, designer.book, text))
+    def draw(index: int) -> None:
+        name = f"{index + 1:0{digits}}-{file_stem(designs[index].emphasis.text)}.{kind}"
+        write_bytes(folder / name, designer.draw(designs[index], kind))
 
-    task = Task("Drawing", len(orders))
-    for _ in in_threads(draw, enumerate(orders, 1)):
-        task.advance()
+    list(_drawing(in_threads(draw, range(len(designs))), len(designs)))
 
 
-def deck(designer: Designer, orders: Sequence[Order]) -> bytes:
+def deck(designer: Designer, designs: Sequence[Design]) -> bytes:
     """A PDF with a page for each card."""
-    return render_pages(_pages(designer, orders), "pdf", designer.book, "")
+    pages = _drawing(map(designer.page, designs), len(designs))
+    return render_pages(pages, "pdf", designer.book, "")
 
 
 def file_stem(text: str) -> str:
@@ -93,8 +82,8 @@ def file_stem(text: str) -> str:
     return stem or "card"
 
 
-def _pages(designer: Designer, orders: Sequence[Order]) -> Iterator[Page]:
-    task = Task("Drawing", len(orders))
-    for order in orders:
-        yield designer.page(order.design, order.background)
+def _drawing(steps: Iterator[Step], count: int) -> Iterator[Step]:
+    task = Task("Drawing", count)
+    for step in steps:
+        yield step
         task.advance()

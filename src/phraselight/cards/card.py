@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from phraselight.cards.designer import Designer, PathName
-from phraselight.cards.rendering import Page, parse_format, render
+from phraselight.cards.rendering import Page, format_named, parse_format, render
 from phraselight.emphasis.result import Emphasis
-from phraselight.errors import UsageError
 from phraselight.files.atomic import check_writable, write_bytes
 from phraselight.themes.fonts import FontBook
 
@@ -31,10 +30,9 @@ class Card:
     def save(self, path: PathName) -> None:
         """Write a PNG, SVG or PDF file, as the end of its name says."""
         target = Path(path)
-        if not target.suffix:
-            raise UsageError(f"{target} names no format. End the name in .png, .svg or .pdf.")
+        kind = format_named(target)
         check_writable(target)
-        write_bytes(target, self.to(target.suffix))
+        write_bytes(target, self.to(kind))
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> object:
         scale = min(1.0, _NOTEBOOK_SIDE / min(self.width, self.height))

@@ -30,6 +30,7 @@ _HIGHLIGHTS = {
     "stroke": HighlightShape(0.12, 0.87, 0.25),
     "tile": HighlightShape(0.26, 0.98, 0.3, everywhere=True),
 }
+_BYLINE_TILE = HighlightShape(0.55, 1.2, 0.5, everywhere=True)
 
 
 def compose(
@@ -101,15 +102,8 @@ def _trimmed(box: Box, *, top: float = 0.0, bottom: float = 0.0) -> Box:
 
 
 def _byline(by: str, theme: Theme, width: float, unit: float, ruler: Ruler) -> Fit:
-    pieces = cut(Emphasis(by, ()))
-    measured = ruler.measure(pieces, [theme.byline] * len(pieces))
-    space = ruler.space(theme.byline)
-    highlight = (
-        HighlightShape(0.55, 1.2, 0.5, everywhere=True)
-        if theme.mark == "tile"
-        else HighlightShape()
-    )
-    galley = Galley(pieces, measured, (space, space), highlight)
+    highlight = _BYLINE_TILE if theme.mark == "tile" else HighlightShape()
+    galley = Galley(cut(Emphasis(by, ())), (theme.byline, theme.byline), ruler, highlight)
     return wrap(galley, width, max(_BYLINE_TYPE * unit, _SMALLEST_PIXELS), 1.3)
 
 
@@ -124,11 +118,7 @@ def _fit(emphasis: Emphasis, theme: Theme, area: Box, size: Size, ruler: Ruler) 
     bounds = Bounds(area.width, area.height, smallest, max(largest, smallest), giant)
 
     pieces = cut(emphasis, capitals=theme.stacked)
-    measured = ruler.measure(
-        pieces, [theme.stressed if p.stressed else theme.plain for p in pieces]
-    )
-    spaces = ruler.space(theme.plain), ruler.space(theme.stressed)
-    material = pieces, measured, spaces, _HIGHLIGHTS[theme.mark]
+    material = pieces, (theme.plain, theme.stressed), ruler, _HIGHLIGHTS[theme.mark]
     galleys = [Galley(*material, enlarge=theme.inline)]
     spans = sum(stressed for stressed, _ in groupby(piece.stressed for piece in pieces))
     short = spans <= 3 and len(pieces) <= _LONGEST_SOLO
@@ -149,8 +139,5 @@ def _fit(emphasis: Emphasis, theme: Theme, area: Box, size: Size, ruler: Ruler) 
             return low
     elif not theme.ornament:
         bounds = replace(bounds, height=0.94 * bounds.height)
-    return _readable(flow(galleys, bounds, theme.leading), bounds)
-
-
-def _readable(fit: Fit, bounds: Bounds) -> Fit | None:
+    fit = flow(galleys, bounds, theme.leading)
     return fit if min(fit.sizes) >= bounds.smallest else None

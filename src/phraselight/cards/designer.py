@@ -9,9 +9,9 @@ from PIL import Image
 
 from phraselight.cards.backdrops import cropped, landscape
 from phraselight.cards.composing import compose
-from phraselight.cards.engine import check_logo
+from phraselight.cards.engine import CardFormat, check_logo
 from phraselight.cards.measuring import Ruler
-from phraselight.cards.rendering import Page, Tile, sheet
+from phraselight.cards.rendering import Page, Tile, render, sheet
 from phraselight.cards.scene import Scene
 from phraselight.cards.sizes import parse_size
 from phraselight.cards.stress import is_blank, stress
@@ -33,10 +33,11 @@ class Design:
 
     emphasis: Emphasis
     scenes: tuple[Scene, ...]
+    background: Path | None = None
 
 
 class Designer:
-    """With `own_photos`, each card gets its background later, as an argument of `page`."""
+    """With `own_photos`, each card gets its background later, in its `Design`."""
 
     def __init__(
         self,
@@ -60,9 +61,7 @@ class Designer:
         check_logo(themes[0].logo)
         self.book, self._themes = find_fonts(themes, None if font_dir is None else Path(font_dir))
         self._ruler = Ruler(self.book)
-        self._photo = None
-        if background is not None:
-            self._photo = cropped(Path(background), self.size)
+        self._photo = None if background is None else cropped(Path(background), self.size)
         self._emphasizer = Emphasizer(model) if model else None
 
     def design(self, text: str | Emphasis, by: str | None = None) -> Design:
@@ -74,8 +73,8 @@ class Designer:
             scenes.append(compose(emphasis, by, theme, self.size, self._ruler, on_photo=on_photo))
         return Design(emphasis, tuple(scenes))
 
-    def page(self, design: Design, background: Path | None = None) -> Page:
-        photo = cropped(background, self.size) if background else self._photo
+    def page(self, design: Design) -> Page:
+        photo = cropped(design.background, self.size) if design.background else self._photo
         tiles = [
             Tile(scene, photo or self._landscape(theme, scene))
             for scene, theme in zip(design.scenes, self._themes, strict=True)
@@ -83,6 +82,9 @@ class Designer:
         if len(tiles) == 1:
             return Page(self.size, tuple(tiles))
         return sheet(tiles, [theme.name for theme in self._themes])
+
+    def draw(self, design: Design, kind: CardFormat) -> bytes:
+        return render(self.page(design), kind, self.book, design.emphasis.text)
 
     def _emphasize(self, text: str) -> Emphasis:
         return (self._emphasizer or bundled()).emphasize(text)

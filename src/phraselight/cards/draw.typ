@@ -70,7 +70,7 @@
 
 #let set-lines(scene, layer) = at(0, 0, rotate(
   scene.tilt * 1deg,
-  box(width: scene.width * 1pt, height: scene.height * 1pt, {
+  box(width: scene.size.width * 1pt, height: scene.size.height * 1pt, {
     for line in scene.lines {
       if layer != "marks" or line.segments.any(segment => segment.highlight != none) {
         set-line(line, layer)
@@ -80,9 +80,9 @@
 ))
 
 #let set-scene(scene) = {
-  let whole = (width: scene.width * 1pt, height: scene.height * 1pt)
+  let whole = (width: scene.size.width * 1pt, height: scene.size.height * 1pt)
   if scene.fill != none { at(0, 0, rect(..whole, fill: rgb(scene.fill))) }
-  if scene.photo != none { at(0, 0, image(scene.photo, ..whole)) }
+  if "photo" in scene { at(0, 0, image(scene.photo, ..whole)) }
   for rule in scene.rules {
     at(rule.x, rule.y, bar(rule.width * 1pt, rule.height * 1pt, rgb(rule.color)))
   }
@@ -94,7 +94,7 @@
       move(dx: logo.align * (logo.width * 1pt - width), image(logo.file, width: width))
     })
   }
-  if scene.outlines == none {
+  if "outlines" not in scene {
     set-lines(scene, "marks")
     set-lines(scene, "words")
   } else {
@@ -114,7 +114,7 @@
       at(tile.x * sheet.points, tile.y * sheet.points, scale(
         tile.scale * sheet.points * 100%,
         origin: top + left,
-        box(width: scene.width * 1pt, height: scene.height * 1pt, set-scene(scene)),
+        box(width: scene.size.width * 1pt, height: scene.size.height * 1pt, set-scene(scene)),
       ))
     },
   )

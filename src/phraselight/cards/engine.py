@@ -41,15 +41,8 @@ def measure(runs: list[dict[str, Any]], fonts: typst.Fonts) -> list[list[float]]
     return list(json.loads(found))
 
 
-def draw(
-    pages: list[dict[str, Any]],
-    kind: CardFormat,
-    fonts: typst.Fonts,
-    folder: Path,
-    *,
-    title: str = "",
-) -> list[bytes]:
-    """A PNG or an SVG for each page, or one PDF of them all."""
+def draw(document: dict[str, Any], kind: CardFormat, fonts: typst.Fonts, folder: Path) -> bytes:
+    """A PNG or an SVG of one page, or a PDF of any number."""
     with _failures():
         drawn: bytes | list[bytes] = typst.compile(
             _template("draw"),
@@ -57,9 +50,9 @@ def draw(
             font_paths=fonts,
             format=kind,
             ppi=72,
-            sys_inputs={"data": json.dumps({"title": title, "pages": pages})},
+            sys_inputs={"data": json.dumps(document)},
         )
-    return drawn if isinstance(drawn, list) else [drawn]
+    return drawn[0] if isinstance(drawn, list) else drawn
 
 
 def check_logo(logo: Logo | None) -> None:

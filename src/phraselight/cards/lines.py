@@ -8,8 +8,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from phraselight.cards.measuring import Measured
+from phraselight.cards.measuring import Measured, Ruler
 from phraselight.cards.pieces import INSIDE_WORD, NEVER, Piece
+from phraselight.themes.theme import Face
 
 Range = tuple[int, int]
 """A line: its first piece, and the one after its last."""
@@ -31,20 +32,21 @@ class HighlightShape:
 
 
 class Galley:
-    """Measured pieces in one long row. With `solo`, stressed words get lines of their own."""
+    """Pieces in one long row, in a plain and a stressed face. `solo` gives stress its own lines."""
 
     def __init__(
         self,
         pieces: Sequence[Piece],
-        measured: Sequence[Measured],
-        spaces: tuple[Measured, Measured],
+        faces: tuple[Face, Face],
+        ruler: Ruler,
         highlight: HighlightShape,
         *,
         enlarge: float = 1.0,
         solo: bool = False,
     ) -> None:
-        self.pieces, self.measured, self.spaces = pieces, measured, spaces
-        self.highlight, self.solo = highlight, solo
+        self.pieces, self.highlight, self.solo = pieces, highlight, solo
+        self.measured = ruler.measure([(p.shown, faces[p.stressed], p.emoji) for p in pieces])
+        self.spaces = [ruler.space(face) for face in faces]
         self.scales = [1 + (enlarge - 1) * p.score**2 if p.stressed else 1.0 for p in pieces]
         self._pads = [
             highlight.padding * scale if piece.stressed or highlight.everywhere else 0.0
@@ -52,7 +54,7 @@ class Galley:
         ]
         # Where the ink or the mark of each piece begins and ends, along the row.
         self._lefts, self._rights, self.length = [], [], 0.0
-        for index, (size, scale) in enumerate(zip(measured, self.scales, strict=True)):
+        for index, (size, scale) in enumerate(zip(self.measured, self.scales, strict=True)):
             before, after = self.blanks(index, index + 1)
             self.length += self._gap(index) if index else 0.0
             self._lefts.append(self.length + before - self._pads[index])

@@ -6,7 +6,6 @@ from itertools import groupby
 
 from phraselight.cards.fitting import Fit
 from phraselight.cards.lines import Galley
-from phraselight.cards.measuring import Measured
 from phraselight.cards.scene import Box, Highlight, Line, Segment, StyledRun
 from phraselight.text.colors import (
     BLACK,
@@ -84,13 +83,15 @@ def _segments(
         for index in indices:
             piece = galley.pieces[index]
             if index > line.start and (space := galley.space_before(index)):
-                blank = _run(" ", " ", space[0], size * space[1], color)
+                blank = replace(
+                    space[0].run, text=" ", shown=" ", size=size * space[1], color=color
+                )
                 if runs:
                     _append(runs, blank)
                 else:
                     yield Segment((blank,))
-            scaled = size * galley.scales[index]
-            _append(runs, _run(piece.text, piece.shown, galley.measured[index], scaled, color))
+            run, scaled = galley.measured[index].run, size * galley.scales[index]
+            _append(runs, replace(run, text=piece.text, size=scaled, color=color))
         fill = colors.stressed_mark if stressed else colors.plain_mark
         if fill is None:
             yield Segment(tuple(runs))
@@ -101,12 +102,6 @@ def _segments(
         mark = Highlight("tile" if shape.everywhere else "stroke", fill, em, padding, rise, fall)
         rtl = reads_from_the_right("".join(run.text for run in runs))
         yield Segment(tuple(runs), mark, "" if not mixed else "\u200f" if rtl else "\u200e")
-
-
-def _run(text: str, shown: str, measured: Measured, size: float, color: str) -> StyledRun:
-    face = measured.face
-    style = (measured.fonts, face.weight, face.italic, face.tracking, face.optical)
-    return StyledRun(text, shown, *style, size, color)
 
 
 def _append(runs: list[StyledRun], run: StyledRun) -> None:

@@ -17,9 +17,11 @@ from phraselight.cards.scene import Line, Scene, Segment, StyledRun
 from phraselight.cards.sizes import Size
 from phraselight.errors import UsageError
 from phraselight.themes.fonts import FontBook
+from phraselight.themes.theme import Face
 
 _SHEET_WIDTH = 2400
 _SHEET_FILL = "#e4e4e7"
+_LABEL_FACE = Face("Inter", 500, optical=14)
 _LABEL_COLOR = "#3f3f46"
 
 
@@ -45,6 +47,12 @@ def parse_format(name: str) -> CardFormat:
     return cast(CardFormat, kind)
 
 
+def format_named(path: Path) -> CardFormat:
+    if not path.suffix:
+        raise UsageError(f"{path} names no format. End the name in .png, .svg or .pdf.")
+    return parse_format(path.suffix)
+
+
 def sheet(tiles: Sequence[Tile], labels: Sequence[str]) -> Page:
     """Cards of one size side by side, each with a label below it."""
     size = tiles[0].scene.size
@@ -56,11 +64,11 @@ def sheet(tiles: Sequence[Tile], labels: Sequence[str]) -> Page:
     for index, (tile, label) in enumerate(zip(tiles, labels, strict=True)):
         x, y = gap + index % columns * step[0], gap + index // columns * step[1]
         placed.append(replace(tile, x=x, y=y, scale=scale))
-        run = StyledRun(label, label, ("Inter",), 500, False, 0.0, 14, 30, _LABEL_COLOR)
+        run = StyledRun(label, label, _LABEL_FACE, ("Inter",), 30, _LABEL_COLOR)
         captions.append(Line(x, y + step[1] - 52, step[0], False, (Segment((run,)),)))
     rows = math.ceil(len(tiles) / columns)
     whole = Size(round(gap + columns * step[0]), round(gap + rows * step[1]))
-    ground = Scene(whole, _SHEET_FILL, tuple(captions), 0.0, (), None, None)
+    ground = Scene(whole, _SHEET_FILL, tuple(captions))
     return Page(whole, (Tile(ground), *placed))
 
 
@@ -73,20 +81,21 @@ def render(page: Page, kind: CardFormat, book: FontBook, title: str) -> bytes:
 def render_pages(pages: Iterable[Page], kind: CardFormat, book: FontBook, title: str) -> bytes:
     """Several pages make a PDF. Each is let go once its pictures are on disk."""
     with engine.workspace() as folder:
-        drawing = _Drawing(kind, book, folder)
-        described = [drawing.page(page) for page in pages]
-        fonts = book.for_typst(drawing.families)
-        return engine.draw(described, kind, fonts, folder, title=title)[0]
+        return _Drawing(kind, book, folder).draw(pages, title)
 
 
 def _over_photo(scene: Scene, photo: Image.Image, book: FontBook) -> bytes:
     """Pillow lays type on a photo several times as fast as Typst draws the photo."""
-    with engine.workspace() as folder:
-        layer = Image.open(io.BytesIO(_Drawing("png", book, folder).type_alone(scene, "png")))
+    layer = Image.open(io.BytesIO(_type_alone(scene, "png", book)))
     picture = shaded(photo, scene.shade).copy()
     picture.paste(layer, mask=layer)
     picture.save(saved := io.BytesIO(), "PNG", compress_level=2)
     return saved.getvalue()
+
+
+def _type_alone(scene: Scene, kind: CardFormat, book: FontBook) -> bytes:
+    page = Page(replace(scene.size, points=1), (Tile(replace(scene, fill=None)),))
+    return render_pages([page], kind, book, "")
 
 
 class _Drawing:
@@ -94,20 +103,23 @@ class _Drawing:
 
     def __init__(self, kind: CardFormat, book: FontBook, folder: Path) -> None:
         self._kind, self._book, self._folder = kind, book, folder
-        self.families: set[str] = set()
+        self._families: set[str] = set()
 
-    def page(self, page: Page) -> dict[str, Any]:
-        points = 1 if self._kind == "png" else page.size.points
-        return _page(page.size, points, [_tile(tile, self._whole(tile)) for tile in page.tiles])
+    def draw(self, pages: Iterable[Page], title: str) -> bytes:
+        document = {"title": title, "pages": [self._page(page) for page in pages]}
+        return engine.draw(document, self._kind, self._book.for_typst(self._families), self._folder)
 
-    def type_alone(self, scene: Scene, kind: CardFormat) -> bytes:
-        """A scene without its background."""
-        page = _page(scene.size, 1, [_tile(Tile(scene), self._scene(scene))])
-        return engine.draw([page], kind, self._book.for_typst(self.families), self._folder)[0]
+    def _page(self, page: Page) -> dict[str, Any]:
+        size = replace(page.size, points=1) if self._kind == "png" else page.size
+        return asdict(size) | {"tiles": [self._tile(tile) for tile in page.tiles]}
 
-    def _whole(self, tile: Tile) -> dict[str, Any]:
+    def _tile(self, tile: Tile) -> dict[str, Any]:
         scene = tile.scene
-        described = self._scene(scene) | {"fill": scene.fill}
+        self._families.update(family for run in scene.runs() for family in run.fonts)
+        described = asdict(replace(scene, logo=None))
+        if placed := scene.logo:
+            file = self._file(placed.logo.content, placed.logo.suffix)
+            described["logo"] = vars(placed) | {"logo": None, "file": file}
         if tile.photo:
             saved = io.BytesIO()
             shaded(tile.photo, scene.shade).save(saved, "JPEG", quality=93, subsampling=0)
@@ -115,37 +127,11 @@ class _Drawing:
         if self._kind == "pdf" and any(run.shown != run.text for run in scene.runs()):
             # Capitals and curled quotes are drawn as outlines, under the text as it was typed,
             # which is unseen but is what a search finds and a copy takes.
-            outlines = self.type_alone(replace(scene, rules=(), logo=None), "svg")
+            outlines = _type_alone(replace(scene, rules=(), logo=None), "svg", self._book)
             described["outlines"] = self._file(outlines, "svg")
-        return described
-
-    def _scene(self, scene: Scene) -> dict[str, Any]:
-        self.families.update(family for run in scene.runs() for family in run.fonts)
-        logo = None
-        if placed := scene.logo:
-            file = self._file(placed.logo.content, placed.logo.suffix)
-            logo = vars(placed) | {"logo": None, "file": file}
-        return {
-            "width": scene.size.width,
-            "height": scene.size.height,
-            "tilt": scene.tilt,
-            "lines": [asdict(line) for line in scene.lines],
-            "rules": [asdict(rule) for rule in scene.rules],
-            "logo": logo,
-            "fill": None,
-            "photo": None,
-            "outlines": None,
-        }
+        return {"x": tile.x, "y": tile.y, "scale": tile.scale, "scene": described}
 
     def _file(self, content: bytes, suffix: str) -> str:
         name = f"{hashlib.sha256(content).hexdigest()[:24]}.{suffix}"
         (self._folder / name).write_bytes(content)
         return name
-
-
-def _page(size: Size, points: float, tiles: list[dict[str, Any]]) -> dict[str, Any]:
-    return {"width": size.width, "height": size.height, "points": points, "tiles": tiles}
-
-
-def _tile(tile: Tile, scene: dict[str, Any]) -> dict[str, Any]:
-    return {"x": tile.x, "y": tile.y, "scale": tile.scale, "scene": scene}

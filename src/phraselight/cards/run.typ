@@ -15,10 +15,10 @@
 #let set-run(run, size, body, ..more) = text(
   font: run.fonts,
   size: size,
-  weight: run.weight,
-  style: if run.italic { "italic" } else { "normal" },
-  tracking: run.tracking * size,
-  variations: (opsz: run.optical),
+  weight: run.face.weight,
+  style: if run.face.italic { "italic" } else { "normal" },
+  tracking: run.face.tracking * size,
+  variations: (opsz: run.face.optical),
   ..more,
   body,
 )

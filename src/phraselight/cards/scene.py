@@ -5,20 +5,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 from phraselight.cards.sizes import Size
-from phraselight.themes.theme import Logo
+from phraselight.themes.theme import Face, Logo
 
 
 @dataclass(frozen=True)
 class StyledRun:
     text: str
     shown: str
+    face: Face
     fonts: tuple[str, ...]
-    weight: int
-    italic: bool
-    tracking: float
-    optical: int
-    size: float
-    color: str
+    size: float = 1.0
+    color: str = ""
 
 
 @dataclass(frozen=True)
@@ -81,12 +78,12 @@ class Shade:
 @dataclass(frozen=True)
 class Scene:
     size: Size
-    fill: str
+    fill: str | None
     lines: tuple[Line, ...]
-    tilt: float
-    rules: tuple[Rule, ...]
-    logo: PlacedLogo | None
-    shade: Shade | None
+    tilt: float = 0.0
+    rules: tuple[Rule, ...] = ()
+    logo: PlacedLogo | None = None
+    shade: Shade | None = None
 
     def runs(self) -> Iterator[StyledRun]:
         return (run for line in self.lines for segment in line.segments for run in segment.runs)

@@ -3,12 +3,14 @@
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from phraselight.cards.sizes import SIZES
+from phraselight.cli.phrase_options import Generator, Header
 from phraselight.cli.terminal import say
 from phraselight.errors import InputError, UsageError
 from phraselight.files.atomic import check_distinct, check_writable, write_bytes
@@ -16,7 +18,7 @@ from phraselight.files.decoding import STDIN, read_text
 from phraselight.themes.theme import ALL, THEMES
 
 if TYPE_CHECKING:
-    from phraselight.cards.batch import Order, Row
+    from phraselight.cards.batch import Row
     from phraselight.cards.designer import Design
     from phraselight.cards.engine import CardFormat
 
@@ -49,17 +51,13 @@ def card(
     imagine: Annotated[
         bool, Option("--imagine", help="Generate the background from the stressed words.")
     ] = False,
-    generator: Annotated[
-        str | None, Option(help="--imagine: a preset, a hub id or a folder.")
-    ] = None,
+    generator: Generator = None,
     steps: Annotated[int | None, Option(min=1, help="--imagine: steps a picture.")] = None,
     seed: Annotated[int | None, Option(min=0, help="--imagine: the random seed.")] = None,
     device: Annotated[str | None, Option(help="--imagine: cpu, cuda or mps.")] = None,
     column: Annotated[str | None, Option(help="-i: the column that holds the texts.")] = None,
     by_column: Annotated[str | None, Option(help="-i: the column of attributions.")] = None,
-    header: Annotated[
-        bool | None, Option("--header/--no-header", help="-i: whether a row names the columns.")
-    ] = None,
+    header: Header = None,
     sheet: Annotated[str | None, Option(help="-i: the sheet of an xlsx workbook.")] = None,
     encoding: Annotated[str | None, Option(help="The input's encoding, such as cp1252.")] = None,
 ) -> None:
@@ -68,14 +66,15 @@ def card(
         raise UsageError("give one text in quotes, or a file with -i, and not both.")
     if imagine and background:
         raise UsageError("--imagine and --background do not go together. Give one of them.")
+    picturing = {"generator": generator, "steps": steps, "seed": seed, "device": device}
+    reading = {"header": header, "sheet": sheet}
     if not imagine:
-        _refuse("--imagine", generator=generator, steps=steps, seed=seed, device=device)
+        _refuse("--imagine", **picturing)
     if source is None:
-        _refuse("-i", column=column, by_column=by_column, header=header, sheet=sheet)
+        _refuse("-i", column=column, by_column=by_column, **reading)
 
     from phraselight.cards import batch
     from phraselight.cards.designer import Designer
-    from phraselight.cards.rendering import render
 
     kind, to_folder = _plan(output, to, many=source is not None)
     check_distinct(output, background, source)
@@ -91,24 +90,21 @@ def card(
     if source is None:
         designs = [designer.design(_text(text or "", encoding), by)]
     else:
-        rows = _rows(source, column, by_column, by, header, sheet, encoding)
+        rows = _rows(source, column, by_column, by, encoding=encoding, **reading)
         batch.check_count(len(rows), in_one_file=not to_folder)
         designs = batch.design_all(designer, rows)
     if imagine:
-        orders = _imagined(designs, generator, steps, seed, device)
-    else:
-        orders = [batch.Order(design) for design in designs]
+        designs = _imagined(designs, **picturing)
 
     if source is None:
-        page = designer.page(designs[0], orders[0].background)
-        _write(output, render(page, kind, designer.book, designs[0].emphasis.text))
+        _write(output, designer.draw(designs[0], kind))
         return
     if to_folder:
-        batch.write_folder(designer, orders, output, kind)
+        batch.write_folder(designer, designs, output, kind)
     else:
-        _write(output, batch.deck(designer, orders))
+        _write(output, batch.deck(designer, designs))
     if output != STDIN:
-        say(f"Wrote {len(orders):,} card{'s' * (len(orders) != 1)} to {output}")
+        say(f"Wrote {len(designs):,} card{'s' * (len(designs) != 1)} to {output}")
 
 
 def _refuse(needed: str, **options: object) -> None:
@@ -120,7 +116,7 @@ def _refuse(needed: str, **options: object) -> None:
 
 def _plan(output: Path, to: str | None, *, many: bool) -> tuple["CardFormat", bool]:
     """The format to write, and whether `output` is a folder. Fails if it cannot be written."""
-    from phraselight.cards.rendering import parse_format
+    from phraselight.cards.rendering import format_named, parse_format
 
     asked = parse_format(to) if to else None
     suffix = output.suffix.lower()
@@ -136,10 +132,8 @@ def _plan(output: Path, to: str | None, *, many: bool) -> tuple["CardFormat", bo
         check_writable(output, folder=True)
         return asked or "png", True
     check_writable(output)
-    if not (suffix or asked):
-        raise UsageError(f"{output} names no format. End the name in .png, .svg or .pdf.")
-    kind = parse_format(suffix) if suffix else asked
-    if kind is None or asked not in (None, kind):
+    kind = asked if asked and not suffix else format_named(output)
+    if asked not in (None, kind):
         raise UsageError(f"--to {to} does not agree with {output}. Leave --to out.")
     return kind, False
 
@@ -153,20 +147,14 @@ def _text(text: str, encoding: str | None) -> str:
 
 
 def _rows(
-    source: Path,
-    column: str | None,
-    by_column: str | None,
-    by: str | None,
-    header: bool | None,
-    sheet: str | None,
-    encoding: str | None,
+    source: Path, column: str | None, by_column: str | None, by: str | None, **reading: Any
 ) -> list["Row"]:
     from phraselight.cards.batch import Row
     from phraselight.cards.stress import is_blank
     from phraselight.files.tables import read_table
 
     wanted = [name for name in (column, by_column) if name]
-    table = read_table(source, encoding=encoding, header=header, sheet=sheet, wanted=wanted)
+    table = read_table(source, wanted=wanted, **reading)
     texts = table.texts(column)
     names = table.texts(by_column, flag="--by-column") if by_column else [""] * len(texts)
     rows = [
@@ -179,23 +167,16 @@ def _rows(
     return rows
 
 
-def _imagined(
-    designs: Sequence["Design"],
-    generator: str | None,
-    steps: int | None,
-    seed: int | None,
-    device: str | None,
-) -> list["Order"]:
-    from phraselight.cards.batch import Order
+def _imagined(designs: Sequence["Design"], **picturing: Any) -> list["Design"]:
     from phraselight.phrases.imagining import imagine
 
     emphases = [design.emphasis for design in designs]
     phrases = [", ".join(span.text for span in e.spans) or e.text for e in emphases]
-    pictures = imagine(phrases, generator=generator, steps=steps, seed=seed, device=device)
+    pictures = imagine(phrases, **picturing)
     for phrase, picture in zip(phrases, pictures, strict=True):
         if picture.path is None:
             say(f'warning: no picture of "{phrase}", so its card has hills. Try another --seed.')
-    return [Order(design, picture.path) for design, picture in zip(designs, pictures, strict=True)]
+    return [replace(d, background=p.path) for d, p in zip(designs, pictures, strict=True)]
 
 
 def _write(output: Path, content: bytes) -> None:
