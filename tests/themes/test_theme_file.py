@@ -5,8 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from PIL import Image
 
 from phraselight import PhraselightError, PhraselightWarning, card
@@ -107,7 +106,7 @@ def test_colors_that_cannot_be_read_get_a_warning(theme):
         ('format = "one"', "format cannot be"),
         pytest.param("a = " + "[" * 50_000, "not valid TOML", id="deep"),
         pytest.param("#" * (2 << 20), "over the limit", id="large"),
-        pytest.param(b"\x89PNG\r\n", "not text", id="binary"),
+        pytest.param(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "not text", id="binary"),
     ],
 )
 def test_a_bad_theme_names_its_fault(theme, content, message):

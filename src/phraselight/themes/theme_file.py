@@ -4,12 +4,11 @@ import io
 import os
 import re
 import tomllib
-import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from phraselight.errors import InputError, PhraselightWarning, UsageError
+from phraselight.errors import InputError, UsageError, warn
 from phraselight.files.decoding import decode, read_bytes
 from phraselight.files.images import open_picture
 from phraselight.text.colors import contrast, parse_color
@@ -133,9 +132,7 @@ def _warn_if_faint(path: Path, theme: Theme) -> None:
     keys = {None: ("text", "accent"), "stroke": ("text",), "tile": ()}[theme.mark]
     for key in keys:
         if (ratio := contrast(getattr(theme, key), theme.background)) < _LARGE_TYPE_CONTRAST:
-            warnings.warn(
+            warn(
                 f"{path}: {key} has a contrast of only {ratio:.1f} to 1 with the background, and "
-                "will be hard to read. Make one of them lighter or darker.",
-                PhraselightWarning,
-                stacklevel=2,
+                "will be hard to read. Make one of them lighter or darker."
             )
