@@ -13,9 +13,8 @@ from typer.testing import CliRunner
 
 from phraselight import Emphasizer
 from phraselight.benchmarks import emphasis as benchmark
-from phraselight.benchmarks.emphasis import bench_emphasis
-from phraselight.benchmarks.emphasis_models import find_models, scores_as_typed
-from phraselight.cli.bench_emphasis import emphasis
+from phraselight.benchmarks.emphasis import bench_emphasis, find_models, scores_as_typed
+from phraselight.cli.bench import emphasis
 from phraselight.corpora import downloads, labelled
 from phraselight.corpora.metrics import SLIDE_MS, match_m
 from phraselight.errors import InputError, ModelError, OutputError, UsageError

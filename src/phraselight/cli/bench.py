@@ -1,10 +1,77 @@
 """`phraselight bench`"""
 
-import typer
+from pathlib import Path
+from pkgutil import resolve_name
+from tempfile import TemporaryDirectory
+from typing import Annotated
 
-from phraselight.cli.bench_emphasis import emphasis
+import typer
+from typer import Option
+
+from phraselight.benchmarks.results import as_text, write_results
 from phraselight.cli.bench_phrases import phrases
-from phraselight.cli.bench_speed import speed
+from phraselight.cli.terminal import say
+from phraselight.errors import UsageError
+from phraselight.files.atomic import check_writable
+from phraselight.files.replacing import TEXT
+
+
+def emphasis(
+    model: Annotated[
+        list[str] | None,
+        Option(help='A model\'s folder, a folder of models, or "bundled". Repeatable.'),
+    ] = None,
+    data: Annotated[
+        Path | None, Option(help="The folder of benchmark data. Missing files are downloaded.")
+    ] = None,
+    figure: Annotated[
+        Path | None, Option(help="Draw the paper's Figure 3 as a PNG, SVG or PDF file.")
+    ] = None,
+    submission: Annotated[
+        Path | None, Option(help="Write the models' mean scores for the unlabelled test set.")
+    ] = None,
+    output: Annotated[
+        Path | None, Option("-o", "--output", help="Save the tables and every ensemble as JSON.")
+    ] = None,
+) -> None:
+    """Score emphasis models on SemEval-2020 Task 10, beside the published figures."""
+    from phraselight.benchmarks.emphasis import bench_emphasis
+
+    if output:
+        check_writable(output, kind=TEXT)
+    report = bench_emphasis(model or (), data=data, figure=figure, submission=submission)
+    if output:
+        write_results(output, report.tables + report.appendix)
+    typer.echo("\n\n".join(map(as_text, report.tables)))
+
+
+def speed(
+    part: Annotated[
+        list[str] | None,
+        Option(help="emphasis, lines, rows, grouping, captions or cards; by default all."),
+    ] = None,
+    data: Annotated[Path | None, Option(help="The folder of benchmark data.")] = None,
+    output: Annotated[Path | None, Option("-o", "--output", help="A JSON file.")] = None,
+) -> None:
+    """Measure time and memory, beside peers. Run it on an idle machine."""
+    from phraselight.benchmarks.speed import PARTS
+    from phraselight.benchmarks.timing import Workspace
+
+    if unknown := [name for name in part or () if name not in PARTS]:
+        raise UsageError(f'unknown part "{unknown[0]}". Choose from: {", ".join(PARTS)}.')
+    if output:
+        check_writable(output, kind=TEXT)
+    results = []
+    for name, measure in PARTS.items():
+        if part and name not in part:
+            continue
+        say(f"Measuring: {name}")
+        with TemporaryDirectory(prefix="phraselight-") as folder:
+            results.append(resolve_name(measure)(Workspace(Path(folder), data)))
+        if output:
+            write_results(output, results)
+        typer.echo(as_text(results[-1]) + "\n")
+
 
 bench = typer.Typer(help="Reproduce the published tables, and our own.", no_args_is_help=True)
 for _command in (emphasis, phrases, speed):

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from phraselight.cli.options import given
 from phraselight.cli.terminal import say
 from phraselight.training.recipes import RECIPES
 
@@ -52,26 +53,11 @@ def train(
     ] = None,
 ) -> None:
     """Train an emphasis model. Run the same command again to resume."""
+    flags = given(locals())
     from phraselight.training.settings import Settings
     from phraselight.training.train import train as train_model
 
-    settings = Settings(
-        seed=seed,
-        device=device,
-        epochs=epochs,
-        learning_rate=learning_rate,
-        base=base,
-        start_from=start_from,
-        float32=float32,
-        prune=prune,
-        teacher=tuple(teacher or ()),
-        unlabelled=tuple(unlabelled or ()),
-        unlabelled_limit=unlabelled_limit,
-        exclude=tuple(exclude or ()),
-        elmo=elmo,
-        glove=glove,
-        layer_size=layer_size,
-    )
+    settings = Settings(**{key: flags[key] for key in flags.keys() - {"files", "output", "recipe"}})
     outcome = train_model(files, output, recipe, settings)
     for genre, score in outcome.after.items():
         before = f"{outcome.before[genre]:.3f} before, " if outcome.before else ""

@@ -12,90 +12,54 @@ REPOSITORIES = {
     "mitmovie": ("pity4yeats/promptner", "728c1c9384e5df2830919c47818bb3757bb1aba9"),
 }
 
-# Each file's digest, and its path in the repository if it is published there as it is.
-FILES: dict[str, tuple[str, str | None]] = {
-    "bc5cdr/dev.json": (
-        "c2c96c6dcb439583a28136ad6d12fa3f8acee5609f2e4fbe6464faadd84cc7fb",
-        "data/bc5cdr/dev.json",
-    ),
-    "bc5cdr/test.json": (
-        "5a5f1994188efb84da3b03b728c915bf5c1b8c10db332eea1c7c8727d0a87c7a",
-        "data/bc5cdr/test.json",
-    ),
-    "bc5cdr/train.json": (
-        "d53237bc4cc46ab0ca8efeae8244a51659f843e1cd7f4aec595f91f306fce1e3",
-        "data/bc5cdr/train.json",
-    ),
-    "cad21/train-p1.txt": (
-        "33a906fb7d41c22a92e871dc698e7cc7c6e2f4393e7c4749073b8d91de1d019e",
-        "Dataset/dataset_original/train-p1.txt",
-    ),
-    "cad21/train-p2.txt": (
-        "99d748e881a0326234c0a786968693c93b424cc75db1f718022eabc337bf79e1",
-        "Dataset/dataset_original/train-p2.txt",
-    ),
-    "conll2003/eng.testa": (
-        "426445b024120cfbd770fb4c0dafb6710f35afc08056b82837aa166a8cd6aef7",
-        None,
-    ),
-    "conll2003/eng.testb": (
-        "ae78c673d851c4308090fed5fb4412474c8b1fc91fe20728fdf62fdbfa1a5b2c",
-        None,
-    ),
-    "conll2003/eng.train": (
-        "1f829db7620be0f4a5fff90203eeef27580a75546fdbf180e36ff542b92e6a92",
-        None,
-    ),
-    "mitmovie/engtest.bio.txt": (
-        "323cf53a00dc8b218052ab1067a040d7e589fbdf6fa6048450dc611ef88f8aee",
-        "data/mit-movie/engtest.bio.txt",
-    ),
-    "mitmovie/engtrain.bio.txt": (
-        "f93607ad8851d73e5cded989d845b55c50ded4d92efe69bb967351beb0c5152c",
-        "data/mit-movie/engtrain.bio.txt",
-    ),
-    "semeval2020/dev-scores-iitk.txt": (
-        "a09be9891baaf022553eee70ddd9de5f77f080c3b9e034114332b55191cddb20",
-        None,
-    ),
-    "semeval2020/dev.txt": (
-        "7e0b80fce1c5d6bbd5638e57e577c15ac95f06b1bf58972f907bbe5fea4b8dde",
-        "train_dev_data/dev.txt",
-    ),
-    "semeval2020/test_data.txt": (
-        "bb6dbb7b56c6eaa7c4968e6a258083cb25b46a631fd612ab9c0008a98a20c7be",
-        "test_data/test_data.txt",
-    ),
-    "semeval2020/train.txt": (
-        "d2e91bcb9d1ccd3784044110ab3dff78c8734eb49cb6d1602ceca3e802fba5dc",
-        "train_dev_data/train.txt",
-    ),
-    "tuning/categories.csv": (
-        "3c92641a664531299418289b2bc16b9b43c5ac09105404ecae0e59e6b659d5a6",
-        None,
-    ),
-    "tuning/politics.csv": (
-        "2182422d83bd7a6d3fdfd7253274e021c3ef99a908923d5bb6f5b68d296c12f7",
-        None,
-    ),
-    "tuning/products.csv": (
-        "40e70d61d80e789133564a1dd11e911230d11925fc14bd90ddb9b15d6c8c5c5c",
-        None,
-    ),
-    "tuning/science.csv": (
-        "c1274e19abd94b51e8544117a9ad295939d897333e38a05a4243b920fa4509d1",
-        None,
-    ),
-    "wnut2017/emerging.dev.conll": (
-        "e053b752b8155113ca66e7db08af5f2f5f43ab993694e4774f1ec5bad42312d8",
-        "emerging.dev.conll",
-    ),
-    "wnut2017/emerging.test.annotated": (
-        "2aa79b764e56ec9264a1b30fdd9b70195bd00ff400b62edd8f399d5f13c178f0",
-        "emerging.test.annotated",
-    ),
-    "wnut2017/wnut17train.conll": (
-        "731820e13f71af324c6b55a1575ec2ce59fbaa2a0806f8f0400b98d56cd6a7a5",
-        "wnut17train.conll",
-    ),
+# The files' digests, by set and by folder in its repository. None is for files that are not there.
+_DIGESTS: dict[tuple[str, str | None], dict[str, str]] = {
+    ("bc5cdr", "data/bc5cdr/"): {
+        "dev.json": "c2c96c6dcb439583a28136ad6d12fa3f8acee5609f2e4fbe6464faadd84cc7fb",
+        "test.json": "5a5f1994188efb84da3b03b728c915bf5c1b8c10db332eea1c7c8727d0a87c7a",
+        "train.json": "d53237bc4cc46ab0ca8efeae8244a51659f843e1cd7f4aec595f91f306fce1e3",
+    },
+    ("cad21", "Dataset/dataset_original/"): {
+        "train-p1.txt": "33a906fb7d41c22a92e871dc698e7cc7c6e2f4393e7c4749073b8d91de1d019e",
+        "train-p2.txt": "99d748e881a0326234c0a786968693c93b424cc75db1f718022eabc337bf79e1",
+    },
+    ("conll2003", None): {
+        "eng.testa": "426445b024120cfbd770fb4c0dafb6710f35afc08056b82837aa166a8cd6aef7",
+        "eng.testb": "ae78c673d851c4308090fed5fb4412474c8b1fc91fe20728fdf62fdbfa1a5b2c",
+        "eng.train": "1f829db7620be0f4a5fff90203eeef27580a75546fdbf180e36ff542b92e6a92",
+    },
+    ("mitmovie", "data/mit-movie/"): {
+        "engtest.bio.txt": "323cf53a00dc8b218052ab1067a040d7e589fbdf6fa6048450dc611ef88f8aee",
+        "engtrain.bio.txt": "f93607ad8851d73e5cded989d845b55c50ded4d92efe69bb967351beb0c5152c",
+    },
+    ("semeval2020", None): {
+        "dev-scores-iitk.txt": "a09be9891baaf022553eee70ddd9de5f77f080c3b9e034114332b55191cddb20",
+    },
+    ("semeval2020", "train_dev_data/"): {
+        "dev.txt": "7e0b80fce1c5d6bbd5638e57e577c15ac95f06b1bf58972f907bbe5fea4b8dde",
+        "train.txt": "d2e91bcb9d1ccd3784044110ab3dff78c8734eb49cb6d1602ceca3e802fba5dc",
+    },
+    ("semeval2020", "test_data/"): {
+        "test_data.txt": "bb6dbb7b56c6eaa7c4968e6a258083cb25b46a631fd612ab9c0008a98a20c7be",
+    },
+    ("tuning", None): {
+        "categories.csv": "3c92641a664531299418289b2bc16b9b43c5ac09105404ecae0e59e6b659d5a6",
+        "politics.csv": "2182422d83bd7a6d3fdfd7253274e021c3ef99a908923d5bb6f5b68d296c12f7",
+        "products.csv": "40e70d61d80e789133564a1dd11e911230d11925fc14bd90ddb9b15d6c8c5c5c",
+        "science.csv": "c1274e19abd94b51e8544117a9ad295939d897333e38a05a4243b920fa4509d1",
+    },
+    ("wnut2017", ""): {
+        "emerging.dev.conll": "e053b752b8155113ca66e7db08af5f2f5f43ab993694e4774f1ec5bad42312d8",
+        "emerging.test.annotated": (
+            "2aa79b764e56ec9264a1b30fdd9b70195bd00ff400b62edd8f399d5f13c178f0"
+        ),
+        "wnut17train.conll": "731820e13f71af324c6b55a1575ec2ce59fbaa2a0806f8f0400b98d56cd6a7a5",
+    },
 }
+
+FILES = {
+    f"{name}/{file}": (digest, None if folder is None else folder + file)
+    for (name, folder), digests in _DIGESTS.items()
+    for file, digest in digests.items()
+}
+"""Each file's digest, and its path in the repository if it is published there as it is."""

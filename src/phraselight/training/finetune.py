@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -16,6 +16,7 @@ from phraselight.runtime import pretrained
 from phraselight.training.heldout import overall_score
 from phraselight.training.loop import TrainingPlan, fit
 from phraselight.training.network import EmphasisNetwork, predict
+from phraselight.training.settings import TrainingRun
 
 _WINDOW = 256
 _WARM_UP = 0.1
@@ -23,6 +24,14 @@ _LAYER_DECAY = 0.5
 """The lowest layer's learning rate, as a share of the highest's."""
 
 _Example = tuple[Window, Sequence[float]]
+
+
+class Hyperparameters(NamedTuple):
+    epochs: int
+    batch_pieces: int
+    rate: float
+    ranking: float
+    """The weight of the ranking loss."""
 
 
 def from_base(base: str, seed: int) -> tuple[EmphasisNetwork, PieceEncoder]:
@@ -50,16 +59,10 @@ def finetune(
     network: EmphasisNetwork,
     pieces: PieceEncoder,
     texts: Sequence[LabelledText],
-    held_out: Sequence[LabelledText],
-    *,
-    epochs: int,
-    rate: float,
-    batch_pieces: int,
-    ranking: float,
-    seed: int,
-    checkpoint: Path,
+    run: TrainingRun,
+    chosen: Hyperparameters,
 ) -> None:
-    """Train `network` in place. `ranking` is the weight of the ranking loss."""
+    """Train `network` in place."""
 
     def batches(rng: np.random.Generator) -> list[list[_Example]]:
         examples = [
@@ -69,7 +72,7 @@ def finetune(
         ]
         # The noise changes which texts of a length meet, from one epoch to the next.
         lengths = [len(window.ids) + rng.random() for window, _ in examples]
-        groups = by_length(lengths, batch_pieces)
+        groups = by_length(lengths, chosen.batch_pieces)
         return [[examples[i] for i in groups[g]] for g in rng.permutation(len(groups))]
 
     def loss(batch: list[_Example]) -> Tensor:
@@ -77,21 +80,19 @@ def finetune(
         shares = torch.nn.utils.rnn.pad_sequence(
             [torch.tensor(shares, dtype=torch.float32) for _, shares in batch], batch_first=True
         )
-        return emphasis_loss(logits, shares.to(logits.device), real, ranking)
+        return emphasis_loss(logits, shares.to(logits.device), real, chosen.ranking)
 
-    def held_out_score() -> float:
-        return overall_score(held_out, predict(network, pieces, [t.tokens for t in held_out]))
-
+    unseen = [text.tokens for text in run.held_out]
     plan = TrainingPlan(
-        epochs,
+        chosen.epochs,
         batches,
         loss,
-        held_out_score,
+        lambda: overall_score(run.held_out, predict(network, pieces, unseen)),
         rate=lambda done: min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP)),
         clip=1.0,
     )
-    optimiser = torch.optim.AdamW(_parameter_groups(network, rate), fused=True)
-    fit(network, optimiser, plan, seed=seed, checkpoint=checkpoint)
+    optimiser = torch.optim.AdamW(_parameter_groups(network, chosen.rate), fused=True)
+    fit(network, optimiser, plan, seed=run.settings.seed, checkpoint=run.checkpoint)
 
 
 def emphasis_loss(logits: Tensor, shares: Tensor, real: Tensor, ranking: float) -> Tensor:

@@ -1,6 +1,6 @@
 """A transformer that gives each token a score, and the batches that it reads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -46,7 +46,7 @@ class EmphasisNetwork(nn.Module):
     def token_logits(self, windows: Sequence[Window]) -> tuple[Tensor, Tensor]:
         """The mean logit of each token's pieces, padded, and which entries are real tokens."""
         device = self.head.weight.device
-        *inputs, pooling = (part.to(device) for part in _pad(windows))
+        *inputs, pooling = (part.to(device) for part in pad(windows))
         with mixed_precision(device):
             logits = self(*inputs)
         return (pooling @ logits[..., None])[..., 0], pooling.sum(-1) > 0
@@ -57,12 +57,10 @@ def predict(
     network: EmphasisNetwork, pieces: PieceEncoder, texts: Sequence[Sequence[str]]
 ) -> list[NDArray[np.float32]]:
     """A score per token of each text."""
-    owned = [(row, window) for row, text in enumerate(texts) for window in pieces.windows(text)]
     scores = [np.zeros(len(text), np.float32) for text in texts]
-    for batch in by_length([len(window.ids) for _, window in owned], 2048):
-        logits, _ = network.token_logits([owned[index][1] for index in batch])
-        for index, values in zip(batch, logits.sigmoid().cpu().numpy(), strict=True):
-            row, window = owned[index]
+    for rows, windows in window_batches(pieces, texts, 2048):
+        logits, _ = network.token_logits(windows)
+        for row, window, values in zip(rows, windows, logits.sigmoid().cpu().numpy(), strict=True):
             scores[row][window.first :][window.kept] = values[window.kept]
     return scores
 
@@ -74,7 +72,17 @@ def predict_sample(
     predict(network.eval(), pieces, texts[:: 1 + sum(map(len, texts)) // tokens])
 
 
-def _pad(windows: Sequence[Window]) -> list[Tensor]:
+def window_batches(
+    pieces: PieceEncoder, texts: Sequence[Sequence[str]], budget: int
+) -> Iterator[tuple[list[int], list[Window]]]:
+    """Windows of a similar length, after the index of the text that each is from."""
+    owned = [(row, window) for row, text in enumerate(texts) for window in pieces.windows(text)]
+    for batch in by_length([len(window.ids) for _, window in owned], budget):
+        yield [owned[index][0] for index in batch], [owned[index][1] for index in batch]
+
+
+def pad(windows: Sequence[Window]) -> list[Tensor]:
+    """The `INPUTS`, the mask, and the weights that average each token's pieces."""
     shape = (len(windows), max(len(window.ids) for window in windows))
     *inputs, mask = np.zeros((len(INPUTS) + 1, *shape), np.int64)
     pooling = np.zeros((shape[0], max(len(w.sizes) for w in windows), shape[1]), np.float32)

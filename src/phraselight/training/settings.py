@@ -1,5 +1,6 @@
 """What a training run is given."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,10 +19,10 @@ class Settings:
     start_from: str | None = None
     float32: bool = False
     prune: float | None = None
-    teacher: tuple[str, ...] = ()
-    unlabelled: tuple[Path, ...] = ()
+    teacher: Sequence[str] = ()
+    unlabelled: Sequence[Path] = ()
     unlabelled_limit: int | None = None
-    exclude: tuple[Path, ...] = ()
+    exclude: Sequence[Path] = ()
     elmo: Path | None = None
     glove: Path | None = None
     layer_size: int | None = None

@@ -32,8 +32,6 @@ FEWEST_TEXTS = 50
 class TrainingResult:
     """Held-out scores by genre, of the model that training started from and of the saved one."""
 
-    trained_on: int
-    held_out: int
     before: dict[str, float]
     after: dict[str, float]
 
@@ -61,7 +59,7 @@ def train(files: Sequence[Path], output: Path, name: str, settings: Settings) ->
         checkpoint.unlink()
     if work.is_dir() and not any(work.iterdir()):
         work.rmdir()
-    return TrainingResult(len(texts), len(held_out), before, _score(output, held_out))
+    return TrainingResult(before, _score(output, held_out))
 
 
 def _checked_recipe(name: str, settings: Settings) -> Recipe:

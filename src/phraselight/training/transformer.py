@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from torch.nn import Dropout
 
@@ -15,7 +14,7 @@ from phraselight.runtime import pretrained
 from phraselight.runtime.revision import revision
 from phraselight.training.distil import student_texts
 from phraselight.training.export import export, restore
-from phraselight.training.finetune import default_rate, finetune, from_base
+from phraselight.training.finetune import Hyperparameters, default_rate, finetune, from_base
 from phraselight.training.network import EmphasisNetwork
 from phraselight.training.pruning import prune
 from phraselight.training.settings import TrainingRun
@@ -24,27 +23,14 @@ SMALL_BASE = "sentence-transformers/all-MiniLM-L6-v2"
 _BATCH_PIECES = 512
 
 
-class _Hyperparameters(NamedTuple):
-    epochs: int
-    batch_pieces: int
-    rate_factor: float
-    ranking: float
-
-
 def train_finetune(run: TrainingRun) -> None:
     network, pieces, origin = _start(run)
     tokens = sum(len(text.tokens) for text in run.texts)
     # A small file gets smaller batches and more passes, so that it still takes enough steps.
     batch = _BATCH_PIECES if tokens > 10_000 else _BATCH_PIECES // 4
     epochs = run.settings.epochs or min(12, max(4, math.ceil(100 * batch / tokens)))
-    _train(
-        run,
-        network,
-        pieces,
-        run.texts,
-        _Hyperparameters(epochs, batch, rate_factor=1.0, ranking=0.5),
-        origin,
-    )
+    rate = run.settings.learning_rate or default_rate(network)
+    _train(run, network, pieces, run.texts, Hyperparameters(epochs, batch, rate, 0.5), origin)
 
 
 def train_distil(run: TrainingRun) -> None:
@@ -54,10 +40,9 @@ def train_distil(run: TrainingRun) -> None:
     for module in network.modules():
         if isinstance(module, Dropout):
             module.p = 0.0
+    rate = run.settings.learning_rate or default_rate(network) * 1.5
     # A ranking loss would take every small lead in those scores for a certainty.
-    chosen = _Hyperparameters(
-        run.settings.epochs or 3, 2 * _BATCH_PIECES, rate_factor=1.5, ranking=0.0
-    )
+    chosen = Hyperparameters(run.settings.epochs or 3, 2 * _BATCH_PIECES, rate, ranking=0.0)
     _train(run, network, pieces, texts, chosen, origin | notes)
 
 
@@ -79,26 +64,14 @@ def _train(
     network: EmphasisNetwork,
     pieces: PieceEncoder,
     texts: Sequence[LabelledText],
-    chosen: _Hyperparameters,
+    chosen: Hyperparameters,
     origin: dict[str, object],
 ) -> None:
     settings = run.settings
-    rate = settings.learning_rate or default_rate(network) * chosen.rate_factor
     network.to(pretrained.choose_device(settings.device))
     sample = [text.tokens for text in texts]
     if settings.prune:
         prune(network, pieces, sample, settings.prune)
-    finetune(
-        network,
-        pieces,
-        texts,
-        run.held_out,
-        epochs=chosen.epochs,
-        rate=rate,
-        batch_pieces=chosen.batch_pieces,
-        ranking=chosen.ranking,
-        seed=settings.seed,
-        checkpoint=run.checkpoint,
-    )
-    notes = run.notes(**origin, epochs=chosen.epochs, learning_rate=round(rate, 7))
+    finetune(network, pieces, texts, run, chosen)
+    notes = run.notes(**origin, epochs=chosen.epochs, learning_rate=round(chosen.rate, 7))
     export(network, pieces, run.output, notes, int8=not settings.float32, sample=sample)

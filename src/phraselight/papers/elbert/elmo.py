@@ -12,7 +12,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from phraselight.emphasis.tokens import plain
 from phraselight.errors import ModelError
+from phraselight.runtime.cache import Array
 
 _SENTENCE_START, _SENTENCE_END, _WORD_START, _WORD_END, _PADDING = range(256, 261)
 
@@ -30,8 +32,8 @@ class _Cell:
 class Elmo:
     """Each sentence starts from a zero state, so no sentence changes another's vectors."""
 
-    def __init__(self, folder: Path) -> None:
-        options, weights = _read(folder)
+    def __init__(self, folder: str | Path) -> None:
+        options, weights = _read(Path(folder))
         try:
             characters, lstm = options["char_cnn"], options["lstm"]
             self.width: int = 2 * lstm["projection_dim"]
@@ -58,10 +60,10 @@ class Elmo:
             raise ModelError(f"{folder} is not an ELMo model: it lacks {error}.") from error
 
     @torch.no_grad()
-    def encode(self, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
-        """For each sentence, a tensor of tokens by layers by width."""
+    def encode(self, sentences: Sequence[Sequence[str]]) -> list[Array]:
+        """For each sentence, an array of tokens by layers by width."""
         wrapped = [
-            [(_SENTENCE_START,), *(tuple(t.encode(errors="ignore")) for t in s), (_SENTENCE_END,)]
+            [(_SENTENCE_START,), *(tuple(plain(t).encode()) for t in s), (_SENTENCE_END,)]
             for s in sentences
         ]
         distinct = list(dict.fromkeys(word for words in wrapped for word in words))
@@ -72,7 +74,7 @@ class Elmo:
         forward = self._direction(words, self._cells[0])
         backward = self._direction([sentence.flip(0) for sentence in words], self._cells[1])
         return [
-            torch.cat([ahead, behind.flip(0)], dim=-1)[1:-1]
+            torch.cat([ahead, behind.flip(0)], dim=-1)[1:-1].numpy()
             for ahead, behind in zip(forward, backward, strict=True)
         ]
 

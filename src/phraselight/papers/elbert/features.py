@@ -11,14 +11,17 @@ import numpy as np
 import torch
 import transformers
 
-from phraselight.emphasis.pieces import PieceEncoder, by_length
+from phraselight.emphasis.pieces import PieceEncoder
 from phraselight.emphasis.scorer import Texts
 from phraselight.emphasis.tokens import plain
 from phraselight.errors import ModelError
+from phraselight.papers.elbert.elmo import Elmo
+from phraselight.papers.elbert.glove import read_glove
 from phraselight.papers.elbert.tags import UNIVERSAL_TAGS, tag
 from phraselight.runtime import pretrained
 from phraselight.runtime.cache import Array, cached
 from phraselight.runtime.revision import revision
+from phraselight.training.network import pad, window_batches
 
 
 class Source(Protocol):
@@ -76,7 +79,7 @@ def _open(kind: str, model: str, wanted: str) -> Source:
     """Shared, so that an ensemble's members hold one copy of BERT between them."""
     if kind == "pos":
         return _Tags()
-    kinds: dict[str, Callable[[str], Source]] = {"word": _Encoder, "elmo": _Elmo, "glove": _Glove}
+    kinds: dict[str, Callable[[str], Source]] = {"word": _Encoder, "elmo": Elmo, "glove": _Glove}
     source = kinds[kind](model)
     if wanted != revision(model):
         raise ModelError(
@@ -100,15 +103,11 @@ class _Encoder:
 
     @torch.no_grad()
     def encode(self, texts: Texts) -> list[Array]:
-        owned = [(row, w) for row, text in enumerate(texts) for w in self._pieces.windows(text)]
         results = [np.zeros((len(text) + 1, 1, self.width), np.float32) for text in texts]
-        for batch in by_length([len(window.ids) for _, window in owned], 1024):
-            rows = [torch.tensor(owned[index][1].ids) for index in batch]
-            ids = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1)
-            ids = ids.to(self._model.device)
-            output = self._model(ids.clamp(min=0), (ids >= 0).long(), output_hidden_states=True)
-            for index, padded in zip(batch, output.hidden_states[-2].cpu().numpy(), strict=True):
-                row, window = owned[index]
+        for rows, windows in window_batches(self._pieces, texts, 1024):
+            ids, *_, mask, _ = (part.to(self._model.device) for part in pad(windows))
+            output = self._model(ids, mask, output_hidden_states=True).hidden_states[-2]
+            for row, window, padded in zip(rows, windows, output.cpu().numpy(), strict=True):
                 states, kept = padded[: len(window.ids)], window.kept
                 results[row][window.first :][kept, 0] = window.token_means(states)[kept]
                 results[row][-1, 0] += states.mean(0) * (kept.stop - kept.start) / len(texts[row])
@@ -124,24 +123,10 @@ class _Tags:
         return [one_hot[[UNIVERSAL_TAGS.index(name) for name in tag(text)]] for text in texts]
 
 
-class _Elmo:
-    def __init__(self, folder: str) -> None:
-        from phraselight.papers.elbert.elmo import Elmo
-
-        self._elmo = Elmo(Path(folder))
-        self.layers, self.width = self._elmo.layers, self._elmo.width
-
-    def encode(self, texts: Texts) -> list[Array]:
-        sentences = [[plain(token) for token in text] for text in texts]
-        return [states.numpy() for states in self._elmo.encode(sentences)]
-
-
 class _Glove:
     layers = 1
 
     def __init__(self, path: str) -> None:
-        from phraselight.papers.elbert.glove import read_glove
-
         self._vectors = read_glove(Path(path))
         self.width = len(next(iter(self._vectors.values())))
 

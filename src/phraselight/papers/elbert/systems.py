@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from phraselight.corpora.labelled import LabelledText
 from phraselight.corpora.metrics import SHORT_TEXT_MS, match_table, mean_match
-from phraselight.emphasis.scorer import Scores
+from phraselight.emphasis.scorer import Scores, mean_scores
 
 MOST_COMBINED = 10
 """The ensembles double with each model. Ten give 1,013."""
@@ -37,12 +37,10 @@ class System:
 def averaged(members: Sequence[System], name: str | None = None) -> System:
     if len(members) == 1:
         return members[0]
-    joined = np.mean([np.concatenate(member.scores) for member in members], axis=0)
-    ends = np.cumsum([len(text.tokens) for text in members[0].texts])
     return System(
         name or " + ".join(member.name for member in members),
         members[0].texts,
-        np.split(joined, ends[:-1]),
+        mean_scores([member.scores for member in members]),
         tuple(recipe for member in members for recipe in member.recipes),
     )
 
