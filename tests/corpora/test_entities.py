@@ -3,7 +3,7 @@ import json
 import pytest
 
 from phraselight.corpora.emoji import emoji_set, read_emoji
-from phraselight.corpora.entities import read_entity_set, read_pairs, read_spans, read_tagged
+from phraselight.corpora.entities import read_pairs, read_set, read_spans, read_tagged
 from phraselight.errors import InputError
 
 
@@ -17,7 +17,7 @@ from phraselight.errors import InputError
     ],
 )
 def test_each_set_has_the_papers_count(data, name, mentions, classes):
-    found = read_entity_set(name, data)
+    found = read_set(name, data)
     assert (len(found), len({mention.label for mention in found})) == (mentions, classes)
 
 

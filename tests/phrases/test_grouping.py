@@ -74,7 +74,7 @@ def test_phrases_that_the_models_cannot_tell_apart_stay_together(tiny_views):
     ("options", "message"),
     [
         ({"k": 3}, "cannot make 3 groups of 2 different phrases"),
-        ({"k": 0}, "1 or more"),
+        ({"k": 0}, "of 1 or more"),
         ({"k": 1.5}, "whole number"),
         ({"k": 2, "detail": "fine"}, "do not go together"),
         ({"detail": "finer"}, "coarse"),

@@ -1,6 +1,6 @@
 """ACC and NMI of one system on one labelled list."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 
@@ -31,8 +31,8 @@ class Labelled:
     def k(self) -> int:
         return len(set(self.truth))
 
-    def score(self, labels: Sequence[int | None]) -> Score:
-        return np.array(astuple(agreement(self.truth, labels)))
+    def score(self, *runs: Sequence[int | None]) -> Score:
+        return np.asarray(np.mean([astuple(agreement(self.truth, run)) for run in runs], axis=0))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,34 +51,22 @@ class Bench:
         views = tuple(view.using(dict(self.models)) for view in choose_views(by))
         return Describer(views, replace(self.generator, seed=seed, steps=steps))
 
-    def k_means(self, describer: Describer) -> Callable[[Labelled], Score]:
+    def k_means(self, describer: Describer, listed: Labelled) -> Score:
         """The paper's protocol: plain K-means with the true k over every mention, on five seeds."""
+        from sklearn.cluster import KMeans
 
-        def score(listed: Labelled) -> Score:
-            from sklearn.cluster import KMeans
+        vectors = embed_items(listed.items, describer, self.workers)[:-1]
+        # A phrase that weighs its count pulls a centre exactly as its mentions would.
+        counts = listed.items.totals()
+        models = (KMeans(listed.k, n_init=10, random_state=seed) for seed in SEEDS)
+        runs = (model.fit_predict(vectors, sample_weight=counts) for model in models)
+        return listed.score(*map(listed.items.for_rows, runs))
 
-            vectors = embed_items(listed.items, describer, self.workers)[:-1]
-            # A phrase that weighs its count pulls a centre exactly as its mentions would.
-            counts = listed.items.totals()
-            runs = [
-                KMeans(listed.k, n_init=10, random_state=seed).fit(vectors, sample_weight=counts)
-                for seed in SEEDS
-            ]
-            return _mean([listed.score(listed.items.for_rows(run.labels_)) for run in runs])
-
-        return score
-
-    def group(self, describer: Describer, *, true_k: bool = True) -> Callable[[Labelled], Score]:
+    def group(self, describer: Describer, listed: Labelled, *, true_k: bool = True) -> Score:
         """The same protocol, through the code behind `phraselight group`."""
-
-        def score(listed: Labelled) -> Score:
-            targets = [Target(listed.k if true_k else None, seed=seed) for seed in SEEDS]
-            runs = (
-                group_items(listed.items, describer, target, self.workers) for target in targets
-            )
-            return _mean([listed.score(run.labels) for run in runs])
-
-        return score
+        targets = [Target(listed.k if true_k else None, seed=seed) for seed in SEEDS]
+        runs = (group_items(listed.items, describer, target, self.workers) for target in targets)
+        return listed.score(*(run.labels for run in runs))
 
     def bertopic(self, listed: Labelled) -> Score:
         """One run with every default. It chooses its own k, and its outliers count as one group."""
@@ -91,7 +79,3 @@ class Bench:
         phrases = [phrase or "" for phrase in items.for_rows(items.phrases)]
         np.random.seed(0)  # UMAP draws from NumPy's shared generator.
         return listed.score(BERTopic().fit_transform(phrases, vectors)[0])
-
-
-def _mean(scores: Sequence[Score]) -> Score:
-    return np.asarray(np.mean(scores, axis=0))

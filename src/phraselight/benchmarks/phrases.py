@@ -2,21 +2,16 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
 from phraselight.benchmarks.phrase_scores import Bench, Labelled, Score
-from phraselight.benchmarks.results import Cell, Figure, ResultTable
 from phraselight.corpora.emoji import emoji_set
-from phraselight.corpora.entities import (
-    ENTITY_SETS,
-    TUNING_SETS,
-    Mention,
-    read_entity_set,
-    read_tuning_set,
-)
+from phraselight.corpora.entities import ENTITY_SETS, TUNING_SETS, Mention, read_set
+from phraselight.corpora.results import Cell, Figure, ResultTable
 from phraselight.errors import InputError, MissingExtraError, ModelError, UsageError
-from phraselight.papers.phrase_tables import BEST, TABLES, PaperTable, Row
+from phraselight.papers.phrase_tables import BEST, TABLES, PaperTable
 from phraselight.phrases.items import collect
 from phraselight.phrases.space import spread
 from phraselight.phrases.views import VIEWS, choose_views
@@ -48,7 +43,7 @@ def measure(name: str, bench: Bench, by: str, sets: Sequence[str] = ()) -> Resul
     sheet = _entity_sheet(bench, sets)
     if name in TABLES:
         return _paper_table(TABLES[name], sheet, bench)
-    ours = bench.group(bench.describer(by))
+    ours = partial(bench.group, bench.describer(by))
     sheet.measure(f"Phraselight, {by}", ours)
     if name == "context":
         sheet.lists = _entity_sheet(bench, sets, context=True).lists
@@ -118,8 +113,7 @@ def _entity_sheet(bench: Bench, sets: Sequence[str], *, context: bool = False) -
     problems = []
     for name in sets or ENTITY_SETS:
         try:
-            mentions = read_entity_set(name, bench.data)
-            lists[ENTITY_SETS[name].title] = _labelled(mentions, context=context)
+            lists[ENTITY_SETS[name].title] = _labelled(read_set(name, bench.data), context=context)
         except InputError as error:
             problems.append(f"{ENTITY_SETS[name].title} is left out: {error}")
     if not any(lists.values()):
@@ -128,12 +122,10 @@ def _entity_sheet(bench: Bench, sets: Sequence[str], *, context: bool = False) -
 
 
 def _paper_table(paper: PaperTable, sheet: _Sheet, bench: Bench) -> ResultTable:
-    def runs(row: Row) -> list[Callable[[Labelled], Score]]:
-        draws = range(row.picture_seeds)
-        return [bench.k_means(bench.describer(row.view, row.steps, draw)) for draw in draws]
-
     for row in paper.rows:
-        sheet.measure(row.title, *runs(row), deviation=paper.spread)
+        draws = (bench.describer(row.view, row.steps, n) for n in range(row.picture_seeds))
+        runs = (partial(bench.k_means, describer) for describer in draws)
+        sheet.measure(row.title, *runs, deviation=paper.spread)
         sheet.quote("", row.printed)
     changes = [f"{new} for {old}" for old, new in bench.models.items()]
     if bench.generator != Bench().generator:
@@ -145,12 +137,13 @@ def _paper_table(paper: PaperTable, sheet: _Sheet, bench: Bench) -> ResultTable:
 def _tuning(bench: Bench, by: str) -> ResultTable:
     lists = {}
     for name in TUNING_SETS:
-        rows = read_tuning_set(name, bench.data)
+        rows = read_set(name, bench.data)
         lists[name] = _labelled([rows[index] for index in spread(len(rows), _TUNING_ROWS)])
-    sheet, describer = _Sheet(lists), bench.describer(by)
-    sheet.measure(f"Phraselight, {by}, true k", bench.group(describer))
-    sheet.measure(f"Phraselight, {by}, its own k", bench.group(describer, true_k=False))
-    sheet.measure("all-mpnet-base-v2 and K-means, true k", bench.k_means(bench.describer(_PEER)))
+    sheet, ours = _Sheet(lists), partial(bench.group, bench.describer(by))
+    sheet.measure(f"Phraselight, {by}, true k", ours)
+    sheet.measure(f"Phraselight, {by}, its own k", partial(ours, true_k=False))
+    peer = partial(bench.k_means, bench.describer(_PEER))
+    sheet.measure("all-mpnet-base-v2 and K-means, true k", peer)
     sheet.measure("BERTopic's defaults, one run, its own k", bench.bertopic)
     method = f"ACC/NMI on up to {_TUNING_ROWS:,} rows of each set: the mean of 5 K-means seeds."
     return sheet.table("Grouping the tuning sets", method)
@@ -161,7 +154,7 @@ def _emoji(bench: Bench) -> ResultTable:
     items = collect([emoji.name for emoji, _ in pairs], pictures=[path for _, path in pairs])
     sheet = _Sheet({f"{len(pairs):,} emoji": Labelled(items, [emoji.group for emoji, _ in pairs])})
     for by in ("topic", "kind+topic", "picture", "topic+picture", "kind+topic+picture"):
-        sheet.measure(by, bench.group(bench.describer(by)))
+        sheet.measure(by, partial(bench.group, bench.describer(by)))
     method = "ACC/NMI against Unicode's groups, with the true k: the mean of 5 K-means seeds."
     table = sheet.table("Emoji names, with and without their pictures", method)
     return ResultTable(table.title, table.columns[:-1], [r[:-1] for r in table.rows], table.notes)

@@ -7,7 +7,7 @@ from itertools import chain, cycle, islice
 
 from phraselight.benchmarks.timing import COMPARED, GROWTH, Workspace, compared, growth, rounded
 from phraselight.corpora.downloads import data_file
-from phraselight.corpora.entities import read_entity_set
+from phraselight.corpora.entities import read_set
 from phraselight.corpora.labelled import read_labelled
 from phraselight.corpora.metrics import agreement
 from phraselight.corpora.results import Cell, ResultTable
@@ -45,7 +45,7 @@ def emphasis(workspace: Workspace) -> ResultTable:
 
 def grouping(workspace: Workspace) -> ResultTable:
     require_extra("peers", "This benchmark")
-    sets = (read_entity_set(name, workspace.data) for name in ("bc5cdr", "wnut2017", "mitmovie"))
+    sets = (read_set(name, workspace.data) for name in ("bc5cdr", "wnut2017", "mitmovie"))
     labels = {mention.phrase: mention.label for mentions in sets for mention in mentions}
     phrases = random.Random(0).sample(sorted(labels), workspace.size(10_000))
     truth, file = [labels[phrase] for phrase in phrases], workspace.file("phrases.txt", phrases)

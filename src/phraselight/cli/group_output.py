@@ -12,7 +12,7 @@ from phraselight.files.tables import Table, write_table
 from phraselight.files.tables.writing import Columns
 from phraselight.phrases.groups import Groups
 
-_MOST_SHOWN = 60
+_SHOWN = 60
 
 
 def write_groups(
@@ -32,24 +32,20 @@ def write_groups(
     escape = not keep_formulas
     write_table(table, added, output, format=form, escape_formulas=escape, summary=summary)
     sys.stdout.flush()
-    say(summary_text(groups, shutil.get_terminal_size((100, 24)).columns))
+    _say_summary(groups, shutil.get_terminal_size((100, 24)).columns)
 
 
-def summary_text(groups: Groups, width: int) -> str:
+def _say_summary(groups: Groups, width: int) -> None:
     rows = [("group", "name", "size", "examples")] + [
-        (str(label), printable(name), f"{size:,}", printable(", ".join(examples)))
-        for label, (name, size, examples) in enumerate(
-            zip(groups.names[:_MOST_SHOWN], groups.sizes, groups.examples, strict=False)
-        )
+        (str(label), printable(name), f"{size:,}", printable(", ".join(groups.examples[label])))
+        for label, (name, size) in enumerate(zip(groups.names, groups.sizes[:_SHOWN], strict=False))
     ]
     names, sizes = (max(cell_len(row[column]) for row in rows) for column in (1, 2))
-    lines = []
     for label, name, size, examples in rows:
         line = f"{label:>5}  {set_cell_size(name, names)}  {size:>{sizes}}  {examples}"
-        lines.append(line if cell_len(line) <= width else set_cell_size(line, width - 1) + "…")
-    if len(groups.names) > _MOST_SHOWN:
-        lines.append(f"And {len(groups.names) - _MOST_SHOWN:,} more groups.")
-    return "\n".join(lines)
+        say(line if cell_len(line) <= width else set_cell_size(line, width - 1) + "…")
+    if len(groups.names) > _SHOWN:
+        say(f"And {len(groups.names) - _SHOWN:,} more groups.")
 
 
 def say_agreement(groups: Groups, truth: list[str]) -> None:

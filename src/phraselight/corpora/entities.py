@@ -50,8 +50,10 @@ _PAIR = ("phrase", "label")
 _TAG = re.compile(r"O|[BI]-\S+")
 
 
-def read_entity_set(name: str, data: Path | None = None) -> list[Mention]:
-    """Every mention of every split, as the paper pools them."""
+def read_set(name: str, data: Path | None = None) -> list[Mention]:
+    """A tuning set, or every mention of every split of an entity set, as the paper pools them."""
+    if name not in ENTITY_SETS:
+        return read_pairs(data_file(f"tuning/{name}.csv", data))
     chosen = ENTITY_SETS[name]
     paths = [data_file(f"{name}/{file}", data) for file in chosen.files]
     read = read_spans if paths[0].suffix == ".json" else read_tagged
@@ -59,10 +61,6 @@ def read_entity_set(name: str, data: Path | None = None) -> list[Mention]:
     if chosen.labels is None:
         return mentions
     return [m._replace(label=chosen.labels[m.label]) for m in mentions if m.label in chosen.labels]
-
-
-def read_tuning_set(name: str, data: Path | None = None) -> list[Mention]:
-    return read_pairs(data_file(f"tuning/{name}.csv", data))
 
 
 def read_pairs(path: Path) -> list[Mention]:

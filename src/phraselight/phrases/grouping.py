@@ -1,23 +1,19 @@
 """Phrases in, named groups out."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from numbers import Integral
 
 import numpy as np
-from numpy.typing import NDArray
 
-from phraselight.errors import PhraselightWarning, UsageError
+from phraselight.errors import PhraselightWarning, UsageError, whole_number
 from phraselight.phrases.categories import Categories
 from phraselight.phrases.clustering import DETAILS, Centres, Labels, choose_k, damped, k_means
 from phraselight.phrases.describing import Describer, Description
 from phraselight.phrases.encoders.encoder import Vectors
 from phraselight.phrases.groups import Groups
 from phraselight.phrases.items import Items, PictureName, check_length, collect
-from phraselight.phrases.members import Members
-from phraselight.phrases.model import Model
+from phraselight.phrases.model import Members, Model
 from phraselight.phrases.naming import Sample, name_groups
 from phraselight.phrases.space import Space, Weights
 from phraselight.phrases.views import DEFAULT
@@ -76,8 +72,7 @@ class Target:
     ) -> "Target":
         if sum(option is not None for option in (k, detail, into)) > 1:
             raise UsageError("k, detail and into do not go together. Give one of them.")
-        if k is not None and (not isinstance(k, Integral) or k < 1):
-            raise UsageError(f"k must be a whole number of groups, 1 or more, not {k!r}.")
+        k = None if k is None else whole_number("k", k, least=1)
         if detail is not None and detail not in DETAILS:
             raise UsageError(f'unknown detail "{detail}". Choose one of: {", ".join(DETAILS)}.')
         return cls(k, detail or "normal", None if into is None else Categories.of(into, describer))
@@ -91,6 +86,9 @@ def group_items(
     *,
     weights: Iterable[float] | None = None,
 ) -> Groups:
+    import sklearn.cluster  # noqa: F401  Its thread pools must be loaded before they are limited.
+    from threadpoolctl import threadpool_limits
+
     items.check_any()
     if target.k and target.k > len(items.distinct):
         raise UsageError(
@@ -100,7 +98,8 @@ def group_items(
     totals = items.totals(None if weights is None else _checked(weights, items))
     votes = damped(totals)
     description = describer.describe(items, workers)
-    with _one_thread():
+    # Sums that are split over threads round in a way that depends on how many there are.
+    with threadpool_limits(1):
         space = Space.fit(description.vectors, votes)
         points, lengths = space.project(description.vectors)
         rule = target.categories or _find_centres(space, points, lengths, items, votes, target)
@@ -112,16 +111,6 @@ def group_items(
     members = Members(items.distinct, labels, fits, points, description.pictures)
     rows = items.for_rows
     return Groups(rows(labels.tolist()), names, rows(fits), examples, model, members)
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """Sums that are split over threads round in a way that depends on how many there are."""
-    import sklearn.cluster  # noqa: F401  Its thread pools must be loaded before they are limited.
-    from threadpoolctl import threadpool_limits
-
-    with threadpool_limits(1):
-        yield
 
 
 def _checked(weights: Iterable[float], items: Items) -> Sequence[float]:
@@ -167,7 +156,7 @@ def _samples(
     middles = sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-9)
     nearness = np.einsum("ij,ij->i", points, middles[labels]).clip(0)
     merit = nearness.round(4) * np.log2(2 + totals / max(np.median(totals), 1e-9)) ** 0.5
-    order: NDArray[np.intp] = np.lexsort((-merit, labels))
+    order = np.lexsort((-merit, labels))
     phrases, fills = items.phrases, description.fills
     return [
         Sample([phrases[row] for row in rows], None if fills is None else fills[rows])

@@ -6,13 +6,15 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from phraselight.errors import UsageError
 from phraselight.phrases import saving
 from phraselight.phrases.items import PictureName, collect
-from phraselight.phrases.members import Members
-from phraselight.phrases.model import Model
+from phraselight.phrases.model import Members, Model
 from phraselight.runtime.workers import Workers
+
+_COLUMNS = ("group", "name", "size", "examples")
 
 
 @dataclass(frozen=True)
@@ -85,28 +87,24 @@ class Groups:
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the groups to a folder. To rename one, edit its name in groups.json there."""
-        groups = [
-            {"group": label, "name": name, "size": size, "examples": examples}
-            for label, (name, size, examples) in enumerate(
-                zip(self.names, self.sizes, self.examples, strict=True)
-            )
-        ]
-        saving.save(Path(folder), groups, self._model, self._members, self.labels, self.fits)
+        saving.save(Path(folder), self._rows(), self._model, self._members, self.labels, self.fits)
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> "Groups":
         """Open what `save` wrote."""
         return cls(**saving.load(Path(folder)))
 
+    def _rows(self) -> list[dict[str, Any]]:
+        rows = zip(range(len(self.names)), self.names, self.sizes, self.examples, strict=True)
+        return [dict(zip(_COLUMNS, row, strict=True)) for row in rows]
+
     def _repr_html_(self) -> str:
         left = '<td style="text-align:left">'
         rows = "".join(
             f"<tr><td>{label}</td>{left}<b>{html.escape(name)}</b></td><td>{size:,}</td>"
             f"{left}{html.escape(', '.join(examples))}</td></tr>"
-            for label, (name, size, examples) in enumerate(
-                zip(self.names, self.sizes, self.examples, strict=True)
-            )
+            for label, name, size, examples in map(dict.values, self._rows())
         )
-        head = "".join(f"<th>{title}</th>" for title in ("group", "name", "size", "examples"))
+        head = "".join(f"<th>{title}</th>" for title in _COLUMNS)
         # The classes keep a notebook from reading "$5 to $9" as maths.
         return f'<table class="tex2jax_ignore mathjax_ignore"><tr>{head}</tr>{rows}</table>'

@@ -1,16 +1,29 @@
 """What was fitted: how a phrase becomes a vector, and a vector a group."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from phraselight.errors import ModelError, PhraselightWarning
 from phraselight.phrases.categories import Categories
 from phraselight.phrases.clustering import Centres, Labels
 from phraselight.phrases.describing import Describer, Description
 from phraselight.phrases.encoders.encoder import Vectors
-from phraselight.phrases.items import Items
+from phraselight.phrases.items import Item, Items
 from phraselight.runtime.workers import Workers
+
+
+@dataclass(frozen=True)
+class Members:
+    """A row for each distinct item. One that is here keeps its group: no rounding can move it."""
+
+    items: Sequence[Item]
+    labels: Labels
+    fits: Sequence[float]
+    points: Vectors | None = None
+    """Where each lies in the space. Saved groups leave these out."""
+    pictures: Sequence[Path | None] | None = None
 
 
 @dataclass(frozen=True)

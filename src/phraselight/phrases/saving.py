@@ -17,8 +17,7 @@ from phraselight.phrases.categories import Categories
 from phraselight.phrases.clustering import Centres
 from phraselight.phrases.describing import Describer
 from phraselight.phrases.items import BLANK, Item
-from phraselight.phrases.members import Members
-from phraselight.phrases.model import Model
+from phraselight.phrases.model import Members, Model
 from phraselight.phrases.space import Space
 from phraselight.phrases.views import Part, View
 from phraselight.pictures.generators import Generator

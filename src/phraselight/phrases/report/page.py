@@ -35,12 +35,6 @@ def write_report(
     """
     from plotly.offline import get_plotlyjs
 
-    per_phrase = [labels, fits, vectors, phrases if pictures is None else pictures]
-    if any(len(values) != len(phrases) for values in per_phrase) or len(names) != len(sizes):
-        raise ValueError("each phrase needs a label, a fit and a vector, and each name a size")
-    if not all(0 <= label < len(names) for label in labels):
-        raise ValueError("each label must be an index into the names")
-
     # The page lists phrases in this order, which owes nothing to that of the rows.
     scores = np.nan_to_num(np.asarray(fits, dtype=np.float64)).round(3).tolist()
     order = sorted(range(len(phrases)), key=lambda i: (labels[i], -scores[i], phrases[i]))
