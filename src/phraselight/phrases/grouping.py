@@ -1,12 +1,11 @@
 """Phrases in, named groups out."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from phraselight.errors import PhraselightWarning, UsageError, whole_number
+from phraselight.errors import UsageError, warn, whole_number
 from phraselight.phrases.categories import Categories
 from phraselight.phrases.clustering import DETAILS, Centres, Labels, choose_k, damped, k_means
 from phraselight.phrases.describing import Describer, Description
@@ -134,11 +133,7 @@ def _find_centres(
     used, first = np.unique(labels, return_index=True)
     order = used[np.lexsort((first, -np.bincount(labels, items.totals())[used]))]
     if target.k and len(order) < target.k:
-        warnings.warn(
-            f"made {len(order)} groups, not {k}: the models cannot tell more phrases apart.",
-            PhraselightWarning,
-            stacklevel=4,
-        )
+        warn(f"made {len(order)} groups, not {k}: the models cannot tell more phrases apart.")
     return replace(found, centres=found.centres[order])
 
 

@@ -1,11 +1,10 @@
 """What was fitted: how a phrase becomes a vector, and a vector a group."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from phraselight.errors import ModelError, PhraselightWarning
+from phraselight.errors import ModelError, warn
 from phraselight.phrases.categories import Categories
 from phraselight.phrases.clustering import Centres, Labels
 from phraselight.phrases.describing import Describer, Description
@@ -37,11 +36,9 @@ class Model:
         """The vectors of more items, with a warning if they may not match the fitted ones."""
         for model, revision in self.describer.revisions().items():
             if revision != self.revisions.get(model):
-                warnings.warn(
+                warn(
                     f"{model} has changed since these groups were made, so new phrases may be "
-                    "misplaced. Restore that version, or group the list again.",
-                    PhraselightWarning,
-                    stacklevel=4,
+                    "misplaced. Restore that version, or group the list again."
                 )
         return self.describer.describe(items, workers, self.stand_ins)
 

@@ -1,12 +1,11 @@
 """Small copies of the phrases' pictures, to be held in the page."""
 
 import base64
-import warnings
 from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 
-from phraselight.errors import InputError, PhraselightWarning
+from phraselight.errors import InputError, warn
 from phraselight.files.images import open_picture
 from phraselight.progress import Task
 
@@ -26,11 +25,7 @@ def thumbnails(pictures: Sequence[Path | None], order: Sequence[int]) -> dict[in
             problems.append(error)
         task.advance()
     if problems:
-        warnings.warn(
-            f"the report lacks {len(problems):,} of the pictures. The first: {problems[0]}",
-            PhraselightWarning,
-            stacklevel=3,
-        )
+        warn(f"the report lacks {len(problems):,} of the pictures. The first: {problems[0]}")
     return made
 
 
