@@ -6,8 +6,8 @@ import pytest
 
 from phraselight.benchmarks import phrase_scores
 from phraselight.corpora.entities import ENTITY_SETS, TUNING_SETS
-from phraselight.papers.phrase_tables import TABLES
-from phraselight.phrases.views import VIEWS
+from phraselight.papers.visual.tables import TABLES
+from phraselight.phrases.views import all_views
 
 PERFECT = {"acc": 1, "nmi": 1}
 _KINDS = ("clip", "vit", "uctopic", "luke", "roberta", "distilbert", "mpnet")
@@ -31,7 +31,7 @@ def bench(cli, tiny, tmp_path, monkeypatch):
     for name, content in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(content)
-    ids = {name for view in VIEWS.values() for name in view.models}
+    ids = {name for view in all_views().values() for name in view.models}
     ids.add("sentence-transformers/all-mpnet-base-v2")
     swaps = {name: tiny(next((kind for kind in _KINDS if kind in name), "bert")) for name in ids}
 

@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from phraselight.phrases.clustering import choose_k, damped
 from phraselight.phrases.describing import normalised
-from phraselight.phrases.encoders import fills
+from phraselight.phrases.encoders.encoder import FILLS, WORD, Fills
 from phraselight.phrases.naming import Sample, name_groups
 
 
@@ -43,10 +42,9 @@ def test_detail_moves_k():
 
 
 def members(phrases, *words):
-    row = [*words, *[""] * (fills.FILLS - len(words))]
-    chances = np.tile(0.5 ** np.arange(1, fills.FILLS + 1, dtype=np.float32), (len(phrases), 1))
-    packed = fills.pack(np.ones((len(phrases), 1), np.float32), [row] * len(phrases), chances)
-    return Sample(phrases, fills.unpack(packed)[1])
+    row = [*words, *[""] * (FILLS - len(words))]
+    chances = np.tile(0.5 ** np.arange(1, FILLS + 1, dtype=np.float32), (len(phrases), 1))
+    return Sample(phrases, Fills(np.array([row] * len(phrases), WORD), chances))
 
 
 def test_a_name_is_a_kind_then_shared_words_then_the_most_typical_phrase():

@@ -14,7 +14,8 @@ from safetensors.torch import load_file
 from phraselight import embed
 from phraselight.errors import InputError, ModelError, UsageError
 from phraselight.phrases.describing import Describer
-from phraselight.phrases.encoders.encoder import Encoder
+from phraselight.phrases.encoders.encoder import WORD, Encoded, Fills, Text
+from phraselight.phrases.encoders.running import EncoderSpec
 from phraselight.phrases.items import collect
 from phraselight.phrases.views import choose_views
 from phraselight.runtime.workers import Workers
@@ -67,7 +68,22 @@ def test_kind_is_the_state_at_the_blank_with_its_likeliest_words(tiny, name, con
     found = Describer(choose_views(f"kind={tiny(name)}")).describe(items, Workers())
     same(found.vectors[0][0], unit(output.hidden_states[-1][0, blank]))
     best = output.logits[0, blank].softmax(-1).topk(10)
-    same(found.fills["chance"][0], best.values.detach())
+    same(found.fills.probabilities[0], best.values.detach())
+
+
+def test_words_for_the_blank_keep_their_script_and_length_through_the_cache(tiny, monkeypatch):
+    words = ["достопримечательности", "都市", *"abcdefgh"]
+
+    def encode(texts):
+        fills = Fills(np.array([words] * len(texts), WORD), np.full((len(texts), 10), 0.1))
+        return Encoded(np.ones((len(texts), 4), np.float32), fills)
+
+    spec = EncoderSpec("blank", tiny("bert"))
+    for load in (lambda *_: encode, None):
+        monkeypatch.setattr(EncoderSpec, "load", load)
+        found = spec.encode_texts([Text("", "sea", "")] * 2, Workers())
+        assert found.fills.words.tolist() == [words] * 2
+        assert found.vectors.tolist() == [[1] * 4] * 2
 
 
 def test_a_users_mask_or_blank_is_text_and_a_long_phrase_keeps_its_blank(tiny):
@@ -178,18 +194,18 @@ def test_every_bad_picture_is_reported_by_its_row(tiny, tmp_path):
 
 
 def test_each_distinct_phrase_is_encoded_once_and_a_second_run_loads_no_model(tiny, monkeypatch):
-    seen, start = [], Encoder.start
+    seen, start = [], EncoderSpec.load
 
     def spying(encoder, device):
         work = start(encoder, device)
         return lambda inputs: seen.extend(inputs) or work(inputs)
 
-    monkeypatch.setattr(Encoder, "start", spying)
+    monkeypatch.setattr(EncoderSpec, "load", spying)
     first = embed(["sea", " sea", "", "lamps", "sea"], by=f"topic={tiny('bert')}")
     assert len(seen) == 2
     assert not first[2].any()
     np.testing.assert_array_equal(first[0], first[4])
-    monkeypatch.setattr(Encoder, "start", None)
+    monkeypatch.setattr(EncoderSpec, "load", None)
     np.testing.assert_array_equal(embed(["lamps"], by=f"topic={tiny('bert')}")[0], first[3])
 
 
@@ -221,13 +237,13 @@ def test_a_full_gpu_is_named(tiny, monkeypatch):
     def full(*_):
         raise torch.OutOfMemoryError("CUDA out of memory.")
 
-    monkeypatch.setattr("phraselight.runtime.pretrained.for_inference", full)
+    monkeypatch.setattr("phraselight.runtime.devices.for_inference", full)
     with pytest.raises(ModelError, match="--device cpu"):
         embed(PHRASES, by=f"topic={tiny('bert')}")
 
 
 def test_a_missing_model_is_found_before_any_work(tiny, monkeypatch):
-    monkeypatch.setattr(Encoder, "start", None)
+    monkeypatch.setattr(EncoderSpec, "load", None)
     with pytest.raises(ModelError, match=r"no model folder \./gone"):
         embed(PHRASES, by=f"kind={tiny('bert')}+topic=./gone")
 

@@ -14,7 +14,7 @@ import transformers
 from PIL import Image
 
 from phraselight import Groups, PhraselightWarning, embed, group, imagine
-from phraselight.pictures.diffusion import TRIES, Painter
+from phraselight.pictures.diffusion import TRIES, Diffusion
 from phraselight.pictures.generators import choose_generator
 from tests.tiny_picture_models import CLIP_IMAGE_WIDTH, CLIP_TEXT_WIDTH
 
@@ -29,13 +29,13 @@ def settings(tiny):
 @pytest.fixture
 def painted(monkeypatch):
     """The prompts and seeds that reach the pipeline."""
-    calls, run = [], Painter._run
+    calls, run = [], Diffusion._run
 
     def spying(painter, prompts, seed):
         calls.extend((prompt, seed) for prompt in prompts)
         return run(painter, prompts, seed)
 
-    monkeypatch.setattr(Painter, "_run", spying)
+    monkeypatch.setattr(Diffusion, "_run", spying)
     return calls
 
 
@@ -95,7 +95,7 @@ def test_look_joins_clips_unprojected_halves_raw_and_normalises_once(tiny, setti
 @pytest.fixture
 def censor(monkeypatch, painted):
     """A checker that blocks bread always, and the sea on the first seed."""
-    run = Painter._run
+    run = Diffusion._run
 
     def checked(painter, prompts, seed):
         output = run(painter, prompts, seed)
@@ -105,7 +105,7 @@ def censor(monkeypatch, painted):
         output.nsfw_content_detected = flags
         return output
 
-    monkeypatch.setattr(Painter, "_run", checked)
+    monkeypatch.setattr(Diffusion, "_run", checked)
 
 
 def test_a_blocked_picture_is_retried_then_reported_and_never_black(
@@ -132,7 +132,10 @@ def test_a_blocked_phrase_is_assigned_alike_in_any_batch(tiny, settings, censor,
 
 
 def test_an_overflow_in_float16_is_not_taken_for_a_refusal(settings, monkeypatch):
-    painter, run = Painter(choose_generator(settings["generator"], 2, None), "cpu"), Painter._run
+    painter, run = (
+        Diffusion(choose_generator(settings["generator"], 2, None), "cpu"),
+        Diffusion._run,
+    )
     painter._pipeline.to(torch.float16)
     seeds = []
 
@@ -142,8 +145,8 @@ def test_an_overflow_in_float16_is_not_taken_for_a_refusal(settings, monkeypatch
             return SimpleNamespace(images=[Image.new("RGB", (4, 4))])
         return run(painter, prompts, seed)
 
-    monkeypatch.setattr(Painter, "_run", overflowing)
-    assert painter.paint(["a"])[0].startswith(b"\x89PNG")
+    monkeypatch.setattr(Diffusion, "_run", overflowing)
+    assert painter.generate(["a"])[0].startswith(b"\x89PNG")
     assert seeds == [48763, 48763]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from phraselight.errors import ModelError, PhraselightWarning
-from phraselight.runtime.cache import DATABASE, ArrayCache, cached
+from phraselight.runtime.cache import DATABASE, Cache, cached
 
 
 def work(items, maker="first", stop_at=None):
@@ -69,7 +69,7 @@ def test_a_newer_cache_is_refused_and_left_alone(own_cache):
 
 def test_a_full_disk_costs_one_warning_and_nothing_that_was_stored(monkeypatch):
     work(["1"])
-    connect = ArrayCache._connect
+    connect = Cache._connect
 
     def without_room(cache):
         database = connect(cache)
@@ -77,7 +77,7 @@ def test_a_full_disk_costs_one_warning_and_nothing_that_was_stored(monkeypatch):
         return database
 
     with monkeypatch.context() as patch, pytest.warns(PhraselightWarning, match="full") as caught:
-        patch.setattr(ArrayCache, "_connect", without_room)
+        patch.setattr(Cache, "_connect", without_room)
         work([str(number) for number in range(50)])
     assert len(caught) == 1
     assert work(["1"]) == []
@@ -92,10 +92,10 @@ def test_a_cache_folder_that_cannot_be_made_is_only_a_warning(tmp_path, monkeypa
 
 WRITER = """
 import sys, numpy
-from phraselight.runtime.cache import ArrayCache
+from phraselight.runtime.cache import Cache
 print(flush=True)
 for number in range(int(sys.stdin.read()), 80, 2):
-    ArrayCache({"model": "first"}).store([str(number)], [numpy.full(300, number)])
+    Cache({"model": "first"}).store([str(number)], [numpy.full(300, number, "<f4").tobytes()])
 """
 
 

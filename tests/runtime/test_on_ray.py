@@ -3,8 +3,7 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 import ray
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from phraselight import embed
 from phraselight.cli.main import _with_ray_address

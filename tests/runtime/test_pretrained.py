@@ -5,7 +5,7 @@ import torch
 import transformers
 
 from phraselight.errors import ModelError, UsageError
-from phraselight.runtime import pretrained
+from phraselight.runtime import devices, pretrained
 from tests.tiny_text_models import tiny_bert
 
 
@@ -80,9 +80,9 @@ def test_code_in_a_model_folder_is_never_run(folder):
 
 @pytest.mark.parametrize("name", ["AMD EPYC", "Intel Xeon"])
 def test_readying_a_model_for_inference_keeps_its_answers(folder, name, monkeypatch):
-    monkeypatch.setattr(pretrained, "_processor", lambda: {"cpu_name": name})
+    monkeypatch.setattr(devices, "_processor", lambda: {"cpu_name": name})
     ids = torch.arange(5, 25).reshape(2, 10)
-    quick = pretrained.for_inference(encoder(folder), torch.device("cpu"))
+    quick = devices.for_inference(encoder(folder), torch.device("cpu"))
     torch.testing.assert_close(quick(ids)[0], encoder(folder)(ids)[0])
 
 
@@ -91,4 +91,4 @@ def test_readying_a_model_for_inference_keeps_its_answers(folder, name, monkeypa
 )
 def test_a_device_that_is_not_there_is_refused(name, message):
     with pytest.raises(UsageError, match=message):
-        pretrained.choose_device(name)
+        devices.choose_device(name)

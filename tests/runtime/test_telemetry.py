@@ -25,6 +25,24 @@ def test_onnx_runtime_finds_its_telemetry_off_unless_the_user_has_chosen(chosen,
     assert done.stdout.decode().strip() == seen
 
 
+@pytest.mark.parametrize("first", ["phrases.embedding", "training.train", "benchmarks.phrases"])
+def test_the_hubs_client_transformers_and_ray_are_told_to_send_nothing(first, tmp_path):
+    switches = {
+        "HF_HUB_DISABLE_TELEMETRY": "1",
+        "DISABLE_SAFETENSORS_CONVERSION": "1",
+        "RAY_USAGE_STATS_ENABLED": "0",
+    }
+    show = f"import os; print(*map(os.getenv, {list(switches)})); raise SystemExit"
+    for library in ("huggingface_hub", "transformers", "diffusers", "ray"):
+        (tmp_path / f"{library}.py").write_text(show)
+    source = Path(phraselight.__file__).parents[1]
+    environment = {name: value for name, value in os.environ.items() if name not in switches}
+    environment["PYTHONPATH"] = f"{tmp_path}{os.pathsep}{source}"
+    code = f"import phraselight.{first}, huggingface_hub"
+    done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True)
+    assert done.stdout.decode().split() == list(switches.values())
+
+
 def test_one_module_imports_onnx_runtime():
     modules = Path(phraselight.__file__).parent.rglob("*.py")
     lines = ("import onnxruntime", "from onnxruntime")

@@ -11,10 +11,10 @@ from phraselight.corpora.emoji import emoji_set
 from phraselight.corpora.entities import ENTITY_SETS, TUNING_SETS, Mention, read_set
 from phraselight.corpora.results import Cell, Figure, ResultTable
 from phraselight.errors import InputError, MissingExtraError, ModelError, UsageError
-from phraselight.papers.phrase_tables import BEST, TABLES, PaperTable
+from phraselight.papers.visual.tables import BEST, TABLES, PaperTable
 from phraselight.phrases.items import collect
 from phraselight.phrases.space import spread
-from phraselight.phrases.views import VIEWS, choose_views
+from phraselight.phrases.views import all_views, choose_views
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ _PROTOCOL = "ACC/NMI over every mention, with the true k: the mean of 5 K-means 
 
 
 def check_names(tables: Sequence[str], sets: Sequence[str], encoders: Sequence[str]) -> None:
-    views = [*VIEWS.values(), *choose_views(_PEER)]
+    views = [*all_views().values(), *choose_views(_PEER)]
     used = sorted({model for view in views for model in view.models})
     choices = ("table", tables, NAMES), ("set", sets, ENTITY_SETS), ("encoder", encoders, used)
     for kind, given, known in choices:

@@ -3,14 +3,13 @@
 import hashlib
 import logging
 import os
-import warnings
 from http.client import HTTPException
 from pathlib import Path
 from urllib.parse import quote
 from urllib.request import urlopen
 
 from phraselight.corpora.sources import FILES, REPOSITORIES
-from phraselight.errors import InputError, PhraselightWarning, UsageError
+from phraselight.errors import InputError, UsageError, warn
 from phraselight.files.atomic import check_writable, write_bytes
 from phraselight.runtime.cache import cache_folder
 
@@ -33,11 +32,7 @@ def find_data_file(name: str, data: Path | None = None) -> Path | None:
             raise InputError(f"there is no folder {folder}, which {origin} names. Check its name.")
         if (path := folder / name).is_file():
             if not _is_published(name, path.read_bytes()):
-                warnings.warn(
-                    f"{path} differs from the published file, so figures may not be comparable.",
-                    PhraselightWarning,
-                    stacklevel=2,
-                )
+                warn(f"{path} differs from the published file, so figures may not be comparable.")
             return path
     kept = _kept(name)
     return kept if kept.is_file() and _is_published(name, kept.read_bytes()) else None

@@ -53,9 +53,9 @@ class Categories:
         if "topic" in views:
             scores += description.vectors[views["topic"]] @ targets
         if description.fills is not None:
-            words, places = np.unique(description.fills["word"], return_inverse=True)
-            nearness = vectors([*(word.decode() for word in words), *self.names]) @ targets
-            chances = description.fills["chance"]
+            words, places = np.unique(description.fills.words, return_inverse=True)
+            nearness = vectors([*words, *self.names]) @ targets
+            chances = description.fills.probabilities
             for rank, column in enumerate(places.reshape(chances.shape).T):
                 scores += (chances[:, rank] / chances.sum(1))[:, None] * nearness[column]
         second, best = np.sort(scores, axis=1)[:, -2:].T

@@ -3,20 +3,20 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from pkgutil import resolve_name
 
 import numpy as np
 
 from phraselight.errors import ModelError, UsageError, require_extra
-from phraselight.phrases.encoders.encoder import Encoder, Text, Vectors, encoder_revision
-from phraselight.phrases.encoders.fills import Fills, unpack
+from phraselight.phrases.encoders.encoder import Fills, Text, Vectors
+from phraselight.phrases.encoders.running import EncoderSpec
 from phraselight.phrases.items import Items
 from phraselight.phrases.own_pictures import encode_files
-from phraselight.phrases.views import KEYWORDS_PROMPT, Part, View, choose_views
+from phraselight.phrases.views import Part, View, choose_views
 from phraselight.pictures.generators import PRESETS, Generator, choose_generator
 from phraselight.pictures.store import generated
+from phraselight.runtime.hub import fetched_revision
 from phraselight.runtime.workers import Workers
-
-_KEYWORDS = 3
 
 
 @dataclass
@@ -68,7 +68,7 @@ class Describer:
 
     def revisions(self) -> dict[str, str]:
         """The version of each model. This finds a missing one before any long work starts."""
-        found = {name: encoder_revision(name) for view in self.views for name in view.models}
+        found = {name: fetched_revision(name) for view in self.views for name in view.models}
         if self.reads("generated picture"):
             require_extra("imagine", "Generating pictures")
             found[self.generator.model] = self.generator.revision()
@@ -89,7 +89,7 @@ class Describer:
         return description
 
     def _part(self, part: Part, items: Items, workers: Workers, found: Description) -> Vectors:
-        encoder = Encoder(part.pooling, part.model)
+        encoder = EncoderSpec(part.pooling, part.model)
         if part.reads == "own picture":
             paths = [item.picture for item in items.distinct]
             found.pictures = [Path(path) for path in paths]
@@ -103,10 +103,9 @@ class Describer:
                 encoder, pictures, workers, items, found.stand_ins.get(key)
             )
             return vectors
-        vectors = encoder.encode([text.packed() for text in texts], workers)
-        if part.pooling == "blank":
-            vectors, found.fills = unpack(vectors)
-        return vectors
+        encoded = encoder.encode_texts(texts, workers)
+        found.fills = encoded.fills or found.fills
+        return encoded.vectors
 
 
 def normalised(vectors: Vectors) -> Vectors:
@@ -118,14 +117,9 @@ def normalised(vectors: Vectors) -> Vectors:
 def _texts(part: Part, items: Items, workers: Workers) -> list[Text]:
     before, after = part.prompt.split("{}")
     if part.keywords:
-        lead, tail = KEYWORDS_PROMPT.split("{}")
-        lines = [Text(lead, phrase, tail).packed() for phrase in items.phrases]
-        _, best = unpack(Encoder("blank", part.keywords).encode(lines, workers))
-        keywords = [b", ".join(row).decode() for row in best["word"][:, :_KEYWORDS]]
-        return [
-            Text(before, phrase, after.format(keywords=words))
-            for phrase, words in zip(items.phrases, keywords, strict=True)
-        ]
+        keywords = resolve_name("phraselight.papers.visual.views:keywords")
+        found = zip(items.phrases, keywords(items.phrases, part.keywords, workers), strict=True)
+        return [Text(before, phrase, after.format(keywords=words)) for phrase, words in found]
     reads_context = part.pooling == "blank"
     return [
         Text(f"{context} {before}" if context and reads_context else before, phrase, after)
@@ -134,7 +128,7 @@ def _texts(part: Part, items: Items, workers: Workers) -> list[Text]:
 
 
 def _encode_generated(
-    encoder: Encoder,
+    encoder: EncoderSpec,
     pictures: Sequence[Path | None],
     workers: Workers,
     items: Items,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import regex
 
-from phraselight.phrases.encoders.fills import Fills
+from phraselight.phrases.encoders.encoder import Fills
 
 _LONGEST = 40
 _CONSULTED = 400
@@ -81,12 +81,12 @@ def _kind(group: Sample) -> str | None:
     if group.fills is None or len(group.phrases) < 2:
         return None
     fills = group.fills[:_CONSULTED]
-    words, places = np.unique(fills["word"], return_inverse=True)
-    chances = np.bincount(places.ravel(), fills["chance"].ravel()) / len(fills)
+    words, places = np.unique(fills.words, return_inverse=True)
+    chances = np.bincount(places.ravel(), fills.probabilities.ravel()) / len(fills.words)
     for index in np.argsort(-chances, kind="stable"):
         if chances[index] < _LEAST_CHANCE:
             break
-        word: str = words[index].decode().lower()
+        word: str = words[index].lower()
         if word.isalpha() and word not in _VAGUE and (word in _PLURALS or word[3:].endswith("s")):
             return word
     return None

@@ -1,13 +1,14 @@
 """Vectors of picture files, with each unusable file reported by its row."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from phraselight.errors import InputError
 from phraselight.files.images import open_picture
-from phraselight.phrases.encoders.encoder import Encoder, Vectors
+from phraselight.phrases.encoders.encoder import Vectors
+from phraselight.phrases.encoders.running import EncoderSpec
 from phraselight.progress import Task
+from phraselight.runtime.revision import file_digest
 from phraselight.runtime.workers import Workers
 
 _MOST_REPORTED = 10
@@ -15,7 +16,7 @@ _LARGEST_FILE = 500_000_000
 
 
 def encode_files(
-    encoder: Encoder, paths: Sequence[str], workers: Workers, place: Callable[[int], str]
+    encoder: EncoderSpec, paths: Sequence[str], workers: Workers, place: Callable[[int], str]
 ) -> Vectors:
     """A file is known by its contents, so a changed one is encoded again and a moved one is not."""
     problems: dict[int, str] = {}
@@ -40,13 +41,10 @@ def encode_files(
             more = len(problems) - len(lines)
             raise InputError("\n".join(lines + [f"And {more:,} more pictures."] * bool(more)))
 
-    def checked_paths(chunks: Sequence[Sequence[str]]) -> list[list[str]]:
-        check([key for chunk in chunks for key in chunk])
-        return [[paths[rows[key]] for key in chunk] for chunk in chunks]
-
     if problems:
         check(list(rows))
-    return encoder.encode([digests[path] for path in paths], workers, inputs=checked_paths)
+    inputs = {key: paths[row] for key, row in rows.items()}
+    return encoder.encode([digests[path] for path in paths], inputs, workers, check).vectors
 
 
 def _digest(name: str) -> str:
@@ -58,7 +56,6 @@ def _digest(name: str) -> str:
             raise InputError(f"there is no file {path}. Check the path.")
         if path.stat().st_size > _LARGEST_FILE:
             raise InputError(f"{path} is over {_LARGEST_FILE // 10**6} MB. Save a smaller copy.")
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return file_digest(path)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}. Check the path.") from error

@@ -1,7 +1,6 @@
 """A folder of pictures for people: a file per phrase, an index and a contact sheet."""
 
 import html
-import json
 import re
 import shutil
 import unicodedata
@@ -10,6 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from phraselight.files.atomic import writing_folder
+from phraselight.files.manifest import write_manifest
 from phraselight.pictures.generators import Generator
 from phraselight.runtime.cache import digest
 
@@ -48,8 +48,7 @@ def write_album(
             caption = f'<figcaption dir="auto">{html.escape(phrase)}</figcaption>'
             figures.append(f"<figure>{shown}{caption}</figure>")
         made_by = asdict(generator) | {"revision": generator.revision()}
-        index = {"format": FORMAT, "generator": made_by, "pictures": entries}
-        (draft / INDEX).write_text(json.dumps(index, indent=2, ensure_ascii=False), "utf-8")
+        write_manifest(draft / INDEX, FORMAT, {"generator": made_by, "pictures": entries})
         (draft / SHEET).write_text(_PAGE.format(figures="\n".join(figures)), "utf-8")
 
 

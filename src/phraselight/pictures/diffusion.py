@@ -1,8 +1,7 @@
 """Generating pictures through diffusers."""
 
 import io
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any
 
 import diffusers
@@ -11,21 +10,16 @@ from PIL import Image
 
 from phraselight.errors import ModelError
 from phraselight.pictures.generators import Generator
-from phraselight.runtime import pretrained
+from phraselight.runtime import devices, pretrained
 
 TRIES = 4
 
 
-def fetch_index(name: str) -> None:
-    with _quiet():
-        pretrained.load(diffusers.DiffusionPipeline.load_config, name)
-
-
-class Painter:
+class Diffusion:
     def __init__(self, generator: Generator, device_name: str | None) -> None:
-        device = pretrained.choose_device(device_name)
+        device = devices.choose_device(device_name)
         self._generator = generator
-        with _quiet(), pretrained.within_memory():
+        with pretrained.quiet(diffusers):
             pipeline = pretrained.load(
                 diffusers.DiffusionPipeline.from_pretrained,
                 generator.model,
@@ -40,7 +34,7 @@ class Painter:
             pipeline.set_progress_bar_config(disable=True)
             self._pipeline = pipeline.to(device)
 
-    def paint(self, prompts: Sequence[str]) -> list[bytes]:
+    def generate(self, prompts: Sequence[str]) -> list[bytes]:
         """A PNG for each prompt, or no bytes if every try was blocked."""
         done: dict[str, bytes] = {}
         for attempt in range(TRIES):
@@ -58,7 +52,7 @@ class Painter:
         pictures = [(prompt, picture) for prompt, picture, flagged in results if not flagged]
         if self._pipeline.dtype == torch.float16 and not all(p.getbbox() for _, p in pictures):
             # On some GPUs float16 overflows to black, which must not be kept as a refusal.
-            with _quiet(), pretrained.within_memory():
+            with pretrained.quiet(diffusers):
                 self._pipeline.to(torch.float32)
             return self._unflagged(prompts, seed)
         return pictures
@@ -71,7 +65,7 @@ class Painter:
         # Each picture draws its own noise, on the CPU, so neither batch nor device changes it.
         noise = [torch.Generator().manual_seed(seed) for _ in prompts]
         try:
-            with _quiet(), pretrained.within_memory():
+            with pretrained.quiet(diffusers):
                 given = {name: value for name, value in settings.items() if value is not None}
                 return self._pipeline(prompt=prompts, generator=noise, **given)
         except ValueError as error:
@@ -82,9 +76,3 @@ def _png(picture: Image.Image) -> bytes:
     buffer = io.BytesIO()
     picture.save(buffer, "PNG")
     return buffer.getvalue()
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    with pretrained.quiet(), pretrained.quiet(diffusers):
-        yield

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from phraselight.errors import UsageError
-from phraselight.runtime.revision import lasting_name, revision
+from phraselight.runtime.hub import fetched_revision
+from phraselight.runtime.revision import lasting_name
 
 PAPER_SEED = 48763
 
@@ -21,11 +22,7 @@ class Generator:
     seed: int = PAPER_SEED
 
     def revision(self) -> str:
-        if not revision(self.model):
-            from phraselight.pictures.diffusion import fetch_index
-
-            fetch_index(self.model)
-        return revision(self.model)
+        return fetched_revision(self.model, "model_index.json")
 
 
 @dataclass(frozen=True)

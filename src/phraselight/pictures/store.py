@@ -3,37 +3,27 @@
 import json
 import logging
 import time
-import warnings
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
 
-from phraselight.errors import PhraselightWarning, require_extra
+from phraselight.errors import require_extra, warn
 from phraselight.files.atomic import check_writable, write_bytes
 from phraselight.files.manifest import read_manifest
 from phraselight.pictures.generators import Generator, licence_of
 from phraselight.progress import Task
 from phraselight.runtime.cache import cache_folder, describe, digest
-from phraselight.runtime.workers import Work, Workers
+from phraselight.runtime.workers import Workers
 
 log = logging.getLogger(__name__)
 
 FOLDER = "pictures"
 FORMAT = 1
 _MANIFEST = "generator.json"
-
-
-@dataclass(frozen=True)
-class _Painting:
-    generator: Generator
-
-    def start(self, device: str | None) -> Work:
-        from phraselight.pictures.diffusion import Painter
-
-        return Painter(self.generator, device).paint
 
 
 def generated(prompts: Sequence[str], generator: Generator, workers: Workers) -> list[Path | None]:
@@ -43,15 +33,13 @@ def generated(prompts: Sequence[str], generator: Generator, workers: Workers) ->
     paths = {prompt: folder / f"{digest(prompt).hex()}.png" for prompt in sorted(set(prompts))}
     missing = [p for p, path in paths.items() if not (_blocked(path).exists() or _is_whole(path))]
     if missing:
-        _paint(missing, paths, generator, workers)
+        _generate(missing, paths, generator, workers)
     blocked = dict.fromkeys(prompt for prompt, path in paths.items() if _blocked(path).exists())
     if blocked:
         shown = ", ".join(f'"{prompt}"' for prompt in list(blocked)[:5])
-        warnings.warn(
+        warn(
             f"the generator's safety checker blocked every try at {len(blocked)} of {len(paths)} "
-            f"pictures: {shown}{', and more' * (len(blocked) > 5)}. Another seed may get through.",
-            PhraselightWarning,
-            stacklevel=2,
+            f"pictures: {shown}{', and more' * (len(blocked) > 5)}. Another seed may get through."
         )
     return [None if prompt in blocked else paths[prompt] for prompt in prompts]
 
@@ -62,19 +50,19 @@ def cached_folders() -> list[Path]:
 
 
 def _folder(generator: Generator) -> Path:
-    maker = asdict(generator) | {"revision": generator.revision()}
+    provenance = asdict(generator) | {"revision": generator.revision()}
     if Path(generator.model).is_dir():
-        maker["model"] = ""
-    folder = cache_folder() / FOLDER / digest(describe(maker)).hex()
+        provenance["model"] = ""
+    folder = cache_folder() / FOLDER / digest(describe(provenance)).hex()
     manifest = folder / _MANIFEST
     if _is_json(manifest):
         read_manifest(manifest, FORMAT, "cache of pictures")
     else:
-        write_bytes(manifest, json.dumps({"format": FORMAT, **maker}, indent=2).encode())
+        write_bytes(manifest, json.dumps({"format": FORMAT, **provenance}, indent=2).encode())
     return folder
 
 
-def _paint(
+def _generate(
     prompts: list[str], paths: dict[str, Path], generator: Generator, workers: Workers
 ) -> None:
     check_writable(paths[prompts[0]])
@@ -83,7 +71,7 @@ def _paint(
     log.info("Pictures to make with %s%s: %s.", generator.model, terms, f"{len(prompts):,}")
     size = workers.batch_size or 1
     chunks = [prompts[start : start + size] for start in range(0, len(prompts), size)]
-    results = workers.run(_Painting(generator), chunks)
+    results = workers.run(partial(_load, generator), chunks)
     task = Task("Imagining", len(prompts))
     started = time.monotonic()
     for number, (chunk, pictures) in enumerate(zip(chunks, results, strict=True), start=1):
@@ -94,6 +82,12 @@ def _paint(
         if str(number).rstrip("0") == "1" and number < len(chunks):
             left = (time.monotonic() - started) / number * (len(chunks) - number)
             log.info("Made %d. Time left: about %s.", number * size, timedelta(seconds=round(left)))
+
+
+def _load(generator: Generator, device: str | None) -> Callable[[list[str]], list[bytes]]:
+    from phraselight.pictures.diffusion import Diffusion
+
+    return Diffusion(generator, device).generate
 
 
 def _blocked(path: Path) -> Path:

@@ -8,23 +8,23 @@ import json
 import os
 import sqlite3
 import time
-import warnings
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phraselight.errors import ModelError, PhraselightWarning
+from phraselight.errors import ModelError, warn
 from phraselight.progress import Task
 
 FORMAT = 1
 DATABASE = "arrays.sqlite"
 
-Maker = Mapping[str, object]
+Provenance = Mapping[str, object]
 """Everything that decides a result, apart from its input: model, revision, prompt, pooling."""
 Array = NDArray[np.float32]
 Result = TypeVar("Result")
@@ -47,40 +47,38 @@ def cache_folder() -> Path:
     return user_cache_path("phraselight", appauthor=False)
 
 
-def describe(maker: Maker) -> str:
-    return json.dumps(maker, sort_keys=True)
+def describe(provenance: Provenance) -> str:
+    return json.dumps(provenance, sort_keys=True)
 
 
 def digest(*parts: str) -> bytes:
     return hashlib.sha256(json.dumps(parts).encode()).digest()[:20]
 
 
-class ArrayCache:
-    """Flat float32 arrays from one maker, by input text.
+class Cache:
+    """Results of one provenance, by input text.
 
     A cache that cannot be used costs only time, so that is a warning and not an error.
     """
 
-    def __init__(self, maker: Maker) -> None:
-        self._description = describe(maker)
+    def __init__(self, provenance: Provenance) -> None:
+        self._description = describe(provenance)
         self._id = digest(self._description).hex()
         self._path = cache_folder() / DATABASE
         self._usable = True
 
-    def find(self, items: Sequence[str]) -> Iterator[tuple[int, Array]]:
-        """The index and array of each item that is stored whole."""
+    def find(self, items: Sequence[str]) -> Iterator[tuple[int, bytes]]:
+        """The index and result of each item that is stored whole."""
         for start in range(0, len(items), _KEYS_PER_QUERY):
             keys = [digest(self._id, item) for item in items[start : start + _KEYS_PER_QUERY]]
             stored = self._fetch(keys)
             for index, key in enumerate(keys, start):
                 if key in stored:
-                    yield index, np.frombuffer(stored[key], "<f4")
+                    yield index, stored[key]
 
-    def store(self, items: Iterable[str], arrays: Iterable[Array]) -> None:
-        rows = []
-        for item, array in zip(items, arrays, strict=True):
-            key, value = digest(self._id, item), array.astype("<f4").tobytes()
-            rows.append((key, zlib.crc32(value, zlib.crc32(key)), value))
+    def store(self, items: Iterable[str], values: Iterable[bytes]) -> None:
+        pairs = zip((digest(self._id, item) for item in items), values, strict=True)
+        rows = [(key, zlib.crc32(value, zlib.crc32(key)), value) for key, value in pairs]
 
         def insert(database: sqlite3.Connection) -> None:
             maker = (self._id, self._description)
@@ -116,11 +114,9 @@ class ArrayCache:
                     self._path.unlink()
         if self._usable:
             self._usable = False
-            warnings.warn(
+            warn(
                 f"cannot use the cache in {self._path.parent} ({problem}), so this work will not "
-                "be kept. Set PHRASELIGHT_CACHE to a folder with room.",
-                PhraselightWarning,
-                stacklevel=2,
+                "be kept. Set PHRASELIGHT_CACHE to a folder with room."
             )
         return None
 
@@ -143,22 +139,29 @@ class ArrayCache:
         return database
 
 
-Compute = Callable[[Sequence[Sequence[str]]], Iterable[Iterable[Array]]]
-"""Takes chunks of items, and yields each chunk's arrays in turn."""
+Compute = Callable[[Sequence[Sequence[str]]], Iterable[Iterable[Result]]]
+"""Takes chunks of items, and yields each chunk's results in turn."""
 
 
-def cached(
-    maker: Maker, items: Sequence[str], compute: Compute, *, label: str, chunk: int = 512
-) -> Iterator[tuple[int, Array]]:
-    """The index and flat array of every item, in no set order, computing only what is missing.
+def cached_bytes(
+    provenance: Provenance,
+    items: Sequence[str],
+    compute: Compute[bytes],
+    *,
+    label: str,
+    chunk: int,
+    known: Iterable[tuple[int, bytes]] = (),
+) -> Iterator[tuple[int, bytes]]:
+    """The index and result of every item, in no set order, computing only what is missing.
 
     Each chunk is stored as soon as it is done, so a killed run loses little.
     """
-    cache = ArrayCache(maker)
+    cache = Cache(provenance)
     missing = set(range(len(items)))
-    for index, array in cache.find(items):
-        missing.remove(index)
-        yield index, array
+    for index, value in chain(cache.find(items), known):
+        if index in missing:
+            missing.remove(index)
+            yield index, value
     if not missing:
         return
     # Items of a similar length batch well. The order of the input plays no part.
@@ -166,8 +169,19 @@ def cached(
     places = [order[start : start + chunk] for start in range(0, len(order), chunk)]
     chunks = [[items[index] for index in indices] for indices in places]
     task = Task(label, len(order))
-    for indices, texts, results in zip(places, chunks, compute(chunks), strict=True):
-        arrays = [np.ravel(array) for array in results]
-        cache.store(texts, arrays)
-        yield from zip(indices, arrays, strict=True)
+    for indices, texts, values in zip(places, chunks, map(list, compute(chunks)), strict=True):
+        cache.store(texts, values)
+        yield from zip(indices, values, strict=True)
         task.advance(len(indices))
+
+
+def cached(
+    provenance: Provenance, items: Sequence[str], compute: Compute[Array], *, label: str, chunk: int
+) -> Iterator[tuple[int, Array]]:
+    """As `cached_bytes`, for arrays, which come back flat."""
+
+    def as_bytes(chunks: Sequence[Sequence[str]]) -> Iterator[list[bytes]]:
+        return ([array.astype("<f4").tobytes() for array in part] for part in compute(chunks))
+
+    for index, value in cached_bytes(provenance, items, as_bytes, label=label, chunk=chunk):
+        yield index, np.frombuffer(value, "<f4")

@@ -9,12 +9,12 @@ def revision(name: str | Path) -> str:
     """A digest of a model's file or folder, or its hub commit. Empty if it is not on disk yet."""
     path = Path(name)
     if path.is_file():
-        return _digest(path)
+        return file_digest(path)[:40]
     if path.is_dir():
         files = sorted(
             file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file()
         )
-        parts = [(file, _digest(path / file)) for file in files if "/." not in f"/{file}"]
+        parts = [(file, file_digest(path / file)[:40]) for file in files if "/." not in f"/{file}"]
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:40]
 
     from huggingface_hub import try_to_load_from_cache
@@ -34,7 +34,7 @@ def lasting_name(name: str | Path) -> str:
     return str(Path(name).resolve()) if Path(name).exists() else str(name)
 
 
-def _digest(path: Path) -> str:
+def file_digest(path: Path) -> str:
     status = path.stat()
     return _file_digest(path.resolve(), status.st_size, status.st_mtime_ns)
 
@@ -42,4 +42,4 @@ def _digest(path: Path) -> str:
 @lru_cache(maxsize=1024)
 def _file_digest(path: Path, *_state: int) -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:40]
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -2,18 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TypeVar
 
-from phraselight.errors import UsageError, require_extra
+from phraselight.errors import ModelError, require_extra, whole_number
 
-Work = Callable[[Sequence[str]], list[bytes]]
-"""A loaded model: a chunk of inputs in, a result for each out."""
-
-
-class Job(Protocol):
-    """A small description of a model, which can be sent to another machine and loaded there."""
-
-    def start(self, device: str | None) -> Work: ...
+Chunk = TypeVar("Chunk")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,15 +21,26 @@ class Workers:
     """Pictures generated at once."""
 
     def __post_init__(self) -> None:
-        if self.batch_size is not None and self.batch_size < 1:
-            raise UsageError(f"the batch size must be 1 or more, not {self.batch_size}.")
+        if self.batch_size is not None:
+            whole_number("the batch size", self.batch_size, least=1)
         if self.ray:
             require_extra("ray", "Running on Ray")
 
-    def run(self, job: Job, chunks: Sequence[Sequence[str]]) -> Iterator[list[bytes]]:
-        """Each chunk's results, in order, as soon as they are done."""
-        if not self.ray:
-            return map(job.start(self.device), chunks)
-        from phraselight.runtime.on_ray import run_on_ray
+    def run(
+        self, load: Callable[[str | None], Callable[[Chunk], Result]], chunks: Sequence[Chunk]
+    ) -> Iterator[Result]:
+        """Each chunk's result, in order. `load` takes a device, and may be sent to a cluster."""
+        try:
+            if self.ray:
+                from phraselight.runtime.on_ray import run_on_ray
 
-        return run_on_ray(job, chunks, None if self.ray is True else self.ray, self.device)
+                address = None if self.ray is True else self.ray
+                yield from run_on_ray(load, chunks, address, self.device)
+            else:
+                yield from map(load(self.device), chunks)
+        except RuntimeError as error:  # MPS reports a full GPU as nothing more exact.
+            if "out of memory" not in str(error):
+                raise
+            raise ModelError(
+                "the device is out of memory. Use a smaller model or batch size, or --device cpu."
+            ) from error

@@ -12,7 +12,7 @@ import torch
 from phraselight.corpora.labelled import LabelledText
 from phraselight.emphasis.manifest import describe
 from phraselight.emphasis.scorer import Scores, load_scorer, mean_scores, model_folder, score_corpus
-from phraselight.runtime import pretrained
+from phraselight.runtime import devices
 from phraselight.runtime.cache import cached
 from phraselight.runtime.revision import revision
 from phraselight.training.augment import Tokens
@@ -95,10 +95,10 @@ def _teacher(folder: Path, name: str | None) -> Callable[[Sequence[Tokens]], lis
         return partial(score_corpus, load_scorer(folder))
     # Back in torch, a transformer reads whole batches and can use a GPU.
     network, pieces = restore(folder)
-    device = pretrained.choose_device(name)
-    with pretrained.mixed_precision(device):
+    device = devices.choose_device(name)
+    with devices.mixed_precision(device):
         in_float32 = not torch.is_autocast_enabled(device.type)
-    ready = pretrained.for_inference(network, device) if in_float32 else network.to(device)
+    ready = devices.for_inference(network, device) if in_float32 else network.to(device)
     return partial(predict, ready, pieces)
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from phraselight.emphasis.pieces import CASES, INPUTS, PieceEncoder, Window, by_length
-from phraselight.runtime.pretrained import mixed_precision
+from phraselight.runtime.devices import mixed_precision
 
 _USUAL_LENGTH = 4
 

@@ -10,7 +10,7 @@ from phraselight.corpora.labelled import LabelledText
 from phraselight.emphasis.manifest import describe
 from phraselight.emphasis.pieces import PieceEncoder
 from phraselight.emphasis.scorer import model_folder
-from phraselight.runtime import pretrained
+from phraselight.runtime import devices
 from phraselight.runtime.revision import revision
 from phraselight.training.distil import student_texts
 from phraselight.training.export import export, restore
@@ -68,7 +68,7 @@ def _train(
     origin: dict[str, object],
 ) -> None:
     settings = run.settings
-    network.to(pretrained.choose_device(settings.device))
+    network.to(devices.choose_device(settings.device))
     sample = [text.tokens for text in texts]
     if settings.prune:
         prune(network, pieces, sample, settings.prune)

@@ -18,7 +18,7 @@ from phraselight.errors import ModelError
 from phraselight.papers.elbert.elmo import Elmo
 from phraselight.papers.elbert.glove import read_glove
 from phraselight.papers.elbert.tags import UNIVERSAL_TAGS, tag
-from phraselight.runtime import pretrained
+from phraselight.runtime import devices, hub, pretrained
 from phraselight.runtime.cache import Array, cached
 from phraselight.runtime.revision import revision
 from phraselight.training.network import pad, window_batches
@@ -70,7 +70,7 @@ class Feature:
 def current_feature(kind: str, model: str) -> Feature:
     """The feature for the version of `model` that is here now, fetching it if need be."""
     if kind in ("word", "sentence"):
-        return Feature(kind, model, pretrained.fetched_revision(model))
+        return Feature(kind, model, hub.fetched_revision(model))
     return Feature(kind, model, revision(model) if model else "")
 
 
@@ -96,7 +96,7 @@ class _Encoder:
 
     def __init__(self, name: str) -> None:
         model = pretrained.load_model(transformers.AutoModel, name, optional=("pooler",))
-        self._model = pretrained.for_inference(model, pretrained.choose_device(None))
+        self._model = devices.for_inference(model, devices.choose_device(None))
         tokenizer = pretrained.load_tokenizer(name).backend_tokenizer
         self._pieces = PieceEncoder(tokenizer, pretrained.longest_input(model.config))
         self.width: int = model.config.hidden_size

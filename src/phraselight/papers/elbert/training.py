@@ -14,7 +14,7 @@ from phraselight.files.atomic import writing_folder
 from phraselight.files.manifest import write_manifest
 from phraselight.papers.elbert import bilstm, crf, recipes
 from phraselight.papers.elbert.features import Feature, current_feature
-from phraselight.runtime import pretrained
+from phraselight.runtime import devices
 from phraselight.runtime.revision import lasting_name, revision
 from phraselight.training.heldout import overall_score
 from phraselight.training.loop import TrainingPlan, fit
@@ -31,7 +31,7 @@ _PENALTIES = {"c1": 0.1, "c2": 3.0}
 
 def train_bilstm(run: TrainingRun) -> None:
     recipe, settings = recipes.BILSTMS[run.recipe], run.settings
-    device = pretrained.choose_device(settings.device)
+    device = devices.choose_device(settings.device)
     features = [_feature(name, settings) for name in recipe.features]
     inputs = bilstm.describe_texts(features, [text.tokens for text in run.texts], keep=True)
     unseen = bilstm.describe_texts(features, [text.tokens for text in run.held_out], keep=True)
@@ -46,7 +46,7 @@ def train_bilstm(run: TrainingRun) -> None:
         return [groups[index] for index in rng.permutation(len(groups))]
 
     def loss(batch: list[int]) -> torch.Tensor:
-        with pretrained.mixed_precision(device):
+        with devices.mixed_precision(device):
             logs, real = network([inputs[index] for index in batch])
         shares = torch.tensor([share for index in batch for share in run.texts[index].shares])
         return label_loss(logs[real], shares.to(device), single_label=recipe.single_label)

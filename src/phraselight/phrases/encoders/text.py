@@ -1,7 +1,7 @@
-"""Encoders that read a whole text: sentence encoders, BERT's pooler, and CLIP's text half."""
+"""Encoders that read a whole text: sentence encoders, and CLIP's text half."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +9,7 @@ import torch
 import transformers
 
 from phraselight.errors import ModelError
-from phraselight.phrases.encoders.batches import MOST_PIECES, as_array, in_batches, marks, split
-from phraselight.phrases.encoders.encoder import Encode, Encoder, Text, Vectors
+from phraselight.phrases.encoders.transformer import TextEncoder
 from phraselight.runtime import pretrained
 
 _Pool = Callable[[Any], torch.Tensor]
@@ -23,42 +22,24 @@ _SENTENCE_POOLS: dict[str, _Pool] = {
 }
 
 
-def load(encoder: Encoder, device: torch.device) -> Encode:
-    name = encoder.model
-    if encoder.pooling == "clip-text":
-        # The paper's vectors are unprojected. CLIPModel's own text features are not.
-        model = pretrained.load_model(transformers.CLIPTextModel, name)
-        room = model.config.max_position_embeddings
-    else:
-        # RoBERTa ships no trained pooler: it gets one from a fixed seed.
+class SentenceEncoder(TextEncoder):
+    def __init__(self, name: str, device: str | None) -> None:
         model = pretrained.load_model(transformers.AutoModel, name, optional=("pooler",))
-        room = min(MOST_PIECES, pretrained.longest_input(model.config))
-    if model.main_input_name != "input_ids" or hasattr(model.config, "vision_config"):
-        raise ModelError(f"{name} is not a text encoder. Name a model such as BERT or MiniLM.")
-    if model.config.is_encoder_decoder:
-        model = model.get_encoder()
-    pool = _sentence_pool(name) if encoder.pooling == "sentence" else _pooler(name)
-    model = pretrained.for_inference(model, device)
-    tokenizer = pretrained.load_tokenizer(name)
-    first, last = marks(tokenizer)
+        super().__init__(model, name, device)
+        self._pool = _sentence_pool(name)
 
-    def encode(lines: Sequence[str]) -> Vectors:
-        texts = split(tokenizer, ["".join(Text.unpacked(line)) for line in lines])
-        # The end mark survives a cut: it is where CLIP reads its vector.
-        pieces = [first + ids[: room - len(first + last)] + last for ids in texts]
-        return in_batches(pieces, device, lambda _, ids: as_array(pool(model(input_ids=ids))))
-
-    return encode
+    def pool(self, output: Any) -> Any:
+        return self._pool(output)
 
 
-def _pooler(name: str) -> _Pool:
-    def pool(output: Any) -> torch.Tensor:
-        pooled: torch.Tensor | None = getattr(output, "pooler_output", None)
-        if pooled is None:
-            raise ModelError(f"{name} has no pooler. Use it with the topic view instead.")
-        return pooled
+class ClipTextEncoder(TextEncoder):
+    def __init__(self, name: str, device: str | None) -> None:
+        # The paper's vectors are unprojected. CLIPModel's own text features are not.
+        super().__init__(pretrained.load_model(transformers.CLIPTextModel, name), name, device)
+        self.longest = self.model.config.max_position_embeddings
 
-    return pool
+    def pool(self, output: Any) -> Any:
+        return output.pooler_output
 
 
 def _sentence_pool(name: str) -> _Pool:

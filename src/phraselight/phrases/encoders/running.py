@@ -1,0 +1,105 @@
+"""Running an encoder by way of the cache. Importing this loads no model library."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+
+from phraselight.errors import ModelError
+from phraselight.phrases.encoders.encoder import FILLS, WORD, Encoded, Encoder, Fills, Text
+from phraselight.runtime.cache import Cache, Provenance, cached_bytes
+from phraselight.runtime.hub import fetched_revision
+from phraselight.runtime.workers import Workers
+
+_ENCODERS = {
+    "sentence": "phrases.encoders.text:SentenceEncoder",
+    "clip-text": "phrases.encoders.text:ClipTextEncoder",
+    "blank": "phrases.encoders.blank:BlankEncoder",
+    "image": "phrases.encoders.vision:ImageEncoder",
+    "pooler": "papers.visual.baselines:PoolerEncoder",
+    "entity": "papers.visual.baselines:LukeEncoder",
+    "entity-head": "papers.visual.baselines:UcTopicEncoder",
+}
+
+
+@dataclass(frozen=True)
+class EncoderSpec:
+    """A model, and which of its states is the vector. It is small, so that Ray can send it."""
+
+    pooling: str
+    model: str
+
+    def load(self, device: str | None) -> Callable[[list[Any]], Encoded]:
+        encoder: Encoder[Any] = resolve_name(f"phraselight.{_ENCODERS[self.pooling]}")(
+            self.model, device
+        )
+        return encoder.encode
+
+    def encode_texts(self, texts: Sequence[Text], workers: Workers) -> Encoded:
+        keys = ["\n".join(text) for text in texts]
+        return self.encode(keys, dict(zip(keys, texts, strict=True)), workers)
+
+    def encode(
+        self,
+        keys: Sequence[str],
+        inputs: dict[str, Any],
+        workers: Workers,
+        check: Callable[[list[str]], object] = len,
+    ) -> Encoded:
+        """A row for each key. `check` sees the keys that are not cached, before a model loads."""
+
+        def compute(chunks: Sequence[Sequence[str]]) -> Iterator[Iterator[bytes]]:
+            check([key for chunk in chunks for key in chunk])
+            batches = [[inputs[key] for key in chunk] for chunk in chunks]
+            return map(self._entries, workers.run(self.load, batches))
+
+        rows: dict[str, list[int]] = {}
+        for row, key in enumerate(keys):
+            rows.setdefault(key, []).append(row)
+        # A folder is known by its contents, so that moving it costs nothing.
+        name = "" if Path(self.model).is_dir() else self.model
+        origin = {"pooling": self.pooling, "model": name, "revision": fetched_revision(self.model)}
+        filled = self.pooling == "blank"
+        shape = len(keys) * filled, FILLS
+        vectors = np.empty((len(keys), 0), np.float32)
+        fills = Fills(np.empty(shape, WORD), np.empty(shape, np.float32))
+        places = list(rows.values())
+        for index, entry in cached_bytes(
+            origin | {"fills": "json"} if filled else origin,
+            list(rows),
+            compute,
+            label=f"Encoding with {Path(self.model).name}",
+            chunk=32 if self.pooling == "image" else 1024,
+            known=_ascii_entries(origin, list(rows)) if filled else (),
+        ):
+            if filled:
+                line, _, entry = entry.partition(b"\n")
+                fills.words[places[index]], fills.probabilities[places[index]] = json.loads(line)
+            if not vectors.size:
+                vectors = np.empty((len(keys), len(entry) // 4), np.float32)
+            vectors[places[index]] = np.frombuffer(entry, "<f4")
+        return Encoded(vectors, fills if filled else None)
+
+    def _entries(self, encoded: Encoded) -> Iterator[bytes]:
+        if not np.isfinite(encoded.vectors).all():
+            raise ModelError(f"{self.model} gives values that are not numbers. Get it again.")
+        fills = encoded.fills
+        for row, vector in enumerate(encoded.vectors.astype("<f4")):
+            line = _line(fills.words[row], fills.probabilities[row]) if fills else b""
+            yield line + vector.tobytes()
+
+
+def _line(words: Any, probabilities: Any) -> bytes:
+    return json.dumps([words.tolist(), probabilities.tolist()]).encode() + b"\n"
+
+
+def _ascii_entries(origin: Provenance, keys: list[str]) -> Iterator[tuple[int, bytes]]:
+    """What release 0.1 cached: the vector, and then a record for each fill."""
+    record = np.dtype([("word", "S20"), ("probability", "<f4")])
+    for index, entry in Cache(origin).find(keys):
+        fills = np.frombuffer(entry[-FILLS * record.itemsize :], record)
+        yield index, _line(fills["word"].astype(str), fills["probability"]) + entry[: -fills.nbytes]
