@@ -99,7 +99,7 @@ def test_a_file_name_given_as_a_text_gets_a_hint(cli):
         (["-i", "a.srt", "-o", "a.vtt"], 2, "Choose one of: srt, ass"),
         (["-i", "a.srt", "-o", "b.srt", "--preset", "pop"], 2, "would hold ass"),
         (["-i", "a.srt", "--preset", "loud"], 2, "Choose one of: pop"),
-        (["-i", "a.srt", "--heatmap"], 2, "are for text and tables"),
+        (["-i", "a.srt", "--heatmap"], 2, "is for text and tables"),
         (["-i", "a.md", "--to", "html"], 2, "--from text"),
         (["-i", "a.pptx"], 2, "Name a file with -o"),
         (["-i", "."], 2, "Name a folder"),

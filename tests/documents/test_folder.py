@@ -1,6 +1,6 @@
 import pytest
 
-from phraselight import PhraselightError, emphasize_file
+from phraselight import PhraselightError, PhraselightWarning, emphasize_file
 from tests.documents.samples import srt, vtt
 
 
@@ -48,3 +48,23 @@ def test_a_result_never_replaces_another_file(model, folder):
 def test_a_folder_with_nothing_to_mark_is_an_error(model, folder, tmp_path):
     with pytest.raises(PhraselightError, match="no files to mark"):
         emphasize_file(folder, tmp_path / "out", model=model, column="text")
+
+
+def test_links_that_are_left_out_are_named(model, folder, tmp_path):
+    (folder / "linked").symlink_to(folder / "inner")
+    (folder / "gone.srt").symlink_to(folder / "nothing.srt")
+    (folder / "same.srt").symlink_to(tmp_path / "kept.srt")
+    (tmp_path / "kept.srt").write_text(srt("We won"))
+    with pytest.warns(PhraselightWarning) as caught:
+        emphasize_file(folder, tmp_path / "out", model=model)
+    assert [str(warning.message).removeprefix(f"{folder}/")[:44] for warning in caught] == [
+        "linked was left out: it is a link to a folde",
+        "gone.srt was left out: it is a link that lea",
+    ]
+    assert "same.srt" in listed(tmp_path / "out")
+
+
+def test_documents_of_one_name_each_get_their_own_script(model, folder, tmp_path):
+    (folder / "c.md").write_text("My notes\n")
+    emphasize_file(folder, tmp_path / "out", model=model, to="ssml")
+    assert listed(tmp_path / "out") == ["a.ssml", "c.md.ssml", "c.ssml", "inner/b.ssml"]

@@ -93,3 +93,51 @@ def test_nesting_is_marked_up_to_the_limit_and_refused_past_it(mark):
     assert mark(nested(DEEPEST), "md", top=1).count("**") == 2 * DEEPEST
     with pytest.raises(PhraselightError, match=f"line {DEEPEST + 1}: nested past"):
         mark(nested(DEEPEST + 1), "md")
+
+
+@pytest.mark.parametrize(
+    "kept",
+    [
+        '--8<-- "snippets/intro.md"',
+        "--8<--\nsnippets/intro.md\n\nsnippets/outro.md\n--8<--",
+        "import Tabs from '@theme/Tabs';\nimport { Chart, Legend } from './charts'",
+        "import * as icons from 'icons'",
+        "export const meta = {\n  title: 'Spring news',\n\n  author: 'The desk',\n}",
+        "export default function Layout({ children }) {\n  return children\n}",
+        "<Tabs defaultValue={first}\n  values={items.map(item => item.label)} lazy>",
+        '{{< figure src="a.png"\n\ncaption="Spring garden" >}}',
+        "{{< mermaid >}}\n\ngraph left right\n\n{{< /mermaid >}}",
+        "{% highlight ruby %}\n\nputs value\n\n{% endhighlight %}",
+        "{{ site.data | where: {kind: 'news'} | first }}",
+        "<%= render partial %> %% private remark %% ![[other note]]",
+        "<<< @/snippets/example.js",
+        '!include "chapters/first.md"',
+        "@import 'chapters/first.md'",
+        "include::chapters/first.adoc[]",
+        "> [!NOTE] Spring garden",
+        '=== "First tab"',
+        "/// warning | Spring garden",
+        "::youtube[Spring garden]{id=1}",
+        "*[HTML]: Hyper Text Markup Language",
+        "due date:: next spring",
+        "^first-block",
+    ],
+)
+def test_what_other_tools_add_to_markdown_is_left_as_it_is(mark, kept):
+    for end in ("\n", "\r\n"):
+        source = f"{kept}\n\nWe won ^block1\n".replace("\n", end)
+        assert mark(source, "mdx", share=1.0) == source.replace("We won", "**We won**")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import duties rose",
+        "export markets grew",
+        "```\n{ {% raw %}\n```\n\nmarkets grew\n\n```\n} {% endraw %}\n```",
+        "`{` markets grew `}`",
+        "{{% note %}}\n\nmarkets grew\n\n{{% /note %}}",
+    ],
+)
+def test_prose_that_only_looks_like_such_syntax_is_marked(mark, source):
+    assert "**" in mark(source, "md")

@@ -109,7 +109,7 @@ def replaced(data, part, content):
         ("ppt/slides/slide1.xml", b"<a>\n<b></a>", r"damaged \(line 2"),
         ("ppt/slides/slide1.xml", None, "damaged"),
         ("_rels/.rels", LINK_TO_NOTHING, "damaged"),
-        ("ppt/presentation.xml", b"<a/>", "not a presentation"),
+        ("ppt/presentation.xml", b"<a/>", "not plain pptx"),
         ("ppt/slides/slide1.xml", 20 << 20, "over the limit"),
     ],
 )

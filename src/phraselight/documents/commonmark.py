@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from phraselight.documents.passage import Passage, Styles, TextRun
+from phraselight.documents.passage import Passage, Styles, TextRun, guarded
 
 Rule = Callable[[StateInline, bool], bool]
 References = dict[str, Any]
@@ -34,13 +34,11 @@ _NOT_PROSE = re.compile(
     r"""
       (?:https?://|www\.)\S++ | (?<![\w.+-])[\w.+-]*+@[\w-]\S*+ | (?<!\w)\#\w++   # autolinks
     | \[[^\[\]]*+\]            # footnotes, citations, task boxes, wiki links, \[ maths \]
-    | \{[^{}]*+\}              # templates and attributes
     | \\\( (?:(?!\\[()]).)*+ \\\) | \$[ ][^$]*+(?<=[ ])\$(?!\d)                   # maths
     | :[\w+-]++(?=[:`{\[])     # emoji and roles
-    | ^(?::::|!!!|\?\?\?).*    # admonitions
     | \\[^\W_]                 # the backslash would escape a mark
     """,
-    re.VERBOSE | re.MULTILINE,
+    re.VERBOSE,
 )
 
 
@@ -63,8 +61,11 @@ def parser() -> MarkdownIt:
     return md
 
 
-def read_inline(content: str, references: References) -> Passage:
-    """The visible text of a paragraph, heading or cell, with offsets into `content`."""
+def read_inline(content: str, references: References, flags: bytes = b"") -> Passage:
+    """The visible text of a paragraph, heading or cell, with offsets into `content`.
+
+    No marks are allowed at the offsets whose flag is 1.
+    """
     tokens: list[Token] = []
     parser().inline.parse(content, parser(), references, tokens)
     runs = []
@@ -87,25 +88,10 @@ def read_inline(content: str, references: References) -> Passage:
         else:
             shown = f" {token.content} " if token.type == "code_inline" else " "
             runs.append(TextRun(shown, start, end, elements.styles, markable=False))
-    return Passage(_guarded(runs, content))
-
-
-def _guarded(runs: list[TextRun], content: str) -> list[TextRun]:
-    guarded = bytearray(len(content))
+    locks = bytearray(flags or len(content))
     for match in _NOT_PROSE.finditer(content):
-        guarded[match.start() : match.end()] = b"\1" * len(match[0])
-    pieces = []
-    for run in runs:
-        flags = guarded[run.start : run.end]
-        if not any(flags):
-            pieces.append(run)
-        elif len(run.text) != len(flags):
-            pieces.append(run._replace(markable=False))
-        else:
-            for same in re.finditer(b"\0+|\1+", flags):
-                piece = run.cut(*same.span())
-                pieces.append(piece._replace(markable=run.markable and not same[0][0]))
-    return pieces
+        locks[match.start() : match.end()] = b"\1" * len(match[0])
+    return Passage(guarded(runs, locks))
 
 
 class _OpenElements:

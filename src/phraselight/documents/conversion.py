@@ -26,6 +26,8 @@ class Conversion:
     format: str
     target: str
     options: Options
+    is_export: bool = False
+    """Whether only the text is wanted, which `export` writes for every format."""
 
     @property
     def name(self) -> str:
@@ -35,6 +37,10 @@ class Conversion:
     @property
     def text(self) -> str:
         return self._read[1].text
+
+    def encoded(self, text: str) -> bytes:
+        """`text`, saved as the source was."""
+        return self._read[1].encode(text)
 
     def spliced(self, insertions: Iterable[Insertion]) -> bytes:
         """The source's own bytes, with marks between them. Offsets are in `text`, in order."""

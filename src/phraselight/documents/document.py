@@ -1,7 +1,8 @@
 """What a format reads, and what it is given back to write."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from phraselight.documents.passage import Passage, Styles, TextRun
@@ -33,10 +34,29 @@ class Choice:
     authored: Sequence[TextRun] = ()
 
     @property
+    def shown(self) -> Emphasis:
+        """Every word that is stressed in the end, by the author or by us."""
+        if not self.authored:
+            return self.added
+        places = sorted((run.start, run.end) for run in self.authored)
+
+        def is_authored(run: TextRun) -> bool:
+            index = bisect_left(places, (run.end,))
+            return index > 0 and places[index - 1][1] > run.start
+
+        words = (
+            replace(word, emphasized=True)
+            if any(map(is_authored, self.passage.cut(word.start, word.end)))
+            else word
+            for word in self.added.words
+        )
+        return replace(self.added, words=tuple(words))
+
+    @property
     def runs(self) -> list[TextRun]:
         """Where the marks go: a run for each stretch with no markup inside, so that they nest."""
         cuts = (self.passage.cut(span.start, span.end) for span in self.added.spans)
-        return [run for cut in cuts for run in _joined(cut)]
+        return [run for cut in cuts for run in joined(cut)]
 
     def marks(self, look: Look) -> list[tuple[TextRun, Look]]:
         """Each of `runs` that does not have all of `look` yet, with the part that it lacks."""
@@ -56,7 +76,8 @@ def lacking(look: Look, styles: Styles) -> Look | None:
     return Look(style, color) if color or style != "none" else None
 
 
-def _joined(runs: list[TextRun]) -> Iterator[TextRun]:
+def joined(runs: list[TextRun]) -> Iterator[TextRun]:
+    """A run for each stretch of `runs` that one mark can hold, less the spaces at its ends."""
     groups: list[list[TextRun]] = []
     for run in runs:
         last = groups[-1][-1] if groups else None

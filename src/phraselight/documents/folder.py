@@ -2,18 +2,19 @@
 
 import logging
 import os
-import warnings
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from phraselight.documents import export
 from phraselight.documents.formats import FORMATS
 from phraselight.documents.options import Options
 from phraselight.documents.pipeline import convert
 from phraselight.documents.record import Record
 from phraselight.documents.routes import ENDINGS, format_named, plan
 from phraselight.emphasis.markup.formats import FORMATS as MARKUPS
-from phraselight.errors import InputError, OutputError, PhraselightError, PhraselightWarning
+from phraselight.errors import InputError, OutputError, PhraselightError, warn
 from phraselight.files.atomic import check_writable
 from phraselight.progress import Task
 
@@ -32,6 +33,7 @@ def convert_folder(source: Path, output: Path, options: Options) -> None:
     # A model that cannot be loaded is one error, not one for each file.
     options = replace(options, model=options.emphasizer)
     owners = {file.resolve(): file for file in files}
+    stems = Counter(file.with_suffix("") for file in wanted)
     failures = []
     task = Task("Files", len(wanted))
     record = Record(output, source)
@@ -39,6 +41,12 @@ def convert_folder(source: Path, output: Path, options: Options) -> None:
         try:
             conversion = plan(file, output / file.relative_to(source), options, into_folder=True)
             target = conversion.output or output
+            if (
+                conversion.is_export
+                and conversion.format != "text"
+                and stems[file.with_suffix("")] > 1
+            ):
+                target = target.with_name(file.name + target.suffix)
             if (owner := owners.setdefault(target.resolve(), file)) != file:
                 raise OutputError(f"its result, {target}, clashes with {owner}. Rename one.")
             with record.guarding(target, file) as path:
@@ -59,13 +67,21 @@ def _files(source: Path, output: Path) -> Iterator[Path]:
         inner[:] = sorted(
             name for name in inner if name[0] != "." and Path(folder, name).resolve() != output
         )
-        files = (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$")))
-        yield from (file for file in files if file.is_file())
+        for path in (Path(folder, name) for name in inner):
+            if path.is_symlink():
+                warn(f"{path} was left out: it is a link to a folder. Name it with -i to mark it.")
+        for path in (
+            Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$"))
+        ):
+            if os.path.isfile(path):  # noqa: PTH113 (Path fails on a link that it may not follow)
+                yield path
+            else:
+                reason = "a link that leads to no file" if path.is_symlink() else "not a plain file"
+                warn(f"{path} was left out: it is {reason}.")
 
 
 def _warn_of_folder(error: OSError) -> None:
-    message = f"{error.filename} was left out: {error.strerror}."
-    warnings.warn(message, PhraselightWarning, stacklevel=2)
+    warn(f"{error.filename} was left out: {error.strerror}.")
 
 
 def _is_wanted(file: Path, options: Options) -> bool:
@@ -80,6 +96,6 @@ def _is_wanted(file: Path, options: Options) -> bool:
         return "ass" in format_named(name).TARGETS
     # An unknown name in --to is left for the first file to report.
     is_known = options.to in (*FORMATS, *MARKUPS)
-    fits = not is_known or options.to in format_named(name).TARGETS
+    fits = not is_known or options.to in format_named(name).TARGETS + export.TARGETS
     # Most JSON files in a folder are not transcripts.
     return fits and name not in ("table", "whisper")

@@ -2,12 +2,17 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
+from phraselight.text.marks import Mark, find_marks
+
 Styles = frozenset[str]
 """How text looks already: "bold", "italic", "underline", "color:RRGGBB", or anything else."""
+
+STARRED = "starred"
+"""The style of words that their author has stressed in so many words, as with **stars**."""
 
 Role = Literal["body", "title"]
 """A title or a heading is read for context, and marked only on request."""
@@ -47,10 +52,33 @@ def gap(text: str = " ") -> TextRun:
     return TextRun(text, -1, -1, markable=False)
 
 
-class Passage:
-    """Runs that are read as one text: a cue, a sentence, a paragraph or a slide."""
+def guarded(runs: Iterable[TextRun], flags: bytearray) -> Iterator[TextRun]:
+    """The runs, with no marks allowed at the offsets of the source whose flag is 1."""
+    for run in runs:
+        own = flags[run.start : run.end]
+        if 1 not in own:
+            yield run
+        elif len(run.text) != len(own):
+            yield run._replace(markable=False)
+        else:
+            for same in re.finditer(b"\0+|\1+", own):
+                yield run.cut(*same.span())._replace(markable=run.markable and not same[0][0])
 
-    def __init__(self, runs: Iterable[TextRun]) -> None:
+
+class Passage:
+    """Runs that are read as one text: a cue, a sentence, a paragraph or a slide.
+
+    Speech also has its `start` and `end`, in seconds, and may have a `speaker`.
+    """
+
+    def __init__(
+        self,
+        runs: Iterable[TextRun],
+        start: float | None = None,
+        end: float | None = None,
+        speaker: str = "",
+    ) -> None:
+        self.start, self.end, self.speaker = start, end, speaker
         self.runs = [run for run in runs if run.text]
         self.text = "".join(run.text for run in self.runs)
         self._starts = list(accumulate((len(run.text) for run in self.runs), initial=0))
@@ -71,9 +99,42 @@ class Passage:
 
     def locking(self, pattern: re.Pattern[str]) -> "Passage":
         """The same passage, with no marks allowed in the text that `pattern` matches."""
+        return self.locking_spans(match.span() for match in pattern.finditer(self.text))
+
+    def locking_spans(self, spans: Iterable[tuple[int, int]]) -> "Passage":
+        """The same, with no marks allowed in these spans of `text`, which are in order."""
         runs, done = [], 0
-        for match in pattern.finditer(self.text):
-            runs += self.cut(done, match.start())
-            runs += [run._replace(markable=False) for run in self.cut(*match.span())]
-            done = match.end()
-        return Passage(runs + self.cut(done, len(self.text))) if done else self
+        for low, high in spans:
+            runs += self.cut(done, low)
+            runs += [run._replace(markable=False) for run in self.cut(low, high)]
+            done = high
+        return self._with(runs, done)
+
+    def stars(self) -> list[Mark]:
+        """Where in `text` the author has typed **stars** round words.
+
+        Stars in code, and stars that the source escapes, are text.
+        """
+        return [
+            mark
+            for mark in (find_marks(self.text) if "**" in self.text else ())
+            if all(
+                run.markable and len(run.text) == run.end - run.start
+                for run in self.cut(mark.start, mark.low) + self.cut(mark.high, mark.end)
+            )
+        ]
+
+    def without_stars(self) -> "Passage":
+        """The same passage, with the style `STARRED` in place of `stars`."""
+        runs, done = [], 0
+        for start, low, high, end in self.stars():
+            runs += self.cut(done, start)
+            runs += [run._replace(styles=run.styles | {STARRED}) for run in self.cut(low, high)]
+            done = end
+        return self._with(runs, done)
+
+    def _with(self, runs: list[TextRun], done: int) -> "Passage":
+        """This passage with `runs` in place of `text[:done]`."""
+        if not done:
+            return self
+        return Passage(runs + self.cut(done, len(self.text)), self.start, self.end, self.speaker)

@@ -2,8 +2,10 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
+from phraselight.documents import export
 from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import Choice, Document
 from phraselight.documents.options import Options
@@ -33,7 +35,7 @@ def marked(
 ) -> Iterator[bytes]:
     """The bytes of the result, a document at a time."""
     options, task = conversion.options, None
-    for document in read(conversion) if documents is None else documents:
+    for document in read(conversion) if documents is None else map(_unstarred, documents):
         # A bar would be drawn over a stream's results on a terminal.
         if document.first and (document.last or conversion.output):
             task = Task("Texts", len(document.passages) if document.last else None)
@@ -43,7 +45,7 @@ def marked(
 
 def read(conversion: Conversion) -> Iterable[Document[Any]]:
     found = format_named(conversion.format).read(conversion)
-    return [found] if isinstance(found, Document) else found
+    return [_unstarred(found)] if isinstance(found, Document) else map(_unstarred, found)
 
 
 def score(document: Document[Any], options: Options, task: Task | None = None) -> list[Scored]:
@@ -56,4 +58,11 @@ def score(document: Document[Any], options: Options, task: Task | None = None) -
 
 
 def write(document: Document[Any], choices: list[Choice], conversion: Conversion) -> bytes:
+    if conversion.is_export:
+        return export.write(document, choices, conversion)
     return format_named(conversion.format).write(document, choices, conversion)
+
+
+def _unstarred(document: Document[Any]) -> Document[Any]:
+    """An author's **stars** mean the same in every format."""
+    return replace(document, passages=[passage.without_stars() for passage in document.passages])

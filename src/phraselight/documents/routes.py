@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol, cast
 
+from phraselight.documents import export
 from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import Choice, Document
 from phraselight.documents.formats import FORMATS
@@ -19,7 +20,7 @@ class Format(Protocol):
     """A module of `formats/`: one kind of file that can be read, and written back with marks."""
 
     TARGETS: tuple[str, ...]
-    """What `write` can make, the default first."""
+    """What `write` can make, the default first. `export` makes JSON and SSML of any format."""
     OPTIONS: tuple[str, ...]
     """Those that it takes of the options that other formats refuse."""
 
@@ -44,12 +45,14 @@ _WRITTEN = {ending: name for ending, name in ENDINGS.items() if name != "text"} 
 _SAVE_AS = {
     **dict.fromkeys((".ppt", ".odp", ".key", ".pptm", ".ppsx", ".potx"), ".pptx"),
     **dict.fromkeys((".xls", ".ods", ".numbers"), ".xlsx"),
-    **dict.fromkeys((".doc", ".docx", ".odt", ".rtf", ".pdf"), ".txt or .md"),
+    **dict.fromkeys((".doc", ".docm", ".dotx", ".odt", ".pages", ".rtf", ".pdf"), ".docx"),
     **dict.fromkeys((".sbv", ".sub", ".ttml", ".dfxp", ".scc"), ".srt or .vtt"),
 }
 _PARTICULAR = {
-    ("heatmap", "engine", "voice"): "--heatmap, --engine and --voice are for text and tables",
-    ("column",): "--column is for tables",
+    "heatmap": "--heatmap is for text and tables",
+    "engine": "--engine is for SSML",
+    "voice": "--voice is for SSML",
+    "column": "--column is for tables",
 }
 
 
@@ -63,20 +66,26 @@ def plan(
     """With `into_folder`, `output` is the result's name before it has been given its ending."""
     name = format_of(source, options)
     format = format_named(name)
+    named = _WRITTEN.get(output.suffix.lower()) if output and not into_folder else None
     # A table's ending chooses the kind of table, and its target is the markup of its new cells.
-    is_named = not into_folder and name != "table"
-    named = _WRITTEN.get(output.suffix.lower()) if output and is_named else None
+    if name == "table" and output and (named not in export.TARGETS or _is_table(output)):
+        named = None
     target = options.to or ("ass" if options.preset else named) or format.TARGETS[0]
-    if target not in format.TARGETS:
+    stays_table = name == "table" and not named
+    is_export = target in export.TARGETS and target != name and not stays_table
+    if target not in format.TARGETS and not is_export:
         cure = " To read it as a text per line, give --from text." if name == "markdown" else ""
         raise UsageError(
             f'{name} input cannot be written as "{target}". '
-            f"Choose one of: {', '.join(format.TARGETS)}.{cure}"
+            f"Choose one of: {', '.join(dict.fromkeys(format.TARGETS + export.TARGETS))}.{cure}"
         )
     if named and named != target and not {named, target} <= set(MARKUPS):
         raise UsageError(f"{output} would hold {target}, not {named}. Give it another name.")
-    for group, rule in _PARTICULAR.items():
-        if any(getattr(options, option) for option in group if option not in format.OPTIONS):
+    if is_export:
+        options.markup(target)
+    taken = format.OPTIONS + (("engine", "voice") if is_export else ())
+    for option, rule in _PARTICULAR.items():
+        if getattr(options, option) and option not in taken:
             raise UsageError(f"{rule}, and {name_of(source)} is read as {name}.")
     if options.preset and target != "ass":
         raise UsageError(f"--preset writes ass, not {target}. Leave out --to.")
@@ -84,9 +93,13 @@ def plan(
         output = output.with_suffix((_MARKUP_ENDINGS | FORMATS).get(target, (".ans",))[0])
     # The text as it was could not be had back from a script, a page or scores.
     is_same_form = target == name or (name, target) == ("text", "markdown")
-    if output and name != "table" and (options.preset or options.heatmap or not is_same_form):
+    if output and not stays_table and (options.preset or options.heatmap or not is_same_form):
         check_distinct(output, source)
-    return Conversion(source, output, name, target, options)
+    return Conversion(source, output, name, target, options, is_export)
+
+
+def _is_table(path: Path) -> bool:
+    return ENDINGS.get(path.suffix.lower()) == "table"
 
 
 def format_of(source: Path, options: Options) -> str:

@@ -1,13 +1,13 @@
 """Which words of a document are stressed. These rules see passages, and know no format."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from phraselight.documents.document import Choice, Document
 from phraselight.documents.options import Options
-from phraselight.documents.passage import Passage, Styles, TextRun
+from phraselight.documents.passage import STARRED, Passage, Styles, TextRun
 from phraselight.emphasis.selection import Scored, to_emphasis
 
 
@@ -18,12 +18,14 @@ def select(document: Document[Any], scored: Sequence[Scored], options: Options) 
 
 
 def _in_text(passage: Passage, scored: Scored, options: Options) -> Choice:
+    starred = [run for run in passage.runs if STARRED in run.styles]
+    selection = replace(options.selection, top=0) if starred else options.selection
     locked = frozenset(
         index
         for index, word in enumerate(scored.words if len(passage.runs) > 1 else ())
         if not all(run.markable for run in passage.cut(word.start, word.end))
     )
-    return Choice(passage, to_emphasis(scored, options.selection.choose(scored, locked) - locked))
+    return Choice(passage, to_emphasis(scored, selection.choose(scored, locked) - locked), starred)
 
 
 def _in_prose(passage: Passage, scored: Scored, options: Options) -> Choice:
@@ -35,10 +37,8 @@ def _in_prose(passage: Passage, scored: Scored, options: Options) -> Choice:
     runs = [passage.cut(word.start, word.end) for word in scored.words]
     spelt = [any(map(str.isalnum, word.text)) for word in scored.words]
     lettered = [run for own, is_word in zip(runs, spelt, strict=True) if is_word for run in own]
-    looks: dict[int, set[Styles]] = defaultdict(set)
-    for run in lettered:
-        looks[run.part].add(run.styles)
-    settled = {part for part, seen in looks.items() if len(seen) > 1}
+    authored = _authored(lettered)
+    settled = {run.part for run in authored}
     locked = frozenset(
         index
         for index, own in enumerate(runs)
@@ -50,13 +50,16 @@ def _in_prose(passage: Passage, scored: Scored, options: Options) -> Choice:
     if sum(spelt) > 1 or selection.top is not None or selection.share is not None:
         chosen |= {i for i in selection.choose(scored, locked) if runs[i][0].part not in settled}
     added = to_emphasis(scored, chosen - locked)
-    return Choice(passage, added, _authored(lettered) if settled else [])
+    return Choice(passage, added, authored)
 
 
 def _authored(runs: list[TextRun]) -> list[TextRun]:
-    """The runs that are not in the passage's plainest look."""
-    lengths: dict[Styles, int] = defaultdict(int)
+    """The runs that are starred, or are not in the plainest look of their part of the passage."""
+    lengths: dict[int, Counter[Styles]] = defaultdict(Counter)
     for run in runs:
-        lengths[run.styles] += len(run.text)
-    plain = min(lengths, key=lambda styles: (len(styles), -lengths[styles]))
-    return [run for run in runs if run.styles != plain]
+        lengths[run.part][run.styles] += len(run.text)
+    plain = {
+        part: min((styles for styles, _ in counts.most_common()), key=len)
+        for part, counts in lengths.items()
+    }
+    return [run for run in runs if run.styles != plain[run.part] or STARRED in run.styles]

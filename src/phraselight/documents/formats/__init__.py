@@ -2,7 +2,10 @@
 
 FORMATS = {
     "text": (".txt",),
-    "markdown": (".md", ".markdown"),
+    "markdown": (".md", ".markdown", ".mdx", ".qmd", ".rmd"),
+    "html": (".html", ".htm", ".xhtml"),
+    "docx": (".docx",),
+    "ssml": (".ssml",),
     "srt": (".srt",),
     "vtt": (".vtt",),
     "ass": (".ass", ".ssa"),

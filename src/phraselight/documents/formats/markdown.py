@@ -6,10 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
+from markdown_it.token import Token
+
 from phraselight.documents.commonmark import DEEPEST, References, parser, read_inline
 from phraselight.documents.conversion import Conversion, Insertion, insert
 from phraselight.documents.document import Choice, Document
-from phraselight.documents.passage import Passage, Styles, TextRun
+from phraselight.documents.markdown_dialects import dialect_flags
+from phraselight.documents.passage import Passage, Role, Styles, TextRun
 from phraselight.emphasis.markup import html, markdown
 from phraselight.emphasis.markup.look import Look
 from phraselight.errors import InputError
@@ -19,6 +22,7 @@ OPTIONS = ()
 
 LONGEST_PARAGRAPH = 200_000
 
+_CODE = ("fence", "math_block", "amsmath")
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")
 _FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+)[ \t]*+(?:\r\n?|\n)(?![\r\n]).*?(?<=[\r\n])(?:\1|\.\.\.)[ \t]*+(?![^\r\n])",
@@ -35,10 +39,19 @@ class _Block:
     """Where each unbroken piece of the content starts in it."""
     places: list[int]
     """Where each of those pieces starts in the file."""
+    role: Role
 
     def place(self, offset: int) -> int:
         index = bisect_right(self.starts, offset) - 1
         return self.places[index] + offset - self.starts[index]
+
+    def own(self, flags: bytearray) -> bytes:
+        """Of a flag for each character of the file, those of the content."""
+        own = bytearray(len(self.content))
+        ends = [*self.starts[1:], len(own)]
+        for start, end, place in zip(self.starts, ends, self.places, strict=True):
+            own[start:end] = flags[place : place + end - start].ljust(end - start, b"\0")
+        return bytes(own)
 
 
 Parsed = tuple[list[_Block], References]
@@ -46,9 +59,20 @@ Parsed = tuple[list[_Block], References]
 
 def read(conversion: Conversion) -> Document[Parsed]:
     references: References = {}
-    titles = conversion.options.titles
-    blocks = list(_blocks(conversion.text, conversion.name, references, titles))
-    passages = [read_inline(block.content, references) for block in blocks]
+    source = conversion.text.replace("\0", "\ufffd")
+    if front := _FRONT_MATTER.match(source):
+        source = re.sub(r"[^\r\n]", " ", front[0]) + source[front.end() :]
+    lines = list(accumulate((len(line) for line in _LINE.findall(source)), initial=0))
+    tokens = parser().parse(source, references)
+    code = (token.map for token in tokens if token.map and token.type in _CODE)
+    flags = dialect_flags(source, [(lines[first], lines[last]) for first, last in code])
+    blocks, passages = [], []
+    for block in _blocks(source, lines, tokens, conversion.name):
+        own = block.own(flags)
+        if any(not (flag or sign.isspace()) for flag, sign in zip(own, block.content, strict=True)):
+            runs = read_inline(block.content, references, own).runs
+            blocks.append(block)
+            passages.append(Passage(run._replace(role=block.role) for run in runs))
     return Document(passages, (blocks, references))
 
 
@@ -61,12 +85,7 @@ def write(document: Document[Parsed], choices: list[Choice], conversion: Convers
     )
 
 
-def _blocks(source: str, name: str, references: References, titles: bool) -> Iterator[_Block]:
-    source = source.replace("\0", "\ufffd")
-    if front := _FRONT_MATTER.match(source):
-        source = re.sub(r"[^\r\n]", " ", front[0]) + source[front.end() :]
-    lines = list(accumulate((len(line) for line in _LINE.findall(source)), initial=0))
-    tokens = parser().parse(source, references)
+def _blocks(source: str, lines: list[int], tokens: list[Token], name: str) -> Iterator[_Block]:
     cursor = 0
     for index, token in enumerate(tokens):
         # Past its limit the parser skips the rest of the file without a word.
@@ -101,8 +120,8 @@ def _blocks(source: str, name: str, references: References, titles: bool) -> Ite
                 starts.append(piece.start())
                 places.append(place)
                 row = min(row + 1, token.map[1] - 1)
-        if places and min(places) >= 0 and (titles or tag in ("p", "td")):
-            yield _Block(token.content, starts, places)
+        if places and min(places) >= 0:
+            yield _Block(token.content, starts, places, "body" if tag in ("p", "td") else "title")
 
 
 def _marks(content: str, choice: Choice, look: Look, references: References) -> list[Insertion]:
@@ -116,7 +135,7 @@ def _marks(content: str, choice: Choice, look: Look, references: References) -> 
                 before, after = content[run.start - 1 : run.start], content[run.end : run.end + 1]
                 start, end = markdown.marks(content[run.start : run.end], missing, before, after)
             insertions += [Insertion(run.start, start), Insertion(run.end, end)]
-        marked = read_inline(insert(content, insertions), references)
+        marked = read_inline(insert(content, insertions), references).without_stars()
         if marked.text == passage.text and _styles(marked, [], look) == _styles(
             passage, marks, look
         ):

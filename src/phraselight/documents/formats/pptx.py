@@ -1,6 +1,5 @@
 """Marks put into a PowerPoint file, by splitting its runs of text."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from copy import deepcopy
 from io import BytesIO
@@ -14,109 +13,60 @@ from pptx.oxml.ns import qn
 from pptx.text.text import Font
 
 from phraselight.documents.conversion import Conversion
-from phraselight.documents.document import Choice, Document, lacking
+from phraselight.documents.document import Choice, Document
+from phraselight.documents.office import Element, Places, opening, saved
 from phraselight.documents.passage import Passage, Role, Styles, TextRun, gap
 from phraselight.emphasis.markup.look import Look
-from phraselight.errors import InputError, UsageError
-from phraselight.files.archives import check_archive
-from phraselight.files.decoding import read_bytes
+from phraselight.files.archives import MAX_UNPACKED
 
 TARGETS = ("pptx",)
 OPTIONS = ()
-
-Element = Any
-"""An XML element. python-pptx gives each tag a class of its own."""
 
 _TITLES = {"title", "ctrTitle"}
 _FURNITURE = {"dt", "ftr", "hdr", "sldNum"}
 _OFF = {None, "0", "false", "none"}
 
-
-Deck = tuple[bytes, Any, list["_Slide"]]
-"""The file, the presentation in it, and its slides."""
+Deck = tuple[bytes, Any, Places]
+"""The file, the presentation in it, and where its text lies."""
 
 
 def read(conversion: Conversion) -> Document[Deck]:
-    if conversion.output is None:
-        raise UsageError("slides cannot go to standard output. Name a file with -o.")
-    data, name = read_bytes(conversion.source), conversion.name
-    check_archive(data, name=name, kind="pptx")
-    try:
+    places = Places()
+    with opening(conversion, PythonPptxError, MAX_UNPACKED) as data:
         deck = Presentation(BytesIO(data))
-        slides = [_Slide(slide.element) for slide in deck.slides]
-    # lxml's errors are SyntaxErrors, and a part of the wrong kind lacks attributes.
-    except (
-        PythonPptxError,
-        LookupError,
-        ValueError,
-        SyntaxError,
-        AttributeError,
-        TypeError,
-    ) as error:
-        line = (
-            f" (line {error.lineno} of one of its parts)" if isinstance(error, SyntaxError) else ""
-        )
-        raise InputError(
-            f"{name} is damaged{line}, or is not a presentation. Open it and save it as pptx."
-        ) from error
-    return Document([slide.passage for slide in slides], (data, deck, slides))
+        passages = [Passage(_slide_runs(slide.element, places)) for slide in deck.slides]
+    return Document(passages, (data, deck, places))
 
 
 def write(document: Document[Deck], choices: list[Choice], conversion: Conversion) -> bytes:
-    data, deck, slides = document.body
+    data, deck, places = document.body
     look = conversion.options.look
-    changed = [slide.mark(choice.runs, look) for slide, choice in zip(slides, choices, strict=True)]
-    if not any(changed):
-        return data
-    saved = BytesIO()
-    deck.save(saved)
-    return saved.getvalue()
+    marked = places.edges((run for choice in choices for run in choice.runs), look)
+    for run, edges in marked.items():
+        _split(run, edges, look)
+    return saved(deck) if marked else data
 
 
-class _Slide:
-    """A slide's text as one passage, with each paragraph a part of it."""
+def _slide_runs(root: Element, places: Places) -> Iterator[TextRun]:
+    """A slide's text is one passage, with each paragraph a part of it."""
+    roles = [(paragraph, _role(paragraph)) for paragraph in root.iter(qn("a:p"))]
+    for part, (paragraph, role) in enumerate(sorted(roles, key=lambda r: r[1] != "title")):
+        if role != "furniture":
+            yield from _runs(paragraph, places, part, "body" if role == "body" else "title")
+            yield gap("\n")
 
-    def __init__(self, root: Element) -> None:
-        self._elements: dict[int, Element] = {}
-        self._stride = 1 + max((len(text.text or "") for text in root.iter(qn("a:t"))), default=0)
-        roles = [(paragraph, _role(paragraph)) for paragraph in root.iter(qn("a:p"))]
-        runs: list[TextRun] = []
-        for part, (paragraph, role) in enumerate(sorted(roles, key=lambda r: r[1] != "title")):
-            if role != "furniture":
-                runs += [
-                    *self._runs(paragraph, part, "body" if role == "body" else "title"),
-                    gap("\n"),
-                ]
-        self.passage = Passage(runs)
 
-    def _runs(self, paragraph: Element, part: int, role: Role) -> Iterator[TextRun]:
-        plain = next(
-            (_styles_of(run) for run in paragraph.iter(qn("a:r")) if not _is_link(run)), None
-        )
-        for child in paragraph:
-            if child.tag != qn("a:r"):
-                yield gap(child.findtext(qn("a:t")) or " ")
-                continue
-            text, styles = child.findtext(qn("a:t")) or "", _styles_of(child)
-            if _is_link(child) and plain is not None:
-                # A link's colour and underline are not its author's emphasis.
-                styles = (styles & {"bold", "italic"}) | (plain - {"bold", "italic"})
-            # Each element has a range of offsets to itself, so no mark spans two.
-            index = len(self._elements)
-            self._elements[index] = child
-            start = index * self._stride
-            yield TextRun(text, start, start + len(text), styles, part=part, role=role)
-
-    def mark(self, chosen: list[TextRun], look: Look) -> bool:
-        """Whether anything had to change."""
-        ranges: dict[int, list[int]] = defaultdict(list)
-        for run in chosen:
-            index, low = divmod(run.start, self._stride)
-            if lacking(look, _styles_of(self._elements[index])):
-                ranges[index] += [low, low + len(run.text)]
-        for index, edges in ranges.items():
-            _split(self._elements[index], edges, look)
-        return bool(ranges)
+def _runs(paragraph: Element, places: Places, part: int, role: Role) -> Iterator[TextRun]:
+    plain = next((_styles_of(run) for run in paragraph.iter(qn("a:r")) if not _is_link(run)), None)
+    for child in paragraph:
+        if child.tag != qn("a:r"):
+            yield gap(child.findtext(qn("a:t")) or " ")
+            continue
+        text, styles = child.findtext(qn("a:t")) or "", _styles_of(child)
+        if _is_link(child) and plain is not None:
+            # A link's colour and underline are not its author's emphasis.
+            styles = (styles & {"bold", "italic"}) | (plain - {"bold", "italic"})
+        yield TextRun(text, *places.add(child, text), styles, part=part, role=role)
 
 
 def _role(paragraph: Element) -> str:

@@ -14,6 +14,7 @@ COLUMN = "emphasized"
 def read(conversion: Conversion) -> Document[tuple[Table, list[str]]]:
     options, output = conversion.options, conversion.output
     options.markup(conversion.target)
+    output = None if conversion.is_export else output
     check_table_output(output, _format(conversion))
     table = read_table(
         conversion.source,
@@ -24,7 +25,7 @@ def read(conversion: Conversion) -> Document[tuple[Table, list[str]]]:
     )
     check_table_output(output, _format(conversion), table=table, summary=False)
     texts = table.texts(options.column, flag="--column")
-    passages = [Passage.of(text) for text in dict.fromkeys(texts) if text.strip()]
+    passages = [Passage.of(text) for text in (texts if conversion.is_export else _distinct(texts))]
     return Document(passages, (table, texts), separate=True)
 
 
@@ -33,7 +34,8 @@ def write(
 ) -> bytes:
     table, texts = document.body
     markup = conversion.options.markup(conversion.target)
-    marked = {choice.passage.text: markup.write(choice.added) for choice in choices}
+    written = (markup.write(choice.shown) for choice in choices)
+    marked = dict(zip(_distinct(texts), written, strict=True))
     cells = [marked.get(text, "") for text in texts]
     is_there = COLUMN in table.columns and table.texts(COLUMN) == cells
     return table_bytes(
@@ -43,6 +45,10 @@ def write(
         format=_format(conversion),
         escape_formulas=not conversion.options.keep_formulas,
     )
+
+
+def _distinct(texts: list[str]) -> list[str]:
+    return [text for text in dict.fromkeys(texts) if text.strip()]
 
 
 def _format(conversion: Conversion) -> str | None:

@@ -1,7 +1,6 @@
 """Plain text with a text per line, marked as it streams past."""
 
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,14 +12,18 @@ from phraselight.emphasis.emphasizer import LONGEST_TEXT
 from phraselight.emphasis.markup.html import PAGE
 from phraselight.emphasis.markup.look import Look
 from phraselight.emphasis.markup.markdown import from_markdown
-from phraselight.errors import InputError, PhraselightWarning
+from phraselight.errors import InputError, warn
 from phraselight.files.decoding import name_of, read_blocks
 
-TARGETS = ("markdown", "ansi", "html", "json", "ssml")
-OPTIONS = ("heatmap", "engine", "voice")
+TARGETS = ("markdown", "ansi", "html")
+OPTIONS = ("heatmap",)
 
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
-_CAPTIONS = re.compile(r"\d:\d\d[,.]\d+ *--> *\d|^\[Script Info\]")
+_LOOKS_LIKE = {
+    r"\d:\d\d[,.]\d+ *--> *\d|^\[Script Info\]": ("captions", "srt, vtt or ass", "timings"),
+    r"^\s*<speak[\s>]": ("SSML", "ssml", "tags"),
+    r"(?i)^\s*<(?:!doctype html|html[\s>])": ("a web page", "html", "tags"),
+}
 _INDENT = re.compile("^&#(?:32|9);")
 _BATCH = 2048
 
@@ -63,8 +66,8 @@ def read_lines(path: Path, encoding: str | None) -> Iterator[Lines]:
             )
         if cut:
             pieces = _LINE_END.split("".join([*held, block.text[:cut]]))
-            if not count and any(map(_CAPTIONS.search, pieces[:20])):
-                _warn_of_captions(path)
+            if not count:
+                _warn_of_other_format(path, pieces[:20])
             for start in range(0, len(pieces) - 1, 2 * _BATCH):
                 batch = pieces[start : min(start + 2 * _BATCH, len(pieces) - 1)]
                 yield Lines(batch[::2], batch[1::2], encoding, mark)
@@ -73,6 +76,8 @@ def read_lines(path: Path, encoding: str | None) -> Iterator[Lines]:
         held.append(block.text[cut:])
         size += len(held[-1])
     pieces = _LINE_END.split("".join(held))
+    if not count:
+        _warn_of_other_format(path, pieces[:20])
     texts, ends = pieces[::2], [*pieces[1::2], ""]
     if not texts[-1]:
         del texts[-1], ends[-1]
@@ -84,21 +89,14 @@ def write(document: Document[Lines], choices: list[Choice], conversion: Conversi
     markup = conversion.options.markup(target)
     is_page = target == "html" and output and output.suffix.lower() in (".html", ".htm")
     head, tail = PAGE if is_page else markup.frame
-    keeps_marks = target == "markdown" and not conversion.options.heatmap
-    bodies = [
-        choice.passage.text
-        if keeps_marks and _is_marked(choice, conversion.options.look)
-        else markup.body(choice.added)
-        for choice in choices
-    ]
-    if target == "ssml":
-        head, tail = f"{head}\n", f"{tail}\n"
-        text = "".join(f"<p>{body}</p>\n" for body in bodies if body.strip())
-    elif target == "json":
-        text = "".join(f"{body}\n" for body in bodies)
-    else:
-        ends = lines.ends if output else [end or "\n" for end in lines.ends]
-        text = "".join(body + end for body, end in zip(bodies, ends, strict=True))
+    bodies = [markup.body(choice.shown) for choice in choices]
+    if target == "markdown" and not conversion.options.heatmap:
+        bodies = [
+            line if _is_marked(line, choice, conversion.options.look) else body
+            for line, choice, body in zip(lines.texts, choices, bodies, strict=True)
+        ]
+    ends = lines.ends if output else [end or "\n" for end in lines.ends]
+    text = "".join(body + end for body, end in zip(bodies, ends, strict=True))
     # A command line can hold bytes that are not UTF-8. They go out as they came in.
     if output and target == "markdown":
         return lines.mark + text.encode(lines.encoding, "surrogateescape")
@@ -106,16 +104,18 @@ def write(document: Document[Lines], choices: list[Choice], conversion: Conversi
     return text.encode("utf-8", "surrogateescape")
 
 
-def _is_marked(choice: Choice, look: Look) -> bool:
-    """Whether a line has been marked already, by its author or by an earlier run."""
-    found = from_markdown(choice.passage.text, look)
-    return found is not None and bool(found.spans or not choice.added.spans)
+def _is_marked(line: str, choice: Choice, look: Look) -> bool:
+    """Whether a line is Markdown as we write it, which writing it again would escape."""
+    found = from_markdown(line, look)
+    if found is None or (choice.added.spans and found.text == choice.passage.text):
+        return False
+    return bool(found.spans or not choice.added.spans)
 
 
-def _warn_of_captions(path: Path) -> None:
-    warnings.warn(
-        f"{name_of(path)} looks like captions, but is read as a text per line. "
-        "Give --from srt, vtt or ass to keep its timings.",
-        PhraselightWarning,
-        stacklevel=2,
-    )
+def _warn_of_other_format(path: Path, lines: list[str]) -> None:
+    for sign, (kind, formats, kept) in _LOOKS_LIKE.items():
+        if any(re.search(sign, line[:1000]) for line in lines):
+            warn(
+                f"{name_of(path)} looks like {kind}, but is read as a text per line. "
+                f"Give --from {formats} to keep its {kept}."
+            )

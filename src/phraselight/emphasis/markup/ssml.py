@@ -35,7 +35,7 @@ _AZURE_VOICE = "en-US-JennyNeural"
 _AZURE_WITH_EMPHASIS = {"en-us-guyneural", "en-us-davisneural", "en-us-janeneural"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Left alone after a tag, a full stop can be read out as "dot".
-_CLOSING = re.compile(r"""[.,;:!?…。，！？؟،"'”’»)\]]*+(?:[ \u00a0\u202f][.;:!?…]++(?!\S))?""")
+CLOSING = re.compile(r"""[.,;:!?…。，！？؟،"'”’»)\]]*+(?:[ \u00a0\u202f][.;:!?…]++(?!\S))?""")
 
 
 def profile(engine: str | None, voice: str | None) -> Profile:
@@ -61,7 +61,7 @@ def to_ssml(emphasis: StressedText, profile: Profile) -> str:
     written, done = [], 0
     for index, span in enumerate(spans):
         limit = spans[index + 1].start if index + 1 < len(spans) else len(text)
-        closing = _CLOSING.match(text, span.end, limit)
+        closing = CLOSING.match(text, span.end, limit)
         end = closing.end() if closing else span.end
         written += [_escape(text[done : span.start]), profile.marks[0]]
         written += [_escape(text[span.start : end]), profile.marks[1]]

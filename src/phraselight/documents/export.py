@@ -1,0 +1,71 @@
+"""The text of any document with its stressed words, as JSON Lines or as SSML."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
+from typing import Any
+
+from phraselight.documents.conversion import Conversion
+from phraselight.documents.document import Choice, Document
+from phraselight.documents.passage import Passage, gap
+from phraselight.emphasis.markup.json import to_json
+from phraselight.emphasis.spans import StressedText, Word
+
+TARGETS = ("json", "ssml")
+
+_SPACE = re.compile(r"[ \t\r\n\f]+")
+
+
+def write(document: Document[Any], choices: list[Choice], conversion: Conversion) -> bytes:
+    markup = conversion.options.markup(conversion.target)
+    if document.separate:
+        texts: list[tuple[StressedText, dict[str, object]]] = [(c.shown, {}) for c in choices]
+    else:
+        texts = [text for choice in choices for text in _paragraphs(choice)]
+    if conversion.target == "json":
+        lines = [to_json(text, **facts) for text, facts in texts]
+    else:
+        bodies = (markup.body(text) for text, _ in texts)
+        lines = [f"<p>{body}</p>" for body in bodies if body.strip()]
+        head, tail = markup.frame
+        lines = [head] * document.first + lines + [tail] * document.last
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def _paragraphs(choice: Choice) -> Iterator[tuple[StressedText, dict[str, object]]]:
+    """Each line of a passage that has words, such as a slide's bullet, and what is known of it."""
+    passage, shown = choice.passage, choice.shown
+    ends = accumulate(len(run.text) for run in passage.runs)
+    breaks = [end for end, run in zip(ends, passage.runs, strict=True) if run == gap("\n")]
+    low, first = 0, 0
+    for high in [*breaks, len(passage.text)]:
+        last = first
+        while last < len(shown.words) and shown.words[last].end <= high:
+            last += 1
+        if words := shown.words[first:last]:
+            yield _tidied(passage.text, low, high, words), _facts(passage, words[0])
+        low, first = high, last
+
+
+def _tidied(text: str, low: int, high: int, words: tuple[Word, ...]) -> StressedText:
+    """`text[low:high]` without the line ends and indents that only laid out its source."""
+    pieces, placed, size = [], [], 0
+    for word in words:
+        before = _SPACE.sub(" ", text[low : word.start])
+        before = before if placed else before.lstrip()
+        start = size + len(before)
+        low, size = word.end, start + word.end - word.start
+        pieces += [before, text[word.start : word.end]]
+        placed.append(replace(word, start=start, end=size))
+    pieces.append(_SPACE.sub(" ", text[low:high]).rstrip())
+    return StressedText("".join(pieces), tuple(placed))
+
+
+def _facts(passage: Passage, word: Word) -> dict[str, object]:
+    facts: dict[str, object] = {"role": passage.cut(word.start, word.end)[0].role}
+    if passage.start is not None and passage.end is not None:
+        facts["time"] = {"start": round(passage.start, 3), "end": round(passage.end, 3)}
+    if passage.speaker:
+        facts["speaker"] = passage.speaker
+    return facts

@@ -1,0 +1,47 @@
+"""What site generators and note-taking tools add to Markdown, which a mark would break."""
+
+import re
+
+from phraselight.documents.templates import template_flags
+
+_CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)[^`\r\n]++\1")
+_ADDED = re.compile(
+    r"""
+    (?<![^\r\n]) [ \t>]*+ (?:
+        -+8<-+[ \t]*+ (?=[\r\n]) (?:(?!-8<-)[\s\S])*+ -8<-+                  # a list of snippets
+      | (?: import\s++(?:[\w*$,]++\s++){0,20}?(?:from\s*+)?["']              # MDX
+          | export\s++(?:default|const|let|var|function|async|class|\*|_++)(?!\w)
+        ) (?:[^\r\n]++(?:\r\n?|\n)?)*+
+      | (?: ;?-+8<-+ | <<<[ ] | [!@\#](?i:include|import)\b | include:: | \.\.[ ]\w++::  # includes
+          | ::++ | !!! | \?\?\? | ///++ | ===[!+]?[ ]" | \*\[[^\[\]]*+\]:    # blocks and tabs
+          | \[!\w++\] | [\w-]++(?:[ ][\w-]++){0,2}::[ ]                      # callouts and fields
+        ) [^\r\n]*+
+    )
+    | (?<!\S) \^[\w-]++ (?=[ \t|]*+(?![^\r\n]))                              # a block's id
+    | </?[A-Za-z][\w.:-]*+ (?:\s[^<>]*+)? >                                  # a component's tag
+    | \+\+[\w+-]+\+\+                                                        # keys
+    """,
+    re.VERBOSE,
+)
+
+
+def dialect_flags(source: str, code: list[tuple[int, int]]) -> bytearray:
+    """A 1 for each character of `source` that is such syntax, which may run over paragraphs.
+
+    `code` has the start and end of each block of code, where nothing opens or closes.
+    """
+    text = _CODE_SPAN.sub(lambda span: "_" * len(span[0]), _blanked(source, code, "\n"))
+    flags = template_flags(text)
+    # An expression can hold blank lines and angle brackets.
+    text = _blanked(text, [tag.span() for tag in re.finditer(b"\1+", flags)], "_")
+    for match in _ADDED.finditer(text):
+        flags[match.start() : match.end()] = b"\1" * len(match[0])
+    return flags
+
+
+def _blanked(text: str, spans: list[tuple[int, int]], filling: str) -> str:
+    pieces, done = [], 0
+    for low, high in spans:
+        pieces += [text[done:low], filling * (high - low)]
+        done = high
+    return "".join([*pieces, text[done:]])

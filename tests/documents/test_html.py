@@ -1,0 +1,116 @@
+import re
+
+import pytest
+import turbohtml
+from hypothesis import given
+
+from phraselight import PhraselightError
+from phraselight.documents.formats.html import DEEPEST
+from tests.documents.samples import line_ends, options, soup
+
+PAGE = """<!doctype html>
+<html><head><title>Spring news</title>
+<style>body { color: darkslategray; }</style></head>
+<body><p class="intro">Our garden opens on <a href="/visit">Saturday</a> with free tours.</p>
+</body></html>
+"""
+OURS = re.compile(r'</?(?:u|strong)(?: style="color:#123456")?>')
+TAGS = ["<p>", "</p>", "<li>", "<td>", "<table>", "<br>", "<i>", "</i>", "<a href=x>", "</a>", "<"]
+TAGS += ["<!--", "-->", "<script>", "</script>", "<pre>", "</pre>", "<h2>", "</h2>", "<svg>", "&"]
+TAGS += ["&amp;", "&eacute", "&#8217;", "<![CDATA[", "]]>", "</>", '<img alt="', '">', "\n", "\r"]
+TAGS += ["{{", "}}", "<textarea>", "<o:p>", "<?php", "?>", "\0", "<title>", "<select>"]
+
+
+def test_a_page_gains_marks_in_its_prose_and_nothing_else(mark):
+    assert mark(PAGE, "html") == PAGE.replace("garden", "<strong>garden</strong>")
+
+
+@pytest.mark.parametrize(
+    "kept",
+    [
+        "<script>if (a < b) { go('wonderful things') }</script>",
+        "<style>p::after { content: 'wonderful things' }</style>",
+        "<!-- wonderful things --><!--[if mso]><p>wonderful things</p><![endif]-->",
+        '<img alt="wonderful > things" src=a.png>',
+        "<pre>wonderful <span>things</span></pre>",
+        "<p><code>wonderful things</code> <a href=x>wonderful things</a></p>",
+        "<textarea>wonderful things</textarea><select><option>wonderful things</select>",
+        "<svg><text>wonderful things</text></svg><math><mi>wonderful things</mi></math>",
+        '<div style="DISPLAY: none">wonderful things</div><p hidden>wonderful things</p>',
+        "<h1>wonderful things</h2><table><tr><th>wonderful things</table>",
+        "<nav><p>wonderful things</p></nav><button>wonderful things</button>",
+        "<p>{{ wonderful | things }} {% if a > things %} *|WONDERFUL|* %%things%% ${things}</p>",
+        '<p><?php echo "a > wonderful things" ?> <%= wonderful things %></p>',
+        "<p>{% raw %}</p><p>wonderful things</p><p>{% endraw %}</p>",
+    ],
+)
+def test_what_is_not_prose_is_left_alone(mark, kept):
+    assert mark(f"{kept}<p>We won", "html", share=1.0) == f"{kept}<p><strong>We won</strong>"
+
+
+@pytest.mark.parametrize(
+    ("source", "marked"),
+    [
+        ("<p>A caf&eacute;s &amp; b", "<p>A <strong>caf&eacute;s</strong> &amp; b"),
+        (
+            "<P>A\r\n  won<SPAN>der</SPAN>",
+            "<P>A\r\n  <strong>won</strong><SPAN><strong>der</strong></SPAN>",
+        ),
+        ("<tr><th>A title<td>We won", "<tr><th>A title<td>We <strong>won</strong>"),
+        ("<p hidden>A secret<p>We won", "<p hidden>A secret<p>We <strong>won</strong>"),
+        ("<a name=top>We won", "<a name=top>We <strong>won</strong>"),
+        ("<font color=red>We won</font>", "<font color=red>We <strong>won</strong></font>"),
+        (
+            '<b style="font-weight:normal">We won',
+            '<b style="font-weight:normal">We <strong>won</strong>',
+        ),
+        ("<b>Hi</b>.<br><br>We won", "<b>Hi</b>.<br><br>We <strong>won</strong>"),
+        (
+            'We won <a href=x style="color:red">a',
+            'We <strong>won</strong> <a href=x style="color:red">a',
+        ),
+    ],
+)
+def test_markup_as_people_write_it(mark, source, marked):
+    assert mark(source, "html", top=1).replace("<strong>Hi</strong>", "Hi") == marked
+
+
+@pytest.mark.parametrize(
+    "own", ["<b>not</b>", "<em>not</em>", '<span style="font-weight: 700">not</span>', "**not**"]
+)
+def test_the_authors_emphasis_wins(mark, own):
+    source = f"<p>Do {own} exceed two tablets.</p>"
+    assert mark(source, "html") == source
+
+
+def test_headings_are_marked_on_request(mark):
+    assert mark("<h1>We won</h1>", "html", titles=True, top=1) == "<h1>We <strong>won</strong></h1>"
+
+
+def test_a_page_keeps_its_encoding(mark):
+    page = '<meta charset="windows-1252"><p>Un café très agréable'.encode("cp1252")
+    marked = mark(page, "html", encoding="cp1252", top=1)
+    assert marked == page.replace(b"agr\xe9able", b"<strong>agr\xe9able</strong>")
+
+
+def test_deep_nesting_is_refused_but_tags_left_open_are_not(mark):
+    with pytest.raises(PhraselightError, match=f"line 2: nested past the limit of {DEEPEST}"):
+        mark("\n" + "<div>" * (DEEPEST + 1), "html")
+    assert "<strong>" in mark("<ul>" + "<li><p><font size=2>We won" * 2 * DEEPEST, "html")
+
+
+def shown(page):
+    """The text, and every element but our marks, as a browser would build them."""
+    tree = turbohtml.parse(page)
+    elements = [(e.tag, dict(e.attrs)) for e in tree.select("*") if e.tag not in ("strong", "u")]
+    return tree.select("html")[0].text, elements
+
+
+@given(soup(TAGS, size=30), line_ends, options)
+def test_marks_come_out_byte_for_byte_and_go_in_once(mark, text, end, options):
+    content = f"<p>We stop for extraordinary things.</p>\n{text}".replace("\n", end)
+    marked = mark(content, "html", encoding="utf-8", **options)
+    assert marked != content
+    assert OURS.sub("", marked) == content
+    assert mark(marked, "html", encoding="utf-8", **options) == marked
+    assert shown(marked) == shown(content)
