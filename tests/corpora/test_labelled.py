@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from phraselight.corpora import labelled
 from phraselight.corpora.labelled import FOLDS, LabelledText, read_labelled, split_fold

@@ -4,8 +4,7 @@ import warnings
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from phraselight.errors import InputError, PhraselightError, PhraselightWarning, UsageError
 from phraselight.files.decoding import decode, read_blocks, read_bytes, read_text

@@ -1,8 +1,7 @@
 import warnings
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from phraselight.errors import InputError, PhraselightWarning
 from phraselight.files.tables import read_table

@@ -6,8 +6,7 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from phraselight.errors import InputError, PhraselightError, PhraselightWarning, UsageError
 from phraselight.files.tables import limits, read_table

@@ -4,8 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import example, given
-from hypothesis import strategies as st
+from hypothesis import example, given, strategies as st
 
 from phraselight.errors import OutputError, PhraselightWarning, UsageError
 from phraselight.files.tables import check_table_output, read_table, write_table

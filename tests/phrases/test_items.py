@@ -2,8 +2,7 @@ import unicodedata
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from phraselight.errors import InputError, UsageError
 from phraselight.phrases.items import LONGEST_PHRASE, collect, normalise
