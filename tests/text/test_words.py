@@ -31,7 +31,12 @@ def test_a_typed_form_is_one_word_without_its_punctuation(word, frame):
         ("yes,no and/or", ["yes", "no", "and", "or"]),
         ("party🎉🎉time", ["party", "🎉", "🎉", "time"]),
         ("See https://example.com.", ["See", "https://example.com"]),
-        ("iPhone很好", ["iPhone", "很好"]),
+        ("iPhone很好", ["iPhone", "很", "好"]),
+        ("全场五折，骑自行车", ["全场", "五折", "骑", "自行车"]),
+        ("不要放棄夢想", ["不要", "放棄", "夢想"]),
+        ("この商品は返金できません。", ["この", "商品", "は", "返金", "できません"]),
+        ("𠮷の残業がゼロ", ["𠮷", "の", "残業", "が", "ゼロ"]),
+        ("สินค้านี้ไม่ดี", ["สินค้า", "นี้", "ไม่", "ดี"]),
         ("• -- ... © \x00", []),
     ],
 )
@@ -39,7 +44,7 @@ def test_words_part_where_a_reader_parts_them(text, expected):
     assert words(text) == expected
 
 
-@given(st.text(st.characters() | st.sampled_from("ab1 .'-#$%\u0301\u200d👍🏽")))
+@given(st.text(st.characters() | st.sampled_from("ab1 .'-#$%\u0301\u200d👍🏽我們𠮷でアーกี้\u3099")))
 def test_units_are_slices_in_order_that_miss_no_letter(text):
     done = 0
     for unit in find_units(text):

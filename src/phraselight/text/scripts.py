@@ -6,6 +6,7 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ã
 """The scripts written without spaces between words, to go inside a character class."""
 
 UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
+KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 _DIRECTED = regex.compile(rf"\p{{Bidi_Class=L}}|({RIGHT_TO_LEFT.pattern})")

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 import regex
 
-from phraselight.text.scripts import UNSPACED
+from phraselight.text.scripts import KANA, UNSPACED
+from phraselight.text.segmenting import segment
 
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
 # Combining marks, joiners and soft hyphens belong to the letter before them.
@@ -19,8 +20,8 @@ _UNIT = regex.compile(
       | (?:\p{{Latin}}\.){{2,8}} (?!{_LETTER})
       | [\#@\p{{Sc}}]? {_RUN} (?:{_JOINER}{_RUN})*+
         (?: (?<=\d)[%‰°\p{{Sc}}](?!\d) | (?<=\b[A-Za-z])(?:\+\+|\#)(?!{_LETTER}) )?
-      | [[{UNSPACED}]&&\p{{L}}] [[{UNSPACED}]&&[\p{{L}}\p{{M}}]]*+ \p{{M}}*+
     )
+    | (?P<unspaced> [[{UNSPACED}]&&[\p{{L}}\p{{Nl}}]] [[[{UNSPACED}]&&[\p{{L}}\p{{Nl}}]]\p{{M}}]*+ )
     | (?P<emoji>
         # A flag. Left to the general rule, a long row of them takes quadratic time.
         \p{{Regional_Indicator}}{{1,2}}
@@ -44,6 +45,13 @@ class Unit(NamedTuple):
 
 def find_units(text: str) -> Iterator[Unit]:
     """Everything in `text` but white space and control characters, in order."""
+    japanese = not text.isascii() and KANA.search(text) is not None
     # Giving up the interpreter lock for each short match costs more than the match.
     for match in _UNIT.finditer(text, concurrent=False):
-        yield Unit(match.group(), *match.span(), match.lastgroup)  # type: ignore[arg-type]
+        kind, (start, end) = match.lastgroup, match.span()
+        if kind != "unspaced":
+            yield Unit(match.group(), start, end, kind)  # type: ignore[arg-type]
+            continue
+        for word in segment(match.group(), japanese=japanese):
+            yield Unit(word, start, start + len(word), "word")
+            start += len(word)
