@@ -2,11 +2,15 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from phraselight.errors import UsageError
-from phraselight.text.language import detect_language, language_code, language_tag
+from phraselight.text.language import (
+    detect_language,
+    language_code,
+    language_tag,
+    passage_languages,
+)
 
 
 @pytest.mark.parametrize(
@@ -87,3 +91,16 @@ def test_a_code_may_have_any_case_and_a_region(given, code, tag):
 def test_anything_else_is_refused_with_examples(code):
     with pytest.raises(UsageError, match="such as en, de"):
         language_code(code)
+
+
+GERMAN = "Wir backen jeden Morgen frisches Brot für das ganze Viertel."
+ENGLISH = "We bake fresh bread for the whole street every morning."
+
+
+def test_a_document_has_one_language_despite_a_stray_line():
+    assert set(passage_languages([GERMAN] * 20 + ["Agenda", "Just do it", ENGLISH])) == {"de"}
+
+
+def test_a_clearly_mixed_document_has_a_language_for_each_passage():
+    assert passage_languages([GERMAN, ENGLISH] * 3) == ["de", "en"] * 3
+    assert passage_languages([ENGLISH] * 30 + ["全场五折"]) == ["en"] * 30 + ["zh"]

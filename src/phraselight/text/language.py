@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -38,9 +38,9 @@ _IN_OTHER_SCRIPTS = frozenset(
 _ONLY_ENGLISH = frozenset(
     """
     about and any because been can't could didn't does doesn't don't every from get going has his
-    how i'm if into isn't it it's its let's more never new not now only our out people really she
-    should than that that's the their them there these they this today up very we're were what when
-    where which who why with without won't would yeah you you're your
+    how i'm if into isn't it it's its let's little more never new not now only our out people really
+    right she should than that that's the their them there these they this today up very we're were
+    what when where which who why with without won't would yeah you you're your
     """.split()
 )
 """Common words that are none in other languages. Most English is known by these alone."""
@@ -53,6 +53,9 @@ _HAN = regex.compile(r"\p{Han}")
 _MOST_TEXTS = 100
 _MOST_CHARACTERS = 10_000
 _FEW_WORDS = 4
+_CLEAR_LETTERS = 30
+"""A passage with fewer letters in Latin script is no evidence that a document is mixed."""
+_MIXED_SHARE = 0.15
 
 
 def language_tag(code: str) -> str:
@@ -85,6 +88,31 @@ def detect_language(texts: Iterable[str]) -> str:
     if not words or 6 * sum(word.lower() in _ONLY_ENGLISH for word in words) >= len(words):
         return ENGLISH
     return _by_latin_words(words)
+
+
+def passage_languages(texts: Sequence[str]) -> list[str]:
+    """The language of each of a document's passages: one for all, unless it is clearly mixed.
+
+    It is mixed where another script appears, or where a good share of it is in another language.
+    """
+    main = detect_language(texts)
+    clear = {
+        text: detect_language(text)
+        for text in texts
+        if has_other_script(text) or sum(map(str.isalpha, text)) >= _CLEAR_LETTERS
+    }
+    sizes = Counter[str]()
+    for text in filter(clear.get, texts):
+        sizes[clear[text]] += len(text)
+    present = {
+        language
+        for language, size in sizes.items()
+        if size >= _MIXED_SHARE * sizes.total() or (language in _IN_LATIN) != (main in _IN_LATIN)
+    }
+    if present <= {main}:
+        return [main] * len(texts)
+    own = (clear.get(text) or detect_language(text) for text in texts)
+    return [language if language in present else main for language in own]
 
 
 def _sample(texts: list[str]) -> str:

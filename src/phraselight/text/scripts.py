@@ -7,6 +7,7 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ã
 
 UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
 KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
+KATAKANA_WORD = regex.compile(r"[\p{Katakana}ãƒ¼]+")
 RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 _DIRECTED = regex.compile(rf"\p{{Bidi_Class=L}}|({RIGHT_TO_LEFT.pattern})")

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 
 import regex
 
+from phraselight.text.scripts import KATAKANA_WORD
+
 _MARK = regex.compile(r"\p{M}")
 _HIRAGANA = regex.compile(r"\p{Hiragana}+")
-_KATAKANA = regex.compile(r"[\p{Katakana}ー]+")
 _INFLECTS = regex.compile(r".*\p{Hiragana}|\p{Han}")
 _LONG_ENDINGS = frozenset("しょう しそう ながら ました なかった られる ません".split())
 
-PARTICLES = frozenset(
+_PARTICLES = frozenset(
     """
     は が を に へ と で も の や か ね よ から まで より だけ など こそ には では でも とは という
     について だ です な こと もの とき ため この その あの お ご
@@ -52,13 +53,13 @@ def _rejoined(pieces: Iterable[str]) -> list[str]:
 def _continues(before: str, piece: str) -> bool:
     if _MARK.match(piece) or piece[0] in "っんゃゅょーッン々":
         return True
-    if _KATAKANA.fullmatch(before + piece):
+    if KATAKANA_WORD.fullmatch(before + piece):
         return len(before) == 1 or len(piece) == 1
-    if before in PARTICLES:
+    if before in _PARTICLES:
         return before == "で" and piece in ("した", "す", "しょう")
     return bool(
         (len(piece) <= 2 or piece in _LONG_ENDINGS)
-        and piece not in PARTICLES
+        and piece not in _PARTICLES
         and _HIRAGANA.fullmatch(piece)
         and _INFLECTS.fullmatch(before)
     )

@@ -1,6 +1,6 @@
 """Finding the words in text as people type it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 import regex
@@ -32,6 +32,12 @@ _UNIT = regex.compile(
     """,
     regex.VERBOSE | regex.V1,
 )
+_SPACE = r"[ \u00a0\u202f\u2009]?"
+_SIGNS_BEFORE = regex.compile(
+    rf"(?r)(?:(?<![^\s(\[:=，：、{UNSPACED}])[-−–+±~≈])?(?:\p{{Sc}}{_SPACE}|%)?(?:(?<![^\s\p{{Sc}}])\.)?"
+)
+_SIGNS_AFTER = regex.compile(rf"(?:{_SPACE}(?:[%％‰°℃℉]|\p{{Sc}}(?!\d))|\+(?![\w+]))?")
+_FIGURE = regex.compile(r"\p{Sc}?\p{N}")
 
 
 class Unit(NamedTuple):
@@ -55,3 +61,22 @@ def find_units(text: str) -> Iterator[Unit]:
         for word in segment(match.group(), japanese=japanese):
             yield Unit(word, start, start + len(word), "word")
             start += len(word)
+
+
+def find_words(text: str) -> list[Unit]:
+    """The words and emoji of `text`, each number with its signs."""
+    return list(with_signs(text, (unit for unit in find_units(text) if unit.kind != "punctuation")))
+
+
+def with_signs(text: str, words: Iterable[Unit]) -> Iterator[Unit]:
+    """The same words, but each number takes in the signs that stand apart: "-30 %", "€ 5"."""
+    done = 0
+    for word in words:
+        if not word.text.isalpha() and _FIGURE.match(word.text):
+            before = _SIGNS_BEFORE.match(text, max(done, word.start - 6), word.start)
+            after = _SIGNS_AFTER.match(text, word.end) if word.text[-1].isdigit() else None
+            start = before.start() if before else word.start
+            end = after.end() if after else word.end
+            word = Unit(text[start:end], start, end, word.kind)
+        done = word.end
+        yield word

@@ -1,0 +1,85 @@
+"""Which words belong together, so that neither a mark nor a break between them misleads."""
+
+from collections.abc import Container, Iterable, Sequence, Set
+from typing import Literal, NamedTuple
+
+from phraselight.text.amounts import find_amounts
+from phraselight.text.names import find_names
+from phraselight.text.negations import find_negations
+from phraselight.text.wording import Wording
+from phraselight.text.words import Unit, find_words
+
+Kind = Literal["amount", "name", "negation"]
+
+_MOST_NEEDED = 24
+"""Far more than any sentence needs. It keeps "not not not ..." from taking quadratic time."""
+
+
+class Tie(NamedTuple):
+    """Characters that a line or a screen should not end inside."""
+
+    start: int
+    end: int
+    kind: Kind
+
+
+def find_ties(text: str, language: str) -> list[Tie]:
+    """A text's ties, by their starts: "-30 %", "New York", "not very good". They may overlap."""
+    words = find_words(text)
+    wording = Wording(text, words, language)
+    found: dict[Kind, Iterable[range]] = {
+        "amount": find_amounts(wording),
+        "name": find_names(wording),
+        "negation": (negation.core for negation in find_negations(wording)),
+    }
+    return sorted(
+        Tie(words[unit[0]].start, words[unit[-1]].end, kind)
+        for kind, units in found.items()
+        for unit in units
+        if len(unit) > 1 or (kind == "amount" and not words[unit[0]].text.isalnum())
+    )
+
+
+class Bonds:
+    """The bonds between the words of a text, which are named by their indices.
+
+    `breaks` is as for `Wording`.
+    """
+
+    def __init__(
+        self, text: str, words: Sequence[Unit], language: str, breaks: Container[int] | None = None
+    ) -> None:
+        self.wording = Wording(text, words, language, breaks)
+        self._needs: dict[int, set[int]] = {}
+        self._cores: dict[int, set[int]] = {}
+        for unit in (*find_amounts(self.wording), *find_names(self.wording)):
+            for index in unit if len(unit) > 1 else ():
+                self._needs.setdefault(index, set()).update(unit)
+        for word, scope, core in find_negations(self.wording):
+            self._cores.setdefault(word, set()).update(core)
+            for index in scope:
+                self._needs.setdefault(index, set()).add(word)
+
+    def needs(self, index: int) -> set[int]:
+        """A word and those that it cannot be stressed without: its name, amount and negation."""
+        needed, waiting = {index}, [index]
+        while waiting and len(needed) < _MOST_NEEDED:
+            more = self._needs.get(waiting.pop(), needed) - needed
+            needed |= more
+            waiting += more
+        return needed
+
+    def unit(self, index: int, barred: Set[int] = frozenset(), *, whole: bool = False) -> set[int]:
+        """The words that are stressed as one with this one. None, if it needs a `barred` one.
+
+        They are those that it needs, and those in between. With `whole`, a negation also brings
+        what it negates.
+        """
+        unit = self.needs(index)
+        if not unit.isdisjoint(barred):
+            return set()
+        reach = unit.union(*(self._cores.get(word, ()) for word in unit)) if whole else unit
+        for other in range(min(reach), max(reach) + 1):
+            if other not in unit and (needed := self.needs(other)).isdisjoint(barred):
+                unit |= needed
+        return unit

@@ -1,0 +1,52 @@
+"""A text's words as the rules for negations, numbers and names look at them."""
+
+import re
+from collections.abc import Container, Sequence
+from itertools import pairwise
+
+from phraselight.text.lexicon import WordList, fold, lexicon
+from phraselight.text.words import Unit
+
+_SENTENCE_ENDS = frozenset(".!?:…。！？\n•|")
+_QUOTES = "\"“”„«»‘’'「」 "
+_SPACES = re.compile(r"\s+")
+
+
+class Wording:
+    """`breaks` are the words that start a new paragraph, if every other line is only wrapped.
+
+    Without them, a line is taken to be wrapped if the next does not start with a capital.
+    """
+
+    def __init__(
+        self, text: str, words: Sequence[Unit], language: str, breaks: Container[int] | None = None
+    ) -> None:
+        self.lexicon = lexicon(language)
+        self.typed = [word.text for word in words]
+        self.keys = [fold(word) for word in self.typed]
+        self.gaps = ["\n", *(text[a.end : b.start] for a, b in pairwise(words)), "\n"]
+        """What stands before each word, and after the last."""
+        for index, gap in enumerate(self.gaps[1:-1], 1):
+            if gap != " " and gap:
+                if breaks is not None:
+                    is_break = index in breaks
+                else:
+                    lines = gap.count("\n")
+                    is_break = lines > 1 or (lines == 1 and self.typed[index][0].isupper())
+                self.gaps[index] = "\n" if is_break else _SPACES.sub(" ", gap)
+
+    def joined(self, index: int) -> bool:
+        """Whether there is a word at `index` that runs on from the one before it."""
+        return 0 < index < len(self.keys) and not self.gaps[index].strip(_QUOTES)
+
+    def starts_sentence(self, index: int) -> bool:
+        return not _SENTENCE_ENDS.isdisjoint(self.gaps[index])
+
+    def sentences(self) -> list[range]:
+        starts = [index for index in range(len(self.keys)) if self.starts_sentence(index)]
+        return [range(*edges) for edges in pairwise([*starts, len(self.keys)])]
+
+    def length_at(self, words: WordList, index: int) -> int:
+        """How many words from `index` on are an entry of `words`, with no punctuation inside."""
+        length = words.length_at(self.keys, index)
+        return length if all(map(self.joined, range(index + 1, index + length))) else 0
