@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from phraselight.cli.options import given, with_flags
 from phraselight.cli.terminal import say
+from phraselight.documents.formats import FORMATS
 from phraselight.documents.options import Options
 from phraselight.emphasis.markup.ansi import color_wanted
 from phraselight.errors import UsageError
@@ -24,7 +25,7 @@ def emphasize(
     ] = None,
     source: Annotated[
         Path | None,
-        Option("-i", "--input", help="A file of any format that --from names, or a folder."),
+        Option("-i", "--input", help=f"A file ({', '.join(FORMATS)}), or a folder."),
     ] = None,
     output: Annotated[
         Path | None, Option("-o", "--output", help="The file or folder to write.")

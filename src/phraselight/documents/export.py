@@ -50,7 +50,8 @@ def _paragraphs(choice: Choice) -> Iterator[tuple[StressedText, dict[str, object
 
 def _tidied(text: str, low: int, high: int, words: tuple[Word, ...]) -> StressedText:
     """`text[low:high]` without the line ends and indents that only laid out its source."""
-    pieces, placed, size = [], [], 0
+    placed: list[Word] = []
+    pieces, size = [], 0
     for word in words:
         before = _SPACE.sub(" ", text[low : word.start])
         before = before if placed else before.lstrip()

@@ -72,7 +72,7 @@ class Places:
 
     def edges(self, runs: Iterable[TextRun], look: Look) -> dict[Element, list[int]]:
         """Where in each element's text the marks start and end, by turns."""
-        edges = defaultdict(list)
+        edges: dict[Element, list[int]] = defaultdict(list)
         for run in runs:
             if lacking(look, run.styles):
                 index = bisect_right(self._starts, run.start) - 1

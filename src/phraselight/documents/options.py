@@ -6,7 +6,6 @@ from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
-from phraselight.documents.formats import FORMATS
 from phraselight.emphasis.markup.formats import Markup
 from phraselight.emphasis.markup.look import STYLES, Look
 from phraselight.emphasis.markup.ssml import ENGINES
@@ -37,7 +36,8 @@ class Options:
         Flag("ansi, markdown, html, json or ssml; for captions, ass. By default as -o ends."),
     ] = None
     source_format: Annotated[
-        str | None, Flag(f"One of: {', '.join(FORMATS)}. By default as -i ends.", "--from")
+        str | None,
+        Flag("The input's format, of those that -i lists. By default as -i ends.", "--from"),
     ] = None
     top: Annotated[int | None, Flag("Stress this many words of each text.")] = None
     share: Annotated[float | None, Flag("Stress this share of each text's words, 0 to 1.")] = None

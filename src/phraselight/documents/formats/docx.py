@@ -98,7 +98,7 @@ class _Styles:
         self.names = cache(self._names)
 
     def of_paragraph(self, paragraph: Element) -> str | None:
-        return paragraph.style or self._default  # type: ignore[no-any-return]
+        return paragraph.style or self._default
 
     def is_on(self, style_id: str | None, style: str) -> bool:
         """Whether a style turns "bold" or "italic" on."""
