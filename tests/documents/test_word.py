@@ -11,7 +11,7 @@ from hypothesis import given, settings, strategies as st
 from PIL import Image
 
 from phraselight import PhraselightError
-from phraselight.documents.formats import docx as word
+from phraselight.documents import office
 from phraselight.documents.office import saved
 from tests.documents.samples import options, soup
 
@@ -182,11 +182,11 @@ def rezipped(data, change):
     [
         (lambda xml: xml[:-30], r"damaged \(line \d"),
         (lambda xml: re.sub(b"<w:body>", b"<w:body>" + b"<w:sdt>" * 300, xml), "nested past"),
-        (lambda xml: xml.replace(b"<w:body>", b"<w:body>" + b"<w:p/>" * 11), "limit of 10 para"),
+        (lambda xml: xml.replace(b"<w:body>", b"<w:body>" + b" " * (1 << 20)), "limit of 1 MB"),
     ],
 )
 def test_a_damaged_or_oversized_file_is_refused(mark, monkeypatch, change, message):
-    monkeypatch.setattr(word, "MOST_PARAGRAPHS", 10)
+    monkeypatch.setattr(office, "LARGEST_XML", 1 << 20)
     with pytest.raises(PhraselightError, match=message):
         mark(rezipped(letter(), change), "docx")
 

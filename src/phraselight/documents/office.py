@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
+from zipfile import ZipFile
 
 from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import lacking
@@ -18,21 +19,27 @@ from phraselight.files.decoding import read_bytes
 Element = Any
 """An XML element. python-docx and python-pptx give each tag a class of its own."""
 
+LARGEST_XML = 100 << 20
+"""One part's bytes: some thousands of pages. It takes about ten times that to hold its tree."""
 DEEPEST = 256
 """Elements within elements: libxml2's own limit."""
 
 
 @contextmanager
-def opening(conversion: Conversion, faults: type[Exception], limit: int) -> Iterator[bytes]:
+def opening(conversion: Conversion, faults: type[Exception]) -> Iterator[bytes]:
     """Yield the file's bytes, and report what goes wrong in reading them as damage.
 
-    `faults` is the library's own error, and `limit` the most bytes that the file may unpack to.
+    `faults` is the error of the library that reads them.
     """
     name, kind = conversion.name, conversion.format
     if conversion.output is None and not conversion.is_export:
         raise UsageError(f"{kind} cannot go to standard output. Name a file with -o.")
     data = read_bytes(conversion.source)
-    check_archive(data, name=name, kind=kind, limit=limit)
+    check_archive(data, name=name, kind=kind)
+    with ZipFile(BytesIO(data)) as archive:
+        sizes = [part.file_size for part in archive.infolist() if part.filename.endswith(".xml")]
+    if max(sizes, default=0) > LARGEST_XML:
+        raise InputError(f"{name} has over the limit of {LARGEST_XML >> 20} MB of text. Split it.")
     try:
         yield data
     except PhraselightError:

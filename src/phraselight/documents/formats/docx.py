@@ -21,13 +21,9 @@ from phraselight.documents.office import Element, Places, opening, saved
 from phraselight.documents.passage import Passage, Role, TextRun, gap
 from phraselight.documents.templates import template_spans
 from phraselight.emphasis.markup.look import Look
-from phraselight.errors import InputError
-from phraselight.files.archives import MAX_UNPACKED
 
 TARGETS = ("docx",)
 OPTIONS = ()
-
-MOST_PARAGRAPHS = 200_000
 
 
 def _tags(names: str) -> frozenset[str]:
@@ -61,12 +57,8 @@ class _Body(NamedTuple):
 
 
 def read(conversion: Conversion) -> Document[_Body]:
-    with opening(conversion, OpcError, MAX_UNPACKED) as data:
+    with opening(conversion, OpcError) as data:
         package = docx.Document(BytesIO(data))
-        if package.element.xpath("count(//w:p)") > MOST_PARAGRAPHS:
-            raise InputError(
-                f"{conversion.name} has over the limit of {MOST_PARAGRAPHS:,} paragraphs. Split it."
-            )
         reader = _Reader(package, monospace_is_code=True)
         # A screenplay is all in Courier, and is not code.
         if 2 * reader.monospaced > reader.letters:
@@ -98,7 +90,10 @@ class _Styles:
         self.names = cache(self._names)
 
     def of_paragraph(self, paragraph: Element) -> str | None:
-        return paragraph.style or self._default
+        # The properties come first. A search for ones that are absent would pass every run.
+        first = next(iter(paragraph), None)
+        is_set = first is not None and first.tag == qn("w:pPr") and first.style
+        return first.style if is_set else self._default
 
     def is_on(self, style_id: str | None, style: str) -> bool:
         """Whether a style turns "bold" or "italic" on."""

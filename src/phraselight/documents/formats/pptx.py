@@ -17,7 +17,6 @@ from phraselight.documents.document import Choice, Document
 from phraselight.documents.office import Element, Places, opening, saved
 from phraselight.documents.passage import Passage, Role, Styles, TextRun, gap
 from phraselight.emphasis.markup.look import Look
-from phraselight.files.archives import MAX_UNPACKED
 
 TARGETS = ("pptx",)
 OPTIONS = ()
@@ -32,7 +31,7 @@ Deck = tuple[bytes, Any, Places]
 
 def read(conversion: Conversion) -> Document[Deck]:
     places = Places()
-    with opening(conversion, PythonPptxError, MAX_UNPACKED) as data:
+    with opening(conversion, PythonPptxError) as data:
         deck = Presentation(BytesIO(data))
         passages = [Passage(_slide_runs(slide.element, places)) for slide in deck.slides]
     return Document(passages, (data, deck, places))
