@@ -1,10 +1,14 @@
 import zlib
+from pathlib import Path
 from unittest import mock
 
 import numpy as np
 import pytest
 
 from phraselight import Emphasizer, emphasize_file
+
+ANY_MODEL = Path(__file__).parents[1] / "stored" / "emphasis" / "transformer"
+"""A folder to load a stand-in from. The name "bundled" would route by language."""
 
 
 class LongestWord:
@@ -37,7 +41,7 @@ def model(scorer, monkeypatch):
     # Without threads, `seen` is in the order of the texts.
     monkeypatch.setattr("phraselight.runtime.threads.in_threads", map)
     with mock.patch("phraselight.emphasis.emphasizer.load_scorer", return_value=scorer):
-        return Emphasizer()
+        return Emphasizer(ANY_MODEL)
 
 
 @pytest.fixture

@@ -31,9 +31,15 @@ options = st.sampled_from(
         {"always": ["stop", "we"]},
         {"style": "underline", "share": 0.5},
         {"color": "#123456"},
+        {"density": 0.5, "color": "#123456"},
     ]
 )
 line_ends = st.sampled_from(["\n", "\r\n"])
+
+
+def may_add_nothing(options):
+    """Whether the marks in a document's random part may use up all that the options ask for."""
+    return {"top", "share", "always"}.isdisjoint(options)
 
 
 def soup(extra, size=14):

@@ -14,7 +14,9 @@ def bold(content):
 
 
 def test_a_sentence_over_several_cues_is_scored_once(mark, scorer):
-    marked = mark(srt("We mixed everything", "and then the", "dough rose. It was enormous."), "srt")
+    marked = mark(
+        srt("We mixed everything", "and then the", "dough rose. It was enormous."), "srt", top=1
+    )
     assert scorer.seen == ["We mixed everything and then the dough rose .", "It was enormous ."]
     assert bold(marked) == ["everything", "enormous"]
 
@@ -53,7 +55,9 @@ def test_marks_nest_inside_the_tags_and_lines_that_are_there(mark):
 @pytest.mark.parametrize("tag", ["b", "i", "u", "font color=red"])
 def test_the_authors_emphasis_is_respected(mark, tag):
     content = srt(f"It is <{tag}>so</{tag.split()[0]}> unbelievable.", "Really unbelievable.")
-    assert mark(content, "srt") == content.replace("ly unbelievable", "ly <b>unbelievable</b>")
+    assert mark(content, "srt", top=1) == content.replace(
+        "ly unbelievable", "ly <b>unbelievable</b>"
+    )
 
 
 def test_always_adds_to_the_authors_emphasis(mark):
@@ -77,7 +81,7 @@ def test_sloppy_files_work(mark):
         "3\n\n00:00:05,000-->00:00:06,000  X1:10\n\nA wandering line.\n"
         "40000000\n00:00:07,000 --> 00:00:08,000\nIt is\n1000000"
     )
-    marked = mark(content, "srt")
+    marked = mark(content, "srt", top=1)
     assert bold(marked) == ["missing", "wandering", "1000000"]
     assert re.sub("</?b>", "", marked) == content
 
@@ -192,7 +196,7 @@ def test_ass_layers_of_one_text_get_the_same_marks(mark):
 
 @pytest.mark.filterwarnings("ignore::phraselight.PhraselightWarning")
 def test_ass_marks_ask_for_a_right_to_left_line_to_be_laid_out_whole(mark):
-    assert r"{\b1\fe-1}التعلم{\b0}" in mark(ass("لا عن التعلم"), "ass", style="bold")
+    assert r"{\b1\fe-1}التعلم{\b0}" in mark(ass("كل شيء عن التعلم"), "ass", style="bold")
 
 
 def test_the_benchmark_times_the_file_beside_its_text(monkeypatch):

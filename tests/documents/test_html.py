@@ -6,7 +6,7 @@ from hypothesis import given
 
 from phraselight import PhraselightError
 from phraselight.documents.formats.html import DEEPEST
-from tests.documents.samples import line_ends, options, soup
+from tests.documents.samples import line_ends, may_add_nothing, options, soup
 
 PAGE = """<!doctype html>
 <html><head><title>Spring news</title>
@@ -110,7 +110,7 @@ def shown(page):
 def test_marks_come_out_byte_for_byte_and_go_in_once(mark, text, end, options):
     content = f"<p>We stop for extraordinary things.</p>\n{text}".replace("\n", end)
     marked = mark(content, "html", encoding="utf-8", **options)
-    assert marked != content
+    assert marked != content or may_add_nothing(options)
     assert OURS.sub("", marked) == content
     assert mark(marked, "html", encoding="utf-8", **options) == marked
     assert shown(marked) == shown(content)

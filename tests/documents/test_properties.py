@@ -10,7 +10,7 @@ from hypothesis import given, strategies as st
 from markdown_it import MarkdownIt
 
 from phraselight import PhraselightError
-from tests.documents.samples import ass, line_ends, options, soup, srt, vtt
+from tests.documents.samples import ass, line_ends, may_add_nothing, options, soup, srt, vtt
 
 pytestmark = pytest.mark.filterwarnings("ignore::phraselight.PhraselightWarning")
 
@@ -39,7 +39,7 @@ OUR_TAGS = re.compile(
 OUR_MARKDOWN = re.compile(r'\*\*|</?(?:u|strong)(?: style="color:#123456")?>')
 
 SURE = "We stop for extraordinary things."
-"""Whatever follows it, and whatever the options, this sentence gains a mark."""
+"""Whatever follows it, this sentence gains a mark from options that choose for each passage."""
 
 CAPTIONS = {"srt": (srt, SRT_TAGS), "vtt": (vtt, VTT_TAGS), "ass": (ass, ASS_TAGS)}
 
@@ -61,7 +61,7 @@ def as_read(content, suffix):
 def test_caption_marks_come_out_cleanly_and_go_in_once(mark, suffix, data, options):
     content = data.draw(captions(suffix))
     marked = mark(content, suffix, **options)
-    assert marked != content
+    assert marked != content or may_add_nothing(options)
     assert OUR_TAGS.sub("", marked) == content
     assert mark(marked, suffix, **options) == marked
     assert as_read(marked, suffix) == as_read(content, suffix)
@@ -99,7 +99,7 @@ class Page(HTMLParser):
 def test_markdown_marks_are_read_as_marks_come_out_cleanly_and_go_in_once(mark, text, end, options):
     content = f"{SURE}\n\n{text}".replace("\n", end)
     marked = mark(content, "md", **options)
-    assert marked != content
+    assert marked != content or may_add_nothing(options)
     assert OUR_MARKDOWN.sub("", marked) == content
     assert mark(marked, "md", **options) == marked
     before, after = Page(content), Page(marked)

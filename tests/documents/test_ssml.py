@@ -6,7 +6,7 @@ from hypothesis import given, strategies as st
 
 from phraselight import PhraselightError
 from phraselight.documents.formats.ssml import DEEPEST
-from tests.documents.samples import WORDS, line_ends, options
+from tests.documents.samples import WORDS, line_ends, may_add_nothing, options
 
 ON, OFF = '<emphasis level="moderate">', "</emphasis>"
 PIECES = ['<break time="1s"/>', "<s>We go on.</s>", "&amp;", "&#233;", "<![CDATA[a & <b>]]>", "\n"]
@@ -87,7 +87,7 @@ def test_what_is_not_ssml_is_refused_with_its_cause(mark, source, message):
 def test_marks_are_well_formed_come_out_cleanly_and_go_in_once(mark, pieces, end, options):
     content = speak(f"<p>We stop for extraordinary things.</p>{''.join(pieces)}").replace("\n", end)
     marked = mark(content, "ssml", **options)
-    assert marked != content
+    assert marked != content or may_add_nothing(options)
     assert re.sub(f"{ON}|{OFF}", "", marked) == content
     assert mark(marked, "ssml", **options) == marked
     assert not ElementTree.fromstring(marked).findall(".//say-as/*")

@@ -13,7 +13,7 @@ from PIL import Image
 from phraselight import PhraselightError
 from phraselight.documents import office
 from phraselight.documents.office import saved
-from tests.documents.samples import options, soup
+from tests.documents.samples import may_add_nothing, options, soup
 
 CHANGE = 'w:id="9" w:author="Editor" w:date="2026-01-01T00:00:00Z"'
 
@@ -206,6 +206,6 @@ def test_marks_come_out_cleanly_and_go_in_once(mark, paragraphs, options):
     sure = paragraph(run("We stop for extraordinary things."))
     source = letter(sure, *(paragraph(*each) for each in paragraphs))
     marked = mark(source, "docx", **options)
-    assert marked != source
+    assert marked != source or may_add_nothing(options)
     assert unmarked(marked) == unmarked(source)
     assert mark(marked, "docx", **options) == marked

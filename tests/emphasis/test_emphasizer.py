@@ -6,7 +6,9 @@ import sys
 import warnings
 from pathlib import Path
 from statistics import fmean
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
@@ -15,6 +17,7 @@ from phraselight import Emphasizer, PhraselightWarning
 from phraselight.corpora.labelled import read_labelled, split_fold
 from phraselight.corpora.metrics import SLIDE_MS, match_m
 from phraselight.emphasis.emphasizer import LONGEST_TEXT, bundled
+from phraselight.emphasis.scorer import MULTILINGUAL
 from phraselight.errors import InputError, UsageError
 from phraselight.runtime import threads
 
@@ -141,6 +144,37 @@ def test_other_scripts_get_one_warning():
         results = list(model.emphasize_many(["Привет, мир", "你好 world"]))
     assert [warning.category for warning in caught] == [PhraselightWarning]
     assert [word.text for word in results[0].words] == ["Привет", "мир"]
+
+
+def test_each_text_goes_to_the_bundled_model_of_its_language(monkeypatch):
+    def load(folder):
+        value = 0.25 if folder == MULTILINGUAL else 0.75
+        loaded.append(folder)
+        return SimpleNamespace(score=lambda texts: [np.full(len(one), value) for one in texts])
+
+    loaded = []
+    monkeypatch.setattr("phraselight.emphasis.emphasizer.load_scorer", load)
+    monkeypatch.setattr(Path, "exists", lambda _: True)
+    model = Emphasizer()
+    assert model.emphasize("Taco Tuesday").language == "en"
+    assert MULTILINGUAL not in loaded
+    results = model.emphasize_many(["Alles muss raus", "", "Bring a friend", "全场五折"])
+    found = [(result.language, result.words[0].score) for result in results if result.words]
+    assert found == [("de", 0.25), ("en", 0.75), ("zh", 0.25)]
+    assert model.emphasize("Bring a friend", language="fr").words[0].score == 0.25
+    assert model.score_tokens(["Alles", "muss", "raus"], language="en-GB") == [0.75] * 3
+    assert loaded.count(MULTILINGUAL) == 1
+
+
+def test_an_unknown_language_is_refused_before_any_text_is_read(tiny):
+    with pytest.raises(UsageError, match='no language "German"'):
+        tiny.emphasize_many(iter([]), language="German")
+
+
+def test_a_density_takes_a_text_for_a_document(tiny):
+    assert not tiny.emphasize("Um, so, like, yeah.", density=0.1).spans
+    result = tiny.emphasize("We keep 12 bright lamps in the garden. " * 50, density=0.1)
+    assert sum(word.emphasized for word in result.words) == 40
 
 
 def test_many_texts_are_read_lazily_and_in_order(tiny, monkeypatch):

@@ -4,15 +4,15 @@ from hypothesis import given, strategies as st
 
 from phraselight.emphasis.selection import Scored, Selection
 from phraselight.errors import UsageError
-from phraselight.text.words import find_units
+from phraselight.text.words import find_words
 
-TEXT = "Don’t miss New York or new toys"
+TEXT = "We’ll miss New York or new toys"
 SCORES = [0.1, 0.3, 0.8, 0.9, 0.0, 0.2, 0.7]
 ANY_SCORES = st.lists(st.floats(0, 1), min_size=1, max_size=40)
 
 
-def scored(text, scores):
-    return Scored(text, list(find_units(text)), scores)
+def scored(text, scores, language="en"):
+    return Scored(text, find_words(text), scores, language)
 
 
 def chosen(text, scores, locked=frozenset(), **options):
@@ -25,15 +25,19 @@ def chosen(text, scores, locked=frozenset(), **options):
     [
         ({}, "New York"),
         ({"top": 0}, ""),
-        ({"top": 3}, "New York toys"),
-        ({"top": np.int64(3)}, "New York toys"),
+        ({"top": 1}, "New York"),
+        ({"top": 2}, "New York toys"),
+        ({"top": np.int64(2)}, "New York toys"),
         ({"top": 99}, TEXT),
         ({"share": 0}, ""),
-        ({"share": 0.01}, "York"),
-        ({"share": 0.5}, "miss New York toys"),
-        ({"always": "DON'T"}, "Don’t York"),
+        ({"share": 0.01}, "New York"),
+        ({"share": 0.4}, "New York toys"),
+        ({"always": "WE'LL"}, "We’ll New York"),
         ({"always": ["new toys"], "top": 1}, "new toys"),
+        ({"always": ["york"], "top": 1}, "New York"),
+        ({"always": ["york"], "top": 0}, "York"),
         ({"never": ["new york"]}, "toys"),
+        ({"never": ["york"]}, "toys"),
         ({"always": ["new"], "never": ["New York"], "top": 0}, "new"),
         ({"never": TEXT.split()}, ""),
     ],
@@ -45,6 +49,21 @@ def test_options_override_the_default(options, expected):
 def test_a_locked_word_is_neither_chosen_nor_counted_but_parts_a_phrase():
     assert chosen("a b c d", [0.1, 0.9, 0.5, 0.7], {0, 1}, share=0.5) == "d"
     assert chosen("a b c", [0.1, 0.9, 0.5], {1}, always=["a c", "b"], top=0) == ""
+
+
+def test_a_word_whose_negation_cannot_be_marked_is_passed_over():
+    assert chosen("Tickets are not refundable", [0.5, 0, 0, 0.9], {2}) == "Tickets"
+    assert chosen("Tickets are not refundable", [0.5, 0, 0, 0.9], never="not") == "Tickets"
+
+
+def test_a_list_matches_a_number_without_its_loose_signs():
+    assert chosen("Now -30 % here", [0.9, 0.1, 0.5], always="30", top=0) == "-30 %"
+
+
+def test_a_list_matches_chinese_however_it_is_cut():
+    one = scored("我们的巧克力蛋糕很好吃", [0.5] * 20, "zh")
+    picked = Selection.of(always="巧克", top=0).choose(one)
+    assert [one.words[index].text[:3] for index in picked] == ["巧克力"]
 
 
 def test_a_word_far_ahead_stands_alone():
@@ -76,6 +95,8 @@ def test_asking_for_one_more_word_only_adds(scores, top):
     ("options", "message"),
     [
         ({"top": 1, "share": 0.5}, "do not go together"),
+        ({"top": 1, "density": 0.5}, "top and density do not go together"),
+        ({"density": 10}, "density must be a number from 0 to 1"),
         ({"top": -1}, "not -1"),
         ({"top": 1.5}, "whole number"),
         ({"share": 25}, "from 0 to 1, not 25"),

@@ -67,6 +67,7 @@ def test_a_word_brings_its_negation(language, marked, expected):
         ("en", "It fell to -**5** °C overnight", "-5 °C"),
         ("en", "Get **20%** off boots", "20% off"),
         ("en", "Ends on May **3** at noon", "May 3"),
+        ("en", "One **two** three four", "two"),
         ("en", "Those **3** may go", "3"),
         ("en", "Room **5**, minutes away", "5"),
         ("de", "Nur **20** Prozent Rabatt", "20 Prozent"),

@@ -11,6 +11,7 @@ from phraselight.documents.document import Choice, Document
 from phraselight.documents.passage import Passage, gap
 from phraselight.emphasis.markup.json import to_json
 from phraselight.emphasis.spans import StressedText, Word
+from phraselight.text.language import detect_language, passage_languages
 
 TARGETS = ("json", "ssml")
 
@@ -23,12 +24,19 @@ def write(document: Document[Any], choices: list[Choice], conversion: Conversion
         texts: list[tuple[StressedText, dict[str, object]]] = [(c.shown, {}) for c in choices]
     else:
         texts = [text for choice in choices for text in _paragraphs(choice)]
-    if conversion.target == "json":
+    if markup.speech is None:
         lines = [to_json(text, **facts) for text, facts in texts]
     else:
-        bodies = (markup.body(text) for text, _ in texts)
-        lines = [f"<p>{body}</p>" for body in bodies if body.strip()]
-        head, tail = markup.frame
+        spoken = [text for text, _ in texts if text.text.strip()]
+        given = conversion.options.language
+        # A short line's own language is too unsure to change a voice by.
+        languages = [given] * len(spoken) if given else passage_languages([t.text for t in spoken])
+        is_mixed = len(set(languages)) > 1
+        lines = [
+            markup.speech.paragraph(markup.body(text), language if is_mixed else None)
+            for text, language in zip(spoken, languages, strict=True)
+        ]
+        head, tail = markup.speech.frame(given or detect_language(text.text for text in spoken))
         lines = [head] * document.first + lines + [tail] * document.last
     return "".join(f"{line}\n" for line in lines).encode()
 

@@ -10,6 +10,7 @@ from phraselight.emphasis.markup.formats import Markup
 from phraselight.emphasis.markup.look import STYLES, Look
 from phraselight.emphasis.markup.ssml import ENGINES
 from phraselight.emphasis.selection import Selection
+from phraselight.text.language import language_tag
 from phraselight.themes.presets import PRESETS, preset_named
 
 if TYPE_CHECKING:
@@ -41,8 +42,14 @@ class Options:
     ] = None
     top: Annotated[int | None, Flag("Stress this many words of each text.")] = None
     share: Annotated[float | None, Flag("Stress this share of each text's words, 0 to 1.")] = None
+    density: Annotated[
+        float | None, Flag("Stress this share of a whole document's words. The default is 0.1.")
+    ] = None
     always: Annotated[Iterable[str], Flag("A word or phrase to stress.", repeats=True)] = ()
     never: Annotated[Iterable[str], Flag("A word or phrase not to stress.", repeats=True)] = ()
+    language: Annotated[
+        str | None, Flag("The text's language, such as de or pt-BR. By default it is detected.")
+    ] = None
     model: Annotated[
         "Emphasizer | ModelName | Sequence[ModelName] | None",
         Flag('A trained model\'s folder, or "bundled". Several are averaged.', repeats=True),
@@ -65,13 +72,21 @@ class Options:
         for name in ("always", "never"):
             words = getattr(self, name)
             object.__setattr__(self, name, (words,) if isinstance(words, str) else tuple(words))
+        if self.language is not None:
+            object.__setattr__(self, "language", language_tag(self.language))
         # A wrong call is reported before any file or model is opened.
         _ = self.selection, self.look
         preset_named(self.preset)
 
     @cached_property
     def selection(self) -> Selection:
-        return Selection.of(top=self.top, share=self.share, always=self.always, never=self.never)
+        return Selection.of(
+            top=self.top,
+            share=self.share,
+            density=self.density,
+            always=self.always,
+            never=self.never,
+        )
 
     @cached_property
     def look(self) -> Look:

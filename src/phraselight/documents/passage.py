@@ -14,8 +14,11 @@ Styles = frozenset[str]
 STARRED = "starred"
 """The style of words that their author has stressed in so many words, as with **stars**."""
 
-Role = Literal["body", "title"]
-"""A title or a heading is read for context, and marked only on request."""
+Role = Literal["body", "title", "subtitle"]
+"""A title or a heading is read for context, and marked only on request.
+
+The rest of a title slide is "subtitle", which `top` and `share` mark too.
+"""
 
 LINE = re.compile(r"(?!\Z)([^\r\n]*)(?:\r{0,2}\n|\r|\Z)")
 """A line and its end. Files that passed through Windows twice end their lines in CR CR LF."""

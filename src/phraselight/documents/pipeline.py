@@ -11,7 +11,7 @@ from phraselight.documents.document import Choice, Document
 from phraselight.documents.options import Options
 from phraselight.documents.routes import format_named
 from phraselight.documents.selection import select
-from phraselight.emphasis.emphasizer import score_many
+from phraselight.emphasis.emphasizer import score_many, score_passages
 from phraselight.emphasis.selection import Scored
 from phraselight.files.atomic import check_writable, writing
 from phraselight.progress import Task
@@ -49,8 +49,9 @@ def read(conversion: Conversion) -> Iterable[Document[Any]]:
 
 
 def score(document: Document[Any], options: Options, task: Task | None = None) -> list[Scored]:
-    scored = []
-    for text in score_many(options.emphasizer, [passage.text for passage in document.passages]):
+    texts, scored = [passage.text for passage in document.passages], []
+    each = score_many if document.separate and options.density is None else score_passages
+    for text in each(options.emphasizer, texts, options.language):
         scored.append(text)
         if task:
             task.advance()

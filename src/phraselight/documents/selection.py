@@ -1,65 +1,166 @@
 """Which words of a document are stressed. These rules see passages, and know no format."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
-from phraselight.documents.document import Choice, Document
+from phraselight.documents.document import Choice, Document, lacking
 from phraselight.documents.options import Options
 from phraselight.documents.passage import STARRED, Passage, Styles, TextRun
-from phraselight.emphasis.selection import Scored, to_emphasis
+from phraselight.emphasis.ranking import DENSITY, Ranking
+from phraselight.emphasis.selection import Scored, Selection, to_emphasis
+
+Place = tuple[int, int]
+"""The index of a passage, and of a word in it."""
 
 
 def select(document: Document[Any], scored: Sequence[Scored], options: Options) -> list[Choice]:
     """A choice for each passage, from its scores."""
-    choose = _in_text if document.separate else _in_prose
-    return [choose(*pair, options) for pair in zip(document.passages, scored, strict=True)]
+    return Selector(document, scored, options).choose(options.selection)
 
 
-def _in_text(passage: Passage, scored: Scored, options: Options) -> Choice:
-    starred = [run for run in passage.runs if STARRED in run.styles]
-    selection = replace(options.selection, top=0) if starred else options.selection
-    locked = frozenset(
-        index
-        for index, word in enumerate(scored.words if len(passage.runs) > 1 else ())
-        if not all(run.markable for run in passage.cut(word.start, word.end))
-    )
-    return Choice(passage, to_emphasis(scored, selection.choose(scored, locked) - locked), starred)
+class Selector:
+    """A scored document, made ready once so that each further choice of its words is quick."""
+
+    def __init__(self, document: Document[Any], scored: Sequence[Scored], options: Options) -> None:
+        self._separate = document.separate
+        usual = Counter[Styles]()
+        for run in (run for passage in document.passages for run in passage.runs):
+            usual[run.styles] += len(run.text)
+        roles = {"body", "title", "subtitle"} if options.titles else {"body"}
+        if options.selection.is_per_text:
+            roles.add("subtitle")
+
+        def is_open(run: TextRun) -> bool:
+            # Some formats allow no mark inside a mark, which must count all the same.
+            return run.role in roles and (
+                run.markable or STARRED in run.styles or not lacking(options.look, run.styles)
+            )
+
+        self.passages = [
+            PassageWords(passage, one, usual, is_open, separate=document.separate)
+            for passage, one in zip(document.passages, scored, strict=True)
+        ]
+        # Captions may draw one text twice at one time, as for a shadow. The two must agree.
+        firsts: dict[object, int] = {}
+        self._originals = [
+            firsts.setdefault(index if one.start is None else (one.text, one.start, one.end), index)
+            for index, one in enumerate(document.passages)
+        ]
+        self._ranked = {index: self.passages[index] for index in firsts.values()}
+
+    def choose(
+        self, selection: Selection, pinned: Mapping[Place, bool] | None = None
+    ) -> list[Choice]:
+        """A choice for each passage. `pinned` words are on or off as given, and count."""
+        pins: dict[int, dict[int, bool]] = defaultdict(dict)
+        for (passage, word), state in (pinned or {}).items():
+            pins[passage][word] = state
+        if selection.is_per_text or (self._separate and selection.density is None):
+            chosen = [passage.alone(selection) for passage in self.passages]
+        else:
+            fixed = [one.fixed(selection, pins[index]) for index, one in self._ranked.items()]
+            density = DENSITY if selection.density is None else selection.density
+            cut = self._ranking.cut(density, [on for on, _ in fixed], [off for _, off in fixed])
+            found = dict(zip(self._ranked, cut, strict=True))
+            chosen = [
+                one.new(found[original], selection)
+                for one, original in zip(self.passages, self._originals, strict=True)
+            ]
+        return [one.choice(chosen[index], pins[index]) for index, one in enumerate(self.passages)]
+
+    @cached_property
+    def _ranking(self) -> Ranking:
+        ranked = self._ranked.values()
+        return Ranking([one.scored for one in ranked], [one.locked for one in ranked])
 
 
-def _in_prose(passage: Passage, scored: Scored, options: Options) -> Choice:
-    """Where some words already look different from the others, only `always` words are added.
+class PassageWords:
+    """What a passage's markup says about its words, which are named by their indices.
 
-    That respects the author, and is also why a second run changes nothing.
+    Where some words already look different from the others, only `always` words are added. That
+    respects the author, and is also why a second run changes nothing.
     """
-    selection = options.selection
-    runs = [passage.cut(word.start, word.end) for word in scored.words]
-    spelt = [any(map(str.isalnum, word.text)) for word in scored.words]
-    lettered = [run for own, is_word in zip(runs, spelt, strict=True) if is_word for run in own]
-    authored = _authored(lettered)
-    settled = {run.part for run in authored}
-    locked = frozenset(
-        index
-        for index, own in enumerate(runs)
-        if not spelt[index]
-        or not all(run.markable and (options.titles or run.role != "title") for run in own)
-    )
-    chosen = replace(selection, top=0).choose(scored, locked) if selection.always else set()
-    # A word on its own has nothing to stand out from.
-    if sum(spelt) > 1 or selection.top is not None or selection.share is not None:
-        chosen |= {i for i in selection.choose(scored, locked) if runs[i][0].part not in settled}
-    added = to_emphasis(scored, chosen - locked)
-    return Choice(passage, added, authored)
+
+    def __init__(
+        self,
+        passage: Passage,
+        scored: Scored,
+        usual: Counter[Styles],
+        is_open: Callable[[TextRun], bool],
+        *,
+        separate: bool,
+    ) -> None:
+        self.passage, self.scored = passage, scored
+        self.locked: set[int] = set()
+        """The words that cannot take a mark."""
+        self.marked: set[int] = set()
+        """The words that have their author's mark."""
+        self._settled: set[int] = set()
+        self._authored: list[TextRun] = []
+        self._last: tuple[set[int], Choice] | None = None
+        if not separate or passage.runs != Passage.of(passage.text).runs:
+            self._read(usual, is_open, separate)
+
+    def _read(
+        self, usual: Counter[Styles], is_open: Callable[[TextRun], bool], separate: bool
+    ) -> None:
+        words = self.scored.words
+        cuts = (self.passage.cut(word.start, word.end) for word in words)
+        # The space in "30 %" may be one that the source cannot have a mark on.
+        runs = [[run for run in cut if not run.text.isspace()] for cut in cuts]
+        spelt = {index for index, word in enumerate(words) if word.kind == "word"}
+        plain = _plain_looks([run for index in sorted(spelt) for run in runs[index]], usual)
+        for index, own in enumerate(runs):
+            if not all(map(is_open, own)) or not (separate or index in spelt):
+                self.locked.add(index)
+            authored = [
+                run
+                for run in own
+                if STARRED in run.styles or (index in spelt and run.styles != plain[run.part])
+            ]
+            if authored:
+                self._authored += authored
+                self.marked.add(index)
+        parts = {run.part for run in self._authored}
+        self._settled = {index for index, own in enumerate(runs) if own[0].part in parts}
+        if not separate:
+            breaks = {i for i in range(1, len(runs)) if runs[i][0].part != runs[i - 1][0].part}
+            self.scored = replace(self.scored, breaks=breaks)
+
+    def alone(self, selection: Selection) -> set[int]:
+        """The words to stress if the passage is taken by itself."""
+        return self.new(selection.choose(self.scored, self.locked), selection)
+
+    def new(self, chosen: set[int], selection: Selection) -> set[int]:
+        """Those of the `chosen` words that may be added beside the author's marks."""
+        if not self._settled:
+            return chosen
+        return (chosen - self._settled) | selection.fixed(self.scored, self.locked)[0]
+
+    def fixed(self, selection: Selection, pins: Mapping[int, bool]) -> tuple[set[int], Set[int]]:
+        """The words that count towards a density already, and those that it may not add."""
+        chosen, barred = selection.fixed(self.scored, self.locked)
+        off = {index for index, state in pins.items() if not state}
+        chosen = (chosen | self.marked | pins.keys()) - off - self.locked
+        return chosen, barred | self._settled | off
+
+    def choice(self, chosen: set[int], pins: Mapping[int, bool]) -> Choice:
+        added = {index for index in chosen | pins.keys() if pins.get(index, True)} - self.locked
+        if self._last is None or self._last[0] != added:
+            emphasis = to_emphasis(self.scored, added)
+            self._last = added, Choice(self.passage, emphasis, self._authored)
+        return self._last[1]
 
 
-def _authored(runs: list[TextRun]) -> list[TextRun]:
-    """The runs that are starred, or are not in the plainest look of their part of the passage."""
-    lengths: dict[int, Counter[Styles]] = defaultdict(Counter)
+def _plain_looks(runs: Sequence[TextRun], usual: Counter[Styles]) -> dict[int, Styles]:
+    """For each part of a passage, its look with the fewest styles, or else the more `usual`."""
+    looks: dict[int, list[Styles]] = defaultdict(list)
     for run in runs:
-        lengths[run.part][run.styles] += len(run.text)
-    plain = {
-        part: min((styles for styles, _ in counts.most_common()), key=len)
-        for part, counts in lengths.items()
+        looks[run.part].append(run.styles)
+    return {
+        part: min(seen, key=lambda styles: (len(styles), -usual[styles]))
+        for part, seen in looks.items()
     }
-    return [run for run in runs if run.styles != plain[run.part] or STARRED in run.styles]

@@ -1,19 +1,28 @@
 """Text in, emphasis out."""
 
 import os
-import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
+from threading import Lock
 
+from phraselight.emphasis.manifest import describe
+from phraselight.emphasis.ranking import Ranking
 from phraselight.emphasis.result import Emphasis
-from phraselight.emphasis.scorer import Ensemble, load_scorer, model_folder
+from phraselight.emphasis.scorer import (
+    MULTILINGUAL,
+    Ensemble,
+    Scorer,
+    load_scorer,
+    model_folder,
+)
 from phraselight.emphasis.selection import Scored, Selection, to_emphasis
 from phraselight.emphasis.tokens import tokenize
-from phraselight.errors import InputError, PhraselightWarning, UsageError
+from phraselight.errors import InputError, UsageError, warn
 from phraselight.runtime.threads import in_chunks
+from phraselight.text.language import ENGLISH, detect_language, language_tag, passage_languages
 from phraselight.text.scripts import has_other_script
-from phraselight.text.words import Unit
+from phraselight.text.words import Unit, with_signs
 
 ModelName = str | os.PathLike[str]
 
@@ -28,15 +37,20 @@ class Emphasizer:
     """A loaded emphasis model.
 
     `model` is the folder of a trained model, or several folders, whose scores are averaged.
-    The default, also named "bundled", is the model inside the package.
+    The default, also named "bundled", is the model inside the package for each text's language.
     """
 
     def __init__(self, model: ModelName | Sequence[ModelName] | None = None) -> None:
         names = [model] if isinstance(model, str | os.PathLike) else model or ["bundled"]
         folders = [model_folder(name if isinstance(name, str) else Path(name)) for name in names]
-        scorers = [load_scorer(folder) for folder in folders]
-        self._scorer = scorers[0] if len(scorers) == 1 else Ensemble(scorers)
-        self._warned = False
+        self._scorers = [load_scorer(folder) for folder in folders]
+        self._multilingual: Scorer | None = None
+        self._loading = Lock()
+        self._calibrated = all(name == "bundled" for name in names)
+        self._warns = not all(
+            name == "bundled" or describe(folder).get("multilingual")
+            for name, folder in zip(names, folders, strict=True)
+        )
         self._models = [
             name if name == "bundled" else folder.absolute()
             for name, folder in zip(names, folders, strict=True)
@@ -52,17 +66,23 @@ class Emphasizer:
         *,
         top: int | None = None,
         share: float | None = None,
+        density: float | None = None,
         always: Iterable[str] = (),
         never: Iterable[str] = (),
+        language: str | None = None,
     ) -> Emphasis:
         """Score the words of `text`, and choose which to stress.
 
-        By default that is the few best: at least one, and at most about a third. `top` sets their
-        number and `share` their share. Words or phrases in `always` and `never` override the model.
+        By default that is the few best: at least one, and about a third at most. `top` sets their
+        number and `share` their share. `density` takes the text for a whole document, and stresses
+        that share of it. Words or phrases in `always` and `never` override the model. A word
+        brings its negation, and the rest of its amount or name.
+
+        `language` is a code such as "de". Without it, the language is detected.
         """
-        selection = Selection.of(top=top, share=share, always=always, never=never)
-        (scored,) = self._score([self._checked(text)])
-        return to_emphasis(scored, selection.choose(scored))
+        selection = Selection.of(top=top, share=share, density=density, always=always, never=never)
+        (scored,) = self._score([self._checked(text)], _language_of(language))
+        return _chosen(selection, scored)
 
     def emphasize_many(
         self,
@@ -70,54 +90,108 @@ class Emphasizer:
         *,
         top: int | None = None,
         share: float | None = None,
+        density: float | None = None,
         always: Iterable[str] = (),
         never: Iterable[str] = (),
+        language: str | None = None,
     ) -> Iterator[Emphasis]:
         """As `emphasize`, for each text: lazily, in order, and on every core."""
         if isinstance(texts, str):
             raise UsageError("emphasize_many takes several texts. For one, call emphasize.")
-        selection = Selection.of(top=top, share=share, always=always, never=never)
-        return (to_emphasis(one, selection.choose(one)) for one in score_many(self, texts))
+        selection = Selection.of(top=top, share=share, density=density, always=always, never=never)
+        return (_chosen(selection, scored) for scored in score_many(self, texts, language))
 
-    def score_tokens(self, tokens: Sequence[str]) -> list[float]:
+    def score_tokens(self, tokens: Sequence[str], *, language: str | None = None) -> list[float]:
         """One score, 0 to 1, for each token of a text that is already tokenised."""
         if isinstance(tokens, str):
             raise UsageError("score_tokens takes a list of tokens. For a text, call emphasize.")
         _check_length(len(tokens), "tokens")
         if not all(isinstance(token, str) for token in tokens):
             raise UsageError("score_tokens takes the tokens of one text, each a str.")
-        return self._scorer.score([tokens])[0].tolist() if len(tokens) else []
+        scorer = self._scorer(_is_english(_language_of(language)(" ".join(tokens))))
+        return scorer.score([tokens])[0].tolist() if len(tokens) else []
 
     def _checked(self, text: str) -> str:
         if not isinstance(text, str):
             raise UsageError(f"a text must be a str, not {type(text).__name__}.")
         _check_length(len(text), "characters")
-        if not self._warned and has_other_script(text):
-            self._warned = True
-            warnings.warn(
-                "the model knows English. Text in other scripts is kept intact, but which of "
-                "its words are stressed is close to chance.",
-                PhraselightWarning,
-                stacklevel=3,
+        if self._warns and has_other_script(text):
+            self._warns = False
+            warn(
+                "the model knows English. Text in other scripts is kept intact, but which of its "
+                "words are stressed is close to chance. The bundled model knows other languages."
             )
         return text
 
-    def _score(self, texts: Sequence[str]) -> list[Scored]:
-        cut = [tokenize(text) for text in texts]
-        scores = iter(self._scorer.score([[token for token, _ in pairs] for pairs in cut if pairs]))
+    def _scorer(self, english: bool) -> Scorer:
+        scorers = self._scorers
+        if not english and "bundled" in self._models and MULTILINGUAL.exists():
+            with self._loading:
+                self._multilingual = self._multilingual or load_scorer(MULTILINGUAL)
+            scorers = [
+                self._multilingual if model == "bundled" else scorer
+                for model, scorer in zip(self._models, scorers, strict=True)
+            ]
+        return scorers[0] if len(scorers) == 1 else Ensemble(scorers)
+
+    def _score(self, texts: Sequence[str], language_of: Callable[[str], str]) -> list[Scored]:
+        cut = [(text, tokenize(text), language_of(text)) for text in texts]
+        batches: dict[bool, list[list[str]]] = {}
+        for _, pairs, language in cut:
+            if pairs:
+                batches.setdefault(_is_english(language), []).append([token for token, _ in pairs])
+        scores = {key: iter(self._scorer(key).score(batch)) for key, batch in batches.items()}
         return [
-            _by_word(text, pairs, next(scores) if pairs else ())
-            for text, pairs in zip(texts, cut, strict=True)
+            Scored(
+                text,
+                *_by_word(text, pairs, next(scores[_is_english(language)]) if pairs else ()),
+                language,
+                self._calibrated,
+            )
+            for text, pairs, language in cut
         ]
 
 
-def score_many(emphasizer: Emphasizer, texts: Iterable[str]) -> Iterator[Scored]:
-    """The scores of each text, with nothing chosen yet: lazily, in order, and on every core."""
+def score_many(
+    emphasizer: Emphasizer, texts: Iterable[str], language: str | None = None
+) -> Iterator[Scored]:
+    """The scores of separate texts, with nothing chosen: lazily, in order, and on every core."""
     checked: Iterable[str] = map(emphasizer._checked, texts)
     # A list is shared out better between the cores than a stream, whose length is unknown.
     if isinstance(texts, list | tuple):
         checked = list(checked)
-    return in_chunks(emphasizer._score, checked, _CHUNK)
+    work = partial(emphasizer._score, language_of=_language_of(language))
+    return in_chunks(work, checked, _CHUNK)
+
+
+def score_passages(
+    emphasizer: Emphasizer, texts: Sequence[str], language: str | None = None
+) -> Iterator[Scored]:
+    """As `score_many`, for the passages of one document, whose language is judged as a whole."""
+    if language is not None:
+        return score_many(emphasizer, texts, language)
+    checked = [emphasizer._checked(text) for text in texts]
+    languages = dict(zip(checked, passage_languages(checked), strict=True))
+    return in_chunks(partial(emphasizer._score, language_of=languages.__getitem__), checked, _CHUNK)
+
+
+def _language_of(language: str | None) -> Callable[[str], str]:
+    if language is None:
+        return detect_language
+    tag = language_tag(language)
+    return lambda _: tag
+
+
+def _is_english(language: str) -> bool:
+    return language[:2] == ENGLISH
+
+
+def _chosen(selection: Selection, scored: Scored) -> Emphasis:
+    if selection.density is None:
+        return to_emphasis(scored, selection.choose(scored))
+    given, barred = selection.fixed(scored)
+    (chosen,) = Ranking([scored], [set()]).cut(selection.density, [given], [barred])
+    return to_emphasis(scored, chosen)
 
 
 def _check_length(length: int, counted: str) -> None:
@@ -128,13 +202,15 @@ def _check_length(length: int, counted: str) -> None:
         )
 
 
-def _by_word(text: str, tokens: Iterable[tuple[str, Unit]], scores: Iterable[float]) -> Scored:
+def _by_word(
+    text: str, tokens: Iterable[tuple[str, Unit]], scores: Iterable[float]
+) -> tuple[list[Unit], list[float]]:
     """A word scores as its best token."""
     best: dict[Unit, float] = {}
     for (_, unit), score in zip(tokens, scores, strict=True):
         if unit.kind != "punctuation":
             best[unit] = max(float(score), best.get(unit, 0.0))
-    return Scored(text, list(best), list(best.values()))
+    return list(with_signs(text, best)), list(best.values())
 
 
 @cache
@@ -148,8 +224,12 @@ def emphasize(
     *,
     top: int | None = None,
     share: float | None = None,
+    density: float | None = None,
     always: Iterable[str] = (),
     never: Iterable[str] = (),
+    language: str | None = None,
 ) -> Emphasis:
     """Choose the words to stress in `text`, with the bundled model. See `Emphasizer.emphasize`."""
-    return bundled().emphasize(text, top=top, share=share, always=always, never=never)
+    return bundled().emphasize(
+        text, top=top, share=share, density=density, always=always, never=never, language=language
+    )

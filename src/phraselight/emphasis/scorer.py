@@ -18,6 +18,7 @@ Texts = Sequence[Sequence[str]]
 """Texts, each as its tokens."""
 
 BUNDLED = Path(__file__).parent / "bundled"
+MULTILINGUAL = BUNDLED / "multilingual"
 
 _CHUNK_TOKENS = 4000
 _PAPER_SCORERS = {

@@ -1,20 +1,24 @@
-"""From scores to a choice of words."""
+"""From scores to a choice of words, in one text."""
 
 import math
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
+from functools import cached_property
 
 from phraselight.emphasis.result import Emphasis, Word
 from phraselight.emphasis.tokens import plain
 from phraselight.errors import UsageError, fraction, whole_number
+from phraselight.text.bonds import Bonds
+from phraselight.text.language import ENGLISH
+from phraselight.text.scripts import UNSPACED_LETTER
 from phraselight.text.words import Unit, find_units
 
-_NEAR_BEST = 0.65
-"""By default a word is stressed if it scores at least this share of the best word's score.
+Phrases = frozenset[tuple[str, ...]]
 
-On the held-out fold of train, this stresses as many words as the annotators' majority does, and
-agrees with them within 0.01 of the best F1.
-"""
+_NEAR_BEST = 0.65
+"""By default a word is stressed if it scores at least this share of the best word's score."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,20 @@ class Scored:
     text: str
     words: Sequence[Unit]
     scores: Sequence[float]
+    language: str = ENGLISH
+    calibrated: bool = False
+    """Whether the model has learnt what filler is, so that low scores mean "nothing here"."""
+    breaks: Container[int] | None = None
+    """The words that start a new paragraph, where that is known."""
+
+    @cached_property
+    def bonds(self) -> Bonds:
+        return Bonds(self.text, self.words, self.language, self.breaks)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """The words as `always` and `never` match them."""
+        return [next(_keys(word.text)) for word in self.words]
 
 
 @dataclass(frozen=True)
@@ -32,8 +50,9 @@ class Selection:
 
     top: int | None = None
     share: float | None = None
-    always: frozenset[tuple[str, ...]] = frozenset()
-    never: frozenset[tuple[str, ...]] = frozenset()
+    density: float | None = None
+    always: Phrases = frozenset()
+    never: Phrases = frozenset()
 
     @classmethod
     def of(
@@ -41,40 +60,71 @@ class Selection:
         *,
         top: int | None = None,
         share: float | None = None,
+        density: float | None = None,
         always: Iterable[str] = (),
         never: Iterable[str] = (),
     ) -> "Selection":
-        if top is not None and share is not None:
-            raise UsageError("top and share do not go together. Give one of them.")
-        top = None if top is None else whole_number("top", top)
-        share = None if share is None else fraction("share", share)
+        amounts = {"top": top, "share": share, "density": density}
+        if len(given := [name for name, value in amounts.items() if value is not None]) > 1:
+            raise UsageError(f"{given[0]} and {given[1]} do not go together. Give one of them.")
         wanted, banned = _phrases(always), _phrases(never)
         if both := wanted & banned:
             raise UsageError(f'"{" ".join(min(both))}" is in both always and never. Drop one.')
-        return cls(top, share, wanted, banned)
+        return cls(
+            None if top is None else whole_number("top", top),
+            None if share is None else fraction("share", share),
+            None if density is None else fraction("density", density),
+            wanted,
+            banned,
+        )
+
+    @property
+    def is_per_text(self) -> bool:
+        """Whether each passage of a document is to be taken by itself."""
+        return self.top is not None or self.share is not None
+
+    def fixed(self, scored: Scored, locked: Set[int] = frozenset()) -> tuple[set[int], Set[int]]:
+        """The indices of the words that are stressed whatever their scores, and that cannot be."""
+        barred = locked | _matches(self.never, scored)
+        chosen = _matches(self.always, scored) - barred
+        # A `top` of 0 asks for the list and nothing else.
+        if chosen and self.top != 0:
+            chosen = chosen.union(*(scored.bonds.unit(index, barred) for index in chosen))
+        return chosen, barred
 
     def choose(self, scored: Scored, locked: Set[int] = frozenset()) -> set[int]:
-        """The indices of the words to stress. Words in `always` count towards the number.
+        """The indices of the words to stress in a text by itself, `density` aside.
 
         `locked` words cannot be marked. They are never chosen, and are no part of a share.
         """
         words, scores = scored.words, scored.scores
-        keys = [_key(word.text) for word in words] if self.always or self.never else []
-        banned = set(_matches(self.never, keys))
-        forced = set(_matches(self.always, keys)) - banned
+        chosen, barred = self.fixed(scored, locked)
         # Bold does nothing to an emoji, so one is chosen only when there is nothing else.
         free = [i for i in range(len(words)) if i not in locked]
         pool = [i for i in free if words[i].kind == "word"] or free
-        ranked = sorted((i for i in pool if i not in banned), key=lambda i: -scores[i])
         if self.top is not None:
-            count = self.top
+            left = self.top - len(chosen & _matches(self.always, scored))
         elif self.share is not None:
-            count = max(self.share > 0, math.floor(self.share * len(pool) + 0.5))
+            left = count_of(self.share, len(pool)) - len(chosen)
         else:
-            count = max(1, round(len(pool) / 3))
-            ranked = [i for i in ranked if scores[i] >= _NEAR_BEST * scores[ranked[0]]]
-        best = [i for i in ranked if i not in forced][: max(0, count - len(forced))]
-        return {*(forced - locked), *best}
+            left = max(1, round(len(pool) / 3)) - len(chosen)
+        least = None
+        for index in sorted(pool, key=scores.__getitem__, reverse=True):
+            if left <= 0 or (least is not None and scores[index] < least):
+                break
+            if not (unit := scored.bonds.unit(index, barred, whole=not self.is_per_text)):
+                continue
+            if least is None and not self.is_per_text:
+                least = _NEAR_BEST * scores[index]
+            if index not in chosen:
+                left -= 1 if self.top is not None else len(unit - chosen)
+                chosen |= unit
+        return chosen
+
+
+def count_of(share: float, words: int) -> int:
+    """A share of some words as a number. Any share above 0 is at least one."""
+    return max(share > 0, math.floor(share * words + 0.5))
 
 
 def to_emphasis(scored: Scored, chosen: Container[int]) -> Emphasis:
@@ -83,25 +133,36 @@ def to_emphasis(scored: Scored, chosen: Container[int]) -> Emphasis:
         Word(word.text, word.start, word.end, score, index in chosen)
         for index, (word, score) in enumerate(zip(scored.words, scored.scores, strict=True))
     )
-    return Emphasis(scored.text, tuple(words))
+    return Emphasis(scored.text, tuple(words), scored.language)
 
 
-def _key(word: str) -> str:
-    return plain(word).casefold()
+def _keys(text: str) -> Iterator[str]:
+    if text.isascii() and text.isalnum():
+        return iter([text.lower()])
+    return (plain(unit.text).casefold() for unit in find_units(text) if unit.kind != "punctuation")
 
 
-def _phrases(entries: Iterable[str]) -> frozenset[tuple[str, ...]]:
+def _phrases(entries: Iterable[str]) -> Phrases:
     phrases = set()
     for entry in [entries] if isinstance(entries, str) else entries:
-        keys = tuple(_key(unit.text) for unit in find_units(entry) if unit.kind != "punctuation")
-        if not keys:
+        if not (keys := tuple(_keys(entry))):
             raise UsageError(f'always and never take words, and "{entry}" has none.')
         phrases.add(keys)
     return frozenset(phrases)
 
 
-def _matches(phrases: frozenset[tuple[str, ...]], keys: list[str]) -> Iterator[int]:
+def _matches(phrases: Phrases, scored: Scored) -> set[int]:
+    found: set[int] = set()
     for length in {len(phrase) for phrase in phrases}:
-        for start in range(len(keys) - length + 1):
-            if tuple(keys[start : start + length]) in phrases:
-                yield from range(start, start + length)
+        runs = zip(*(scored.keys[step:] for step in range(length)), strict=False)
+        for start, run in enumerate(runs):
+            if run in phrases:
+                found.update(range(start, start + length))
+    # Where no spaces part the words, a phrase may be cut one way alone and another in a text.
+    for spelt in map("".join, phrases if not scored.text.isascii() else ()):
+        if UNSPACED_LETTER.search(spelt):
+            for match in re.finditer(re.escape(spelt), scored.text, re.IGNORECASE):
+                first = bisect_right(scored.words, match.start(), key=lambda word: word.end)
+                stop = bisect_left(scored.words, match.end(), key=lambda word: word.start)
+                found.update(range(first, stop))
+    return found

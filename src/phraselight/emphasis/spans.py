@@ -1,7 +1,7 @@
 """A text with its stressed words: all that a writer of markup needs to know."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 
@@ -32,6 +32,8 @@ Part = TypeVar("Part", Word, Span)
 class StressedText:
     text: str
     words: tuple[Word, ...]
+    language: str | None = field(default=None, compare=False)
+    """The language that was given or detected, such as "de" or "pt-BR"."""
 
     @property
     def spans(self) -> tuple[Span, ...]:
@@ -39,7 +41,7 @@ class StressedText:
         for word in self.words:
             if not word.emphasized:
                 continue
-            if edges and not self.text[edges[-1][1] : word.start].strip(" \u00a0"):
+            if edges and not self.text[edges[-1][1] : word.start].strip(" \u00a0\u202f"):
                 edges[-1] = (edges[-1][0], word.end)
             else:
                 edges.append((word.start, word.end))
@@ -50,7 +52,8 @@ def rewritten(
     text: str, parts: Iterable[Part], write: Callable[[Part], str], escape: Callable[[str], str]
 ) -> str:
     """`text` with each of its `parts` as `write` gives it, and the rest as `escape` does."""
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for part in parts:
         pieces += [escape(text[done : part.start]), write(part)]
         done = part.end

@@ -26,10 +26,10 @@ def find_amounts(wording: Wording) -> Iterator[range]:
 
 
 def _is_number(wording: Wording, index: int) -> bool:
-    key, numbers = wording.keys[index], wording.lexicon.number
+    key, words = wording.keys[index], wording.lexicon
     if not key.isalpha() and _DIGITS.fullmatch(key):
         return True
-    return all(letter in numbers for letter in key) if wording.lexicon.counters else key in numbers
+    return all(map(words.is_number, key)) if words.counters else words.is_number(key)
 
 
 def _leads(wording: Wording, index: int) -> bool:
@@ -61,7 +61,8 @@ def _follows(wording: Wording, index: int) -> int:
     if _is_number(wording, index):
         if key[0].isdigit() and gap:
             return int(before[-1].isdigit() and _THOUSANDS.match(key) is not None)
-        return int(after_number or not gap)
+        is_counting = key in words.counting.words and before in words.counting.words
+        return int((after_number and not is_counting) or not gap)
     if words.counters and UNSPACED_LETTER.match(key):
         return int(after_number and len(key) <= 6 and not words.is_light(key))
     if not gap and not UNSPACED_LETTER.match(key):

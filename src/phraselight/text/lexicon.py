@@ -68,6 +68,8 @@ class Lexicon:
     ends_negation: WordList
     """What follows these is not negated: "not only cheap", "never stop learning"."""
     number: WordList
+    counting: WordList
+    """More numbers, of which two side by side are not one: "three two one"."""
     unit: WordList
     before_number: WordList
     name: WordList
@@ -80,6 +82,9 @@ class Lexicon:
     capital_nouns: bool
     counters: bool
     """Whether any short word that touches a number is its unit."""
+
+    def is_number(self, key: str) -> bool:
+        return key in self.counting.words or key in self.number
 
     def is_light(self, key: str) -> bool:
         """Whether a word says little by itself."""

@@ -71,12 +71,12 @@ def _may_start(wording: Wording, index: int) -> bool:
     if not _is_part(wording, index):
         return False
     if wording.starts_sentence(index):
-        return key not in words.ordinary and key not in words.number
+        return key not in words.ordinary and not words.is_number(key)
     if not words.capital_nouns:
         return True
     # "eine Tasse Kaffee", "20 Prozent Rabatt": a noun follows an article or a number.
     before = wording.keys[index - 1]
-    return not (before in words.determiner or before in words.number or before[-1].isdigit())
+    return not (before in words.determiner or words.is_number(before) or before[-1].isdigit())
 
 
 def _end_in_headline(wording: Wording, start: int) -> int:

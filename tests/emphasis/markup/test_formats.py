@@ -129,6 +129,18 @@ def test_each_voice_gets_a_tag_it_takes_with_the_closing_punctuation_inside(opti
 
 
 @pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("Bring your friends", {}, 'xml:lang="en-US"'),
+        ("Wir backen jeden Morgen", {}, 'xml:lang="de"'),
+        ("Wir backen jeden Morgen", {"engine": "azure"}, '"de-DE"><voice name="de-DE-Katja'),
+    ],
+)
+def test_ssml_follows_the_language_of_the_text(text, options, expected):
+    assert expected in result(text).to("ssml", **options)
+
+
+@pytest.mark.parametrize(
     ("format", "options", "expected"),
     [
         ("markdown", {"style": "italic"}, "We *go*."),

@@ -49,9 +49,11 @@ def write(document: Document[Deck], choices: list[Choice], conversion: Conversio
 def _slide_runs(root: Element, places: Places) -> Iterator[TextRun]:
     """A slide's text is one passage, with each paragraph a part of it."""
     roles = [(paragraph, _role(paragraph)) for paragraph in root.iter(qn("a:p"))]
+    is_title_slide = any(holder.get("type") == "ctrTitle" for holder in root.iter(qn("p:ph")))
+    body: Role = "subtitle" if is_title_slide else "body"
     for part, (paragraph, role) in enumerate(sorted(roles, key=lambda r: r[1] != "title")):
         if role != "furniture":
-            yield from _runs(paragraph, places, part, "body" if role == "body" else "title")
+            yield from _runs(paragraph, places, part, body if role == "body" else "title")
             yield gap("\n")
 
 

@@ -24,7 +24,7 @@ _BLOCKS = {"speak", "voice", "p", "s", "par", "seq", "media"}
 _HOLDING_MARKS = {*_BLOCKS, "lang", "prosody", "express-as", "domain", "effect", "emotion", "style"}
 _UNSPOKEN = {"audio", "desc", "metadata", "backgroundaudio"}
 _SENTENCE_END = re.compile(r"""[.!?…]["'”’)]*+\s++(?=[^a-z])|[。！？]""")
-_STRESS = {engine.marks[0] for engine in ENGINES.values()}
+_STRESS = {opening for opening, _ in ENGINES.values()}
 
 
 class _Edit(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from phraselight.documents.conversion import Conversion
+from phraselight.documents.conversion import LARGEST_DOCUMENT, Conversion
 from phraselight.documents.document import Choice, Document
 from phraselight.documents.passage import Passage
 from phraselight.emphasis.emphasizer import LONGEST_TEXT
@@ -41,8 +41,27 @@ class Lines:
 
 def read(conversion: Conversion) -> Iterator[Document[Lines]]:
     conversion.options.markup(conversion.target)
-    for index, lines in enumerate(read_lines(conversion.source, conversion.options.encoding)):
+    parts = read_lines(conversion.source, conversion.options.encoding)
+    is_whole = conversion.options.density is not None
+    for index, lines in enumerate([_joined(parts, conversion.name)] if is_whole else parts):
         yield replace(as_document(lines), first=not index)
+
+
+def _joined(parts: Iterator[Lines], name: str) -> Lines:
+    """A density is a share of the whole, so nothing can be marked until all has been read."""
+    texts: list[str] = []
+    ends: list[str] = []
+    mark, size = b"", 0
+    for part in parts:
+        texts += part.texts
+        ends += part.ends
+        mark, size = mark or part.mark, size + len(part.texts) + sum(map(len, part.texts))
+        if size > LARGEST_DOCUMENT:
+            raise InputError(
+                f"{name} is over the limit of {LARGEST_DOCUMENT:,} characters for one document. "
+                "Split it, or leave out --density."
+            )
+    return Lines(texts, ends, part.encoding, mark, last=True)
 
 
 def as_document(lines: Lines) -> Document[Lines]:
@@ -88,7 +107,7 @@ def write(document: Document[Lines], choices: list[Choice], conversion: Conversi
     lines, output, target = document.body, conversion.output, conversion.target
     markup = conversion.options.markup(target)
     is_page = target == "html" and output and output.suffix.lower() in (".html", ".htm")
-    head, tail = PAGE if is_page else markup.frame
+    head, tail = PAGE if is_page else ("", "")
     bodies = [markup.body(choice.shown) for choice in choices]
     if target == "markdown" and not conversion.options.heatmap:
         bodies = [

@@ -13,6 +13,7 @@ from phraselight.emphasis.markup.look import Look
 from phraselight.emphasis.markup.markdown import to_markdown
 from phraselight.emphasis.spans import StressedText
 from phraselight.errors import UsageError
+from phraselight.text.language import detect_language
 
 FORMATS = ("ansi", "markdown", "html", "json", "ssml")
 
@@ -26,8 +27,7 @@ class Markup:
 
     format: str
     body: Callable[[StressedText], str]
-    frame: tuple[str, str] = ("", "")
-    """What a document has before and after the bodies of its texts."""
+    speech: ssml.Profile | None = None
 
     @classmethod
     def of(
@@ -45,7 +45,7 @@ class Markup:
             raise UsageError(f"a heatmap cannot be {format}. Choose one of: {', '.join(_SHADED)}.")
         if format == "ssml":
             profile = ssml.profile(engine, voice)
-            return cls(format, partial(ssml.to_ssml, profile=profile), profile.frame)
+            return cls(format, partial(ssml.to_ssml, profile=profile), profile)
         if engine or voice:
             raise UsageError(f"engine and voice are for ssml, not {format}. Ask for ssml.")
         if format == "json":
@@ -53,4 +53,8 @@ class Markup:
         return cls(format, partial((_SHADED if heatmap else _MARKED)[format], look=look))
 
     def write(self, emphasis: StressedText) -> str:
-        return self.body(emphasis).join(self.frame)
+        """A text as a document by itself."""
+        if self.speech is None:
+            return self.body(emphasis)
+        language = emphasis.language or detect_language(emphasis.text)
+        return self.body(emphasis).join(self.speech.frame(language))
