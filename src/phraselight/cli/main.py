@@ -2,7 +2,6 @@
 
 import os
 import re
-import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -10,7 +9,8 @@ from typing import Annotated
 
 import typer
 
-from phraselight.cli.terminal import reporting, say
+from phraselight.cli.stopping import stoppable
+from phraselight.cli.terminal import prepare_streams, reporting, say
 from phraselight.errors import PhraselightError, UsageError
 
 # Each is a module of this package, with a function or a group of commands of the same name.
@@ -94,9 +94,9 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
-    # A plain kill then unwinds as Ctrl-C does, and takes its unfinished files with it.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
-    code = run(sys.argv[1:])
+    prepare_streams()
+    with stoppable():
+        code = run(sys.argv[1:])
     try:
         sys.stdout.flush()
     except OSError:

@@ -1,17 +1,44 @@
 """Progress, notes, warnings and errors, all on standard error."""
 
+import io
 import logging
+import os
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from phraselight import progress
-from phraselight.errors import PhraselightWarning
+from phraselight.errors import OutputError, PhraselightWarning
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
+
+
+def prepare_streams() -> None:
+    """Make standard output and error safe to write any text to, even if they are closed."""
+    # Otherwise the next file opened would get a closed stream's number, and libraries' messages.
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(spare, True)
+    os.close(spare)
+    sys.stdout = sys.stdout or io.TextIOWrapper(_ClosedOutput(), write_through=True)
+    sys.stderr = sys.stderr or io.TextIOWrapper(io.FileIO(2, "w", closefd=False))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows gives a redirected stream a legacy code page. Results are UTF-8 regardless.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+class _ClosedOutput(io.BytesIO):
+    def write(self, data: Any) -> int:
+        if data:
+            raise OutputError("standard output is closed. Open it, or name a file with -o.")
+        return 0
+
+    def writelines(self, lines: Iterable[Any]) -> None:
+        self.write(b"".join(lines))
 
 
 def say(message: str) -> None:

@@ -10,6 +10,8 @@ from pathlib import Path
 from phraselight.errors import OutputError, UsageError
 from phraselight.files import replacing
 
+_drafts: set[Path] = set()
+
 
 def check_writable(path: Path, *, folder: bool = False, kind: str | None = None) -> None:
     """Fail now, before any long work, if `path` could not be written later.
@@ -110,9 +112,21 @@ def naming_faults(path: Path) -> Iterator[None]:
 def _draft(path: Path) -> Iterator[Path]:
     """A free name beside `path`. Whatever is left under it is deleted."""
     draft = path.with_name(f".draft-{os.getpid()}-{secrets.token_hex(4)}{path.suffix}")
+    _drafts.add(draft)
     try:
         yield draft
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
-        with suppress(OSError):
-            draft.unlink()
+        _discard(draft)
+
+
+def discard_drafts() -> None:
+    """Delete every unfinished file, for a process that has to end without unwinding."""
+    for draft in list(_drafts):
+        _discard(draft)
+
+
+def _discard(draft: Path) -> None:
+    shutil.rmtree(draft, ignore_errors=True)
+    with suppress(OSError):
+        draft.unlink()
+    _drafts.discard(draft)
