@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from phraselight.errors import InputError, PhraselightError, PhraselightWarning, UsageError
-from phraselight.files.decoding import decode, read_blocks, read_bytes, read_text
+from phraselight.files.decoding import decode, encodable, read_blocks, read_bytes, read_text
 
 TEXT = "Crème brûlée, “€5”\r\nsecond line\n"
 
@@ -114,3 +114,21 @@ def test_any_bytes_give_text_or_a_clear_error(data):
         assert str(error).startswith("a")
     else:
         assert decode(decoded.encode(decoded.text), name="a", encoding=decoded.encoding) == decoded
+
+
+@pytest.mark.parametrize("stray", [b"\xe9", "永".encode()[:2], b"\xed\xa0\xbd"])
+@pytest.mark.parametrize(("mark", "encoding"), [(b"", "utf-8"), (codecs.BOM_UTF8, None)])
+@pytest.mark.parametrize("tail", [b"", " déjà\n".encode() * 20_000 + b"\xff"], ids=["end", "more"])
+def test_utf_8_keeps_its_stray_bytes_with_one_warning(tmp_path, stray, mark, encoding, tail):
+    (path := tmp_path / "a.txt").write_bytes(data := mark + "crème\ncaf".encode() + stray + tail)
+    with pytest.warns(PhraselightWarning, match="line 2: byte 0x.. is not valid utf-8") as caught:
+        decoded = read_text(path, encoding=encoding)
+        assert streamed(path, encoding=encoding) == decoded.text
+    assert (len(caught), decoded.encode(decoded.text)) == (2, data)
+    assert encodable(decoded.text).startswith("crème\ncaf" + "\ufffd" * len(stray))
+
+
+@pytest.mark.parametrize("text", ["plain caf", "crème brûlée, caf", "永远学习 caf"])
+def test_a_stray_byte_with_no_encoding_named_gets_the_flag(text):
+    with warnings.catch_warnings(action="error"), pytest.raises(Exception, match="--encoding"):
+        decode(text.encode() + b"\x81 and more\n", name="a")

@@ -24,11 +24,16 @@ _COMMON = ["ascii", "utf-8-sig", "utf-16", "utf-32", *_UNICODE, *_LEGACY]
 # Valid UTF-8 is taken as it is, unless it has signs of UTF-16 or of being no text at all.
 _DOUBTFUL = re.compile(rb"\0[^\0]|\A(?:\0|%PDF-|PK\x03\x04)")
 _BLOCK = 1 << 16
+_SAMPLE = 1 << 18
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
 class Decoded:
-    """A file's text, without its byte-order `mark`."""
+    """A file's text, without its byte-order `mark`.
+
+    A stray byte in UTF-8 stands in it as a lone surrogate, which `encode` turns back.
+    """
 
     text: str
     encoding: str
@@ -36,7 +41,12 @@ class Decoded:
 
     def encode(self, text: str) -> bytes:
         """Save `text` as this file was saved."""
-        return self.mark + text.encode(self.encoding)
+        return self.mark + text.encode(self.encoding, "surrogateescape")
+
+
+def encodable(text: str) -> str:
+    """`text` with U+FFFD for each stray byte or half character, and so of the same length."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def name_of(path: Path) -> str:
@@ -72,6 +82,8 @@ def read_blocks(path: Path, *, encoding: str | None = None) -> Iterator[Decoded]
 
 def detect(data: bytes) -> tuple[str | None, str]:
     """The encoding of `data`, or None if it is not text, and its media type."""
+    if data.startswith(codecs.BOM_UTF8):
+        return "utf-8", "text/plain"
     if not _DOUBTFUL.search(data, 0, 4096):
         with suppress(UnicodeDecodeError):
             data.decode()
@@ -82,7 +94,7 @@ def detect(data: bytes) -> tuple[str | None, str]:
 
     # The escapes of colored text, or the Ctrl-Z that ends a DOS file, would make it binary.
     data = data.replace(b"\x1b[", b" [").removesuffix(b"\x1a")
-    found = chardet.detect(data, max_bytes=len(data), include_encodings=_COMMON, compat_names=False)
+    found = chardet.detect(data, max_bytes=_SAMPLE, include_encodings=_COMMON, compat_names=False)
     return found["encoding"], found["mime_type"] or "application/octet-stream"
 
 
@@ -112,7 +124,7 @@ def _unsplit(blocks: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def _decode(blocks: Iterator[bytes], name: str, encoding: str | None) -> Iterator[Decoded]:
-    """A piece for each block, and a last one. Fails on the first byte that does not fit."""
+    """A piece for each block, and a last one. Only UTF-8 may have bytes that do not fit."""
     first = next(blocks, b"")
     codec = _guess(first, name) if encoding is None else _named(encoding, first)
     mark = _MARKS[codec] if codec in _MARKS and first.startswith(_MARKS[codec]) else b""
@@ -126,11 +138,18 @@ def _decode(blocks: Iterator[bytes], name: str, encoding: str | None) -> Iterato
         try:
             text = decoder.decode(block or b"", final=block is None)
         except UnicodeDecodeError as error:
-            lines += error.object[: error.start].decode(codec, "replace").count("\n")
-            raise InputError(
-                f"{name}, line {lines + 1}: byte 0x{error.object[error.start]:02X} is not valid "
-                f"{codec}. Mend the line, or name the file's encoding with --encoding."
-            ) from error
+            line = lines + error.object[: error.start].decode(codec, "replace").count("\n") + 1
+            fault = f"{name}, line {line}: byte 0x{error.object[error.start]:02X} is not valid"
+            if codec != "utf-8":
+                raise InputError(
+                    f"{fault} {codec}. Mend the line, or name the file's encoding with --encoding."
+                ) from error
+            warn(
+                f"{fault} utf-8. Such bytes are kept as they are, and read as no letter. "
+                "If the file is in another encoding, name that with --encoding."
+            )
+            decoder.errors = "surrogateescape"
+            text = decoder.decode(block or b"", final=block is None)
         yield Decoded(text, codec, mark)
         mark, lines = b"", lines + text.count("\n")
 
@@ -138,12 +157,16 @@ def _decode(blocks: Iterator[bytes], name: str, encoding: str | None) -> Iterato
 def _guess(data: bytes, name: str) -> str:
     encoding, media_type = detect(data)
     if encoding is None:
-        raise InputError(f"{name} is not text: it looks like {media_type}.")
+        raise InputError(
+            f"{name} is not text: it looks like {media_type}. "
+            "If it is text, name its encoding with --encoding."
+        )
     codec = _named("utf-8" if encoding == "ascii" else encoding, data)
     if codec not in _MARKS:
         warn(
             f"{name} is not UTF-8, and was read as {codec.replace('cp125', 'Windows-125')}. "
-            "If letters look wrong, name its encoding with --encoding."
+            "If letters look wrong, name its encoding with --encoding, or give --encoding utf-8 "
+            "if it only has a stray byte."
         )
     return codec
 

@@ -35,7 +35,6 @@ Record: TypeAlias = tuple[int, Row]
 """A row, after the number of the line that it starts on."""
 
 _PADDED = re.compile(r"0+(?:\.(0+))?")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -78,11 +77,6 @@ def is_number(cell: Cell) -> bool:
 
 def is_blank(cell: Cell) -> bool:
     return not cell.strip() if isinstance(cell, str) else cell is None or cell is Absent.KEY
-
-
-def encodable(text: str) -> str:
-    """`text` without half characters, which JSON can spell but UTF-8 cannot."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def _shown(cell: Formatted) -> str:

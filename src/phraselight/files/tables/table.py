@@ -8,8 +8,9 @@ from dataclasses import KW_ONLY, dataclass, field
 from itertools import islice
 
 from phraselight.errors import InputError, UsageError, warn
+from phraselight.files.decoding import encodable
 from phraselight.files.tables import formulas, names
-from phraselight.files.tables.cells import Row, as_text, encodable
+from phraselight.files.tables.cells import Row, as_text
 from phraselight.files.tables.numbers import looks_numeric, read_weights
 
 logger = logging.getLogger(__name__)
@@ -57,9 +58,9 @@ class Table:
     def texts(self, column: str | None, *, flag: str = "--column") -> list[str]:
         """A column's cells as text. None means the obvious column of phrases."""
         index = self._obvious(flag) if column is None else self._find(column, flag)
-        texts = (as_text(row[index]) for row in self.rows)
+        texts = (encodable(as_text(row[index])) for row in self.rows)
         # A CSV file that we wrote must give back the phrases that went into it.
-        return list(map(formulas.unescape if self.delimiter else encodable, texts))
+        return list(map(formulas.unescape, texts) if self.delimiter else texts)
 
     def numbers(self, column: str, *, flag: str) -> list[float]:
         """A column's cells as numbers of 0 or more. A blank is 0."""

@@ -95,7 +95,10 @@ def table_bytes(
         return stream.getvalue()
     # Whoever saved semicolons has a spreadsheet that expects them.
     delimiter = "\t" if chosen == "tsv" else ";" if table.delimiter == ";" else ","
-    writer = csv.writer(_Lines(stream, for_excel=path is not None), delimiter=delimiter)
+    # A text file's stray bytes go out as they came in. JSON's half characters have no bytes.
+    errors = "backslashreplace" if table.typed else "surrogateescape"
+    lines = _Lines(stream, errors, for_excel=path is not None)
+    writer = csv.writer(lines, delimiter=delimiter)
     for row in chain([(*table.header, *new_names)], extended(table.rows)):
         texts = map(as_text, row)
         writer.writerow(map(formulas.escape, texts) if escape_formulas else texts)
@@ -153,11 +156,12 @@ class _Lines:
     The module always ends them in CRLF, because it quotes only the line ends that it writes.
     """
 
-    def __init__(self, stream: BinaryIO, *, for_excel: bool) -> None:
+    def __init__(self, stream: BinaryIO, errors: str, *, for_excel: bool) -> None:
         self._stream = stream
+        self._errors = errors
         self._end = b"\r\n" if for_excel else b"\n"
         if for_excel:
             stream.write(codecs.BOM_UTF8)
 
     def write(self, line: str) -> None:
-        self._stream.write(line[:-2].encode(errors="backslashreplace") + self._end)
+        self._stream.write(line[:-2].encode(errors=self._errors) + self._end)

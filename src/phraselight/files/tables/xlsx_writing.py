@@ -13,7 +13,8 @@ from typing import Any
 
 from phraselight.errors import OutputError
 from phraselight.files.atomic import naming_faults
-from phraselight.files.tables.cells import Cell, Formatted, JsonNumber, Row, as_text, encodable
+from phraselight.files.decoding import encodable
+from phraselight.files.tables.cells import Cell, Formatted, JsonNumber, Row, as_text
 from phraselight.files.tables.table import Table
 
 MAX_ROWS = 1_048_575
