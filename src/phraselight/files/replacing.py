@@ -77,7 +77,7 @@ def check_manifest(path: Path) -> None:
     """Fail unless the manifest at `path` is one that Phraselight wrote."""
     check_unlocked(path)
     try:
-        fields = json.loads(read_text(path, encoding="utf-8").text)
+        fields = json.loads(read_text(path).text)
     except (ValueError, RecursionError, InputError):
         fields = None
     keys = _MANIFEST_KEYS.get(path.name, set())
