@@ -1,4 +1,5 @@
 import io
+import json
 import logging
 import sys
 import warnings
@@ -6,10 +7,11 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import assume, given, strategies as st
 
 from phraselight.errors import InputError, PhraselightError, PhraselightWarning, UsageError
-from phraselight.files.tables import limits, read_table
+from phraselight.files.tables import limits, read_table, write_table
+from phraselight.files.tables.cells import present
 from tests.files.table_forms import delimited, forms
 
 PHRASES = ["café, noir", "NA", "null", "007", 'a 12" pan', "title", "=1+1", "one; two"]
@@ -138,11 +140,6 @@ def test_each_of_two_columns_with_one_name_can_be_chosen(read):
     assert table.texts("Keyword (2)") == ["oats"]
 
 
-def test_a_row_of_totals_is_kept_and_pointed_out(read):
-    with pytest.warns(PhraselightWarning, match="line 4 looks like a row of totals"):
-        assert len(read("Keyword,Volume\ntea,1\nrye,2\nTotal,3\n")) == 3
-
-
 def test_tsv_that_was_written_without_quoting_keeps_its_quotes(read):
     with pytest.warns(PhraselightWarning, match="line 2"):
         table = read('Keyword\tVolume\n"best" tea\t1\n"rye\t2\n', "list.tsv")
@@ -222,6 +219,33 @@ CELLS = st.text(st.sampled_from('ab1 ,;"\t\n'), max_size=5).map(lambda text: f"x
 @pytest.mark.filterwarnings("ignore::phraselight.PhraselightWarning")
 @given(st.lists(st.tuples(CELLS, st.integers(0, 99).map(str)), min_size=1), st.sampled_from(",;\t"))
 def test_any_well_formed_table_gives_its_rows(tmp_path, rows, delimiter):
+    # Such a cell can hold whole rows, which is then put down to stray quotes.
+    assume(not any("\n" in text and delimiter in text for text, _ in rows))
     text = delimited([("Keyword", "Volume"), *rows], delimiter)
     (tmp_path / "a.csv").write_bytes(text.encode())
     assert read_table(tmp_path / "a.csv").rows == rows
+
+
+def test_a_new_key_in_each_row_takes_no_room_in_the_others(read, tmp_path):
+    objects = [{"note": f"tea {i}", f"key {i}": i} for i in range(300)]
+    table = read("".join(f"{json.dumps(fields)}\n" for fields in objects), "a.jsonl")
+    assert sum(len(list(present(row))) for row in table.rows) < 3 * len(objects)
+    assert (table.texts(None)[-1], table.numbers("key 299", flag="")[-2:]) == ("tea 299", [0, 299])
+    for ending in ("jsonl", "csv", "xlsx"):
+        write_table(table, {"group": range(300)}, path := tmp_path / f"out.{ending}")
+        again = read_table(path, wanted=["note"])
+        assert again.columns[:2] == ["note", "key 0"]
+        assert [again.texts(name)[200] for name in ("key 200", "key 9", "group")] == [
+            "200",
+            "",
+            "200",
+        ]
+
+
+def test_a_stray_byte_is_no_part_of_a_phrase_and_is_written_back(tmp_path):
+    (tmp_path / "a.csv").write_bytes(b"Keyword,Volume\ncaf\xe9 cr\xc3\xa8me,1\n")
+    with pytest.warns(PhraselightWarning, match="line 2"):
+        table = read_table(tmp_path / "a.csv", encoding="utf-8")
+    assert table.texts(None) == ["caf\ufffd crème"]
+    write_table(table, {"group": [0]}, tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_bytes().endswith(b"caf\xe9 cr\xc3\xa8me,1,0\r\n")

@@ -121,7 +121,7 @@ def test_a_number_too_large_for_a_sheet_is_written_as_text(tmp_path, number):
     [
         (b"</sheetData>", b"", "damaged"),
         (b"<v>7<", b"<v>seven<", "damaged"),
-        (b'<row r="3"', b'<row r="99999999999"', "limit of 1,000 rows"),
+        (b'<c r="B3"', b'<c r="XFD1048576"', "limit of 1,000 rows"),
     ],
 )
 def test_a_broken_sheet_gets_a_message(tmp_path, monkeypatch, old, new, cause):

@@ -44,8 +44,8 @@ _WRITTEN = {ending: name for ending, name in ENDINGS.items() if name != "text"} 
 }
 _SAVE_AS = {
     **dict.fromkeys((".ppt", ".odp", ".key", ".pptm", ".ppsx", ".potx"), ".pptx"),
-    **dict.fromkeys((".xls", ".ods", ".numbers"), ".xlsx"),
     **dict.fromkeys((".doc", ".docm", ".dotx", ".odt", ".pages", ".rtf", ".pdf"), ".docx"),
+    ".numbers": ".xlsx",
     **dict.fromkeys((".sbv", ".sub", ".ttml", ".dfxp", ".scc"), ".srt or .vtt"),
 }
 _PARTICULAR = {
@@ -91,6 +91,8 @@ def plan(
         raise UsageError(f"--preset writes ass, not {target}. Leave out --to.")
     if output and into_folder and name not in (target, "table"):
         output = output.with_suffix((_MARKUP_ENDINGS | FORMATS).get(target, (".ans",))[0])
+    if output and into_folder and output.suffix.lower() in (".xls", ".ods"):
+        output = output.with_suffix(".xlsx")
     # The text as it was could not be had back from a script, a page or scores.
     is_same_form = target == name or (name, target) == ("text", "markdown")
     if output and not stays_table and (options.preset or options.heatmap or not is_same_form):

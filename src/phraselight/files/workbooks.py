@@ -5,7 +5,6 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from io import BytesIO
 from pathlib import Path
 
 from phraselight.files.archives import MAX_UNPACKED
@@ -31,7 +30,7 @@ _SIGN = re.compile(rb"<(?:\w+:)?(?:(%b))" % b")|(".join(_SIGNS.values()))
 _SHEET = re.compile(rb'<(?:\w+:)?sheet [^>]*?\bname="([^"]*)"')
 
 
-def extras_of(path: Path | BytesIO) -> str:
+def extras_of(path: Path) -> str:
     """What replacing the workbook would lose, as a list for a message. It may be empty."""
     sheets: list[str] = []
     signs: set[int | None] = set()
@@ -49,7 +48,7 @@ def extras_of(path: Path | BytesIO) -> str:
     return ", ".join(extras)
 
 
-def _xml(path: Path | BytesIO) -> Iterator[bytes]:
+def _xml(path: Path) -> Iterator[bytes]:
     """The XML of every part but the theme, in pieces that split no tag."""
     with zipfile.ZipFile(path) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:

@@ -11,6 +11,6 @@ FORMATS = {
     "ass": (".ass", ".ssa"),
     "whisper": (".json",),
     "pptx": (".pptx",),
-    "table": (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson"),
+    "table": (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".jsonl", ".ndjson"),
 }
 """Each module's name, and the endings of its files. It is imported only when one is met."""

@@ -1,4 +1,4 @@
-"""Tables as people save them: text, CSV, TSV, JSON Lines and xlsx."""
+"""Tables as people save them: text, CSV, TSV, JSON Lines and workbooks."""
 
 from phraselight.files.tables.reading import read_table
 from phraselight.files.tables.table import Table

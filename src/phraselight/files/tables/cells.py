@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from enum import Enum
@@ -30,12 +31,38 @@ class Formatted:
 
 
 Cell: TypeAlias = "str | float | Formatted | Absent | list[Cell] | dict[str, Cell] | None"
-Row: TypeAlias = tuple[Cell, ...]
-Record: TypeAlias = tuple[int, Row]
+Cells: TypeAlias = tuple[Cell, ...]
+Row: TypeAlias = "Cells | SparseRow"
+Record: TypeAlias = tuple[int, Cells]
 """A row, after the number of the line that it starts on."""
 
 _PADDED = re.compile(r"0+(?:\.(0+))?")
 _encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+@dataclass(slots=True)
+class SparseRow:
+    """A JSON object that has few of its table's keys. Its `cells` are in order, by column."""
+
+    cells: dict[int, Cell]
+    width: int
+
+    def __len__(self) -> int:
+        return self.width
+
+    def __getitem__(self, column: int) -> Cell:
+        return self.cells.get(column, Absent.KEY)
+
+    def __iter__(self) -> Iterator[Cell]:
+        return map(self.__getitem__, range(self.width))
+
+    def __add__(self, more: tuple[Cell, ...]) -> "SparseRow":
+        return SparseRow(self.cells | dict(enumerate(more, self.width)), self.width + len(more))
+
+
+def present(row: Row) -> Iterable[tuple[int, Cell]]:
+    """Columns and their cells, in time that does not grow with the keys that a row lacks."""
+    return row.cells.items() if isinstance(row, SparseRow) else enumerate(row)
 
 
 def as_text(cell: Cell) -> str:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from phraselight.errors import InputError, warn
-from phraselight.files.tables import limits, names
+from phraselight.files.tables import limits, names, stray_quotes
 from phraselight.files.tables.cells import Record, Row, as_text
 from phraselight.files.tables.grid import build_table, empty, head_of
-from phraselight.files.tables.header import find_header
+from phraselight.files.tables.header import comments_in, find_header
 from phraselight.files.tables.table import Table
 
 # Not str.splitlines, which also breaks at characters that belong to a phrase.
@@ -65,22 +65,37 @@ class _StrayQuoteError(Exception):
 
 
 def _records(text: str, dialect: _Dialect, name: str, *, strict: bool = True) -> Iterator[Record]:
+    source: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for match in _LINE.finditer(text):
+            source.append(match[0])
+            yield match[0]
+
     reader = csv.reader(
-        (match[0] for match in _LINE.finditer(text)),
+        lines(),
         delimiter=dialect.delimiter,
         quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
         skipinitialspace=dialect.spaced,
         strict=strict,
     )
-    line = 1
+    check = stray_quotes.Check(name, dialect.delimiter, dialect.spaced)
+    line, width = 1, 0
     try:
         for row in reader:
             if strict and len(row) > limits.MAX_COLUMNS:
                 raise limits.too_wide(f"{name}, line {line}")
             if strict and row and max(map(len, row)) > limits.MAX_CELL_LENGTH:
                 raise limits.too_long(f"{name}, line {line}")
-            yield line, tuple(row)
+            if len(source) == 1:
+                yield line, tuple(row)
+                width = len(row) or width
+            else:
+                yield from enumerate(check.rows(row, source, width, line), start=line)
             line = reader.line_num + 1
+            source.clear()
+        if strict:
+            check.report()
     except csv.Error as error:
         if not strict:
             return
@@ -116,7 +131,9 @@ def _sniff(sample: str, suffix: str, header: bool | None, wanted: Sequence[str])
         elif is_table or delimiter == "\t":
             # "Paris, France" below a row without a comma is a phrase in a single column.
             split = sum(len(row if is_table else list(filter(None, row))) > 1 for _, row in head)
-            plausible = 2 * split > len(head) and not (spaced and len(head[0][1]) == 1)
+            plausible = 2 * split > len(head) - comments_in(head) and not (
+                spaced and len(head[0][1]) == 1
+            )
         else:
             plausible = even == 1 and len(head) > 1 and not spaced
             plausible = plausible and (suffix != ".txt" or bool(header))

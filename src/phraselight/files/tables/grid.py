@@ -1,20 +1,18 @@
 """From the rows of a text file or sheet to a table: titles, header, empty and uneven rows."""
 
 import logging
-import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, tee
 
 from phraselight.errors import InputError, warn
 from phraselight.files.tables import limits, names
-from phraselight.files.tables.cells import Record, Row, as_text, is_blank
+from phraselight.files.tables.cells import Cells, Record, as_text, is_blank
 from phraselight.files.tables.header import find_header, looks_like_data
 from phraselight.files.tables.table import Table
+from phraselight.files.tables.totals import Verdict, find_totals
 
 logger = logging.getLogger(__name__)
-
-_TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt)(?::.*)?")
 
 
 def head_of(records: Iterable[Record]) -> list[Record]:
@@ -43,12 +41,16 @@ def build_table(
         raise empty(name)
     index = _header_index(head, header, wanted, name, unit)
     start, titles = (0, ()) if index is None else head[index]
-    body = (record for record in records if record[0] > start)
-
-    rows: list[Row] = []
+    rows: list[Cells] = []
     lines = array("L")
+    for line, row in records:
+        if line > start:
+            rows.append(row)
+            lines.append(line)
+    totals = _leave_out_totals(rows, lines, len(titles), f"{name}, {unit}")
+
     width, widest = len(titles), _reach(titles)
-    for line, row in body:
+    for line, row in zip(lines, rows, strict=True):
         if len(row) > widest and (reach := _reach(row)) > widest:
             if delimiter and titles and reach > width:
                 raise InputError(
@@ -56,9 +58,6 @@ def build_table(
                     "Put quotes around a cell that holds the separator, or name the extra column."
                 )
             widest = reach
-            limits.check_cells(widest * len(rows), name)
-        rows.append(row)
-        lines.append(line)
 
     # A margin of empty columns is not part of the table.
     margin = next(i for i in range(widest) if _in_use(i, chain([titles], rows)))
@@ -68,15 +67,10 @@ def build_table(
     for row_index in kept:
         if margin or len(rows[row_index]) != widest:
             rows[row_index] = (rows[row_index] + padding)[margin:widest]
-    if kept and _is_total(rows[kept[-1]]):
-        warn(
-            f"{name}, {unit} {lines[kept[-1]]} looks like a row of totals, and was read like any "
-            "other. Delete it if it is one."
-        )
     columns = [as_text(cell) for cell in (titles + padding)[margin:widest]]
     if not titles:
         columns = ["phrase"] if len(columns) == 1 else names.distinct(columns)
-    left_out = ["rows above the header"] * bool(index)
+    left_out = ["rows above the header"] * bool(index) + ["totals"] * bool(totals)
     left_out += ["empty rows"] * (bool(kept) and len(kept) <= kept[-1] - kept[0])
     return Table(
         name,
@@ -109,21 +103,31 @@ def _header_index(
     return found.index
 
 
-def _is_total(row: Row) -> bool:
-    texts = [as_text(cell) for cell in row if not is_blank(cell)]
-    return len(texts) > 1 and _TOTAL.fullmatch(names.plain(texts[0])) is not None
+def _leave_out_totals(rows: list[Cells], lines: "array[int]", width: int, place: str) -> int:
+    """Delete the rows of totals, and return how many there were."""
+    used = _rows_to_keep(rows, is_list=False)
+    verdicts = {
+        used[i]: verdict for i, verdict in find_totals([rows[i] for i in used], width).items()
+    }
+    for index, verdict in verdicts.items():
+        cells = [as_text(cell).strip() for cell in rows[index] if not is_blank(cell)]
+        warn(f"{place} {lines[index]} ({names.quoted(', '.join(cells))}) {verdict.value}")
+    totals = [index for index, verdict in verdicts.items() if verdict is Verdict.TOTAL]
+    for index in reversed(totals):
+        del rows[index], lines[index]
+    return len(totals)
 
 
-def _reach(row: Row) -> int:
+def _reach(row: Cells) -> int:
     """The row's width without the blank cells at its end."""
     return next((i for i in range(len(row), 0, -1) if not is_blank(row[i - 1])), 0)
 
 
-def _in_use(column: int, rows: Iterable[Row]) -> bool:
+def _in_use(column: int, rows: Iterable[Cells]) -> bool:
     return any(column < len(row) and not is_blank(row[column]) for row in rows)
 
 
-def _rows_to_keep(rows: list[Row], *, is_list: bool) -> Sequence[int]:
+def _rows_to_keep(rows: list[Cells], *, is_list: bool) -> Sequence[int]:
     """In a list, an empty row between others is a blank phrase. Elsewhere it is only spacing."""
     kept = array("L", (i for i, row in enumerate(rows) if not all(map(is_blank, row))))
     return range(kept[0], kept[-1] + 1) if is_list and kept else kept

@@ -30,14 +30,16 @@ def find_header(head: Sequence[Record], wanted: Sequence[str]) -> Header:
         rows[0].append("index")
     asked = {names.plain(name) for name in wanted if not name.isdigit()}
     matches = [len(asked & set(map(names.plain, row))) if asked else 0 for row in rows[:_TITLES]]
-    usual = _commonest([len(row) for row in rows])
+    # Google Analytics opens with more lines of comments than a short table has rows.
+    start = comments_in(head)
+    usual = _commonest([len(row) for row in rows[start:]])
     if any(matches):
         # A title may be the very word that names the column.
         best = max(range(len(matches)), key=lambda i: (matches[i], 2 * len(rows[i]) > usual))
         return Header(best, named=True)
 
     reaches = [max(i for i, cell in enumerate(row) if not is_blank(cell)) for _, row in head]
-    reach = _commonest(reaches)
+    reach = _commonest(reaches[start:])
     full = [len(row) >= min(2, usual) and reaches[i] >= reach for i, row in enumerate(rows)]
     for index, row in enumerate(rows[:_TITLES]):
         if 2 * len(row) <= usual or all(names.rank(text) is None for text in row):
@@ -53,6 +55,11 @@ def find_header(head: Sequence[Record], wanted: Sequence[str]) -> Header:
         ):
             return Header(index, named=True)
     return Header(full.index(True) if True in full[:_TITLES] else 0, named=False)
+
+
+def comments_in(head: Sequence[Record]) -> int:
+    """How many rows of comments come first, unless there is nothing else."""
+    return next((i for i, (_, row) in enumerate(head) if not as_text(row[0]).startswith("# ")), 0)
 
 
 def looks_like_data(head: Sequence[Record], index: int) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from phraselight.errors import InputError
 from phraselight.files.tables import limits, names
-from phraselight.files.tables.cells import Absent, Cell, JsonNumber, Row
+from phraselight.files.tables.cells import Absent, Cell, JsonNumber, Row, SparseRow, present
 from phraselight.files.tables.grid import empty
 from phraselight.files.tables.table import Table
 
@@ -22,7 +22,7 @@ def looks_like_json(text: str) -> bool:
 
 def read_json_lines(text: str, *, name: str) -> Table:
     limits.check_cells(text.count(","), name)
-    keys: dict[str, None] = {}
+    keys: dict[str, int] = {}
     rows: list[Row] = []
     lines = array("L")
     for line, value in _values(text, name):
@@ -31,18 +31,31 @@ def read_json_lines(text: str, *, name: str) -> Table:
             raise _not_an_object(name, line)
         _check_size(fields, name, line, depth=1)
         if not fields.keys() <= keys.keys():
-            keys.update(dict.fromkeys(fields))
+            for key in fields:
+                keys.setdefault(key, len(keys))
             if len(keys) > limits.MAX_COLUMNS:
                 raise limits.too_wide(f"{name}, line {line}")
-        rows.append(tuple([fields.get(key, Absent.KEY) for key in keys]))
+        rows.append(_row(fields, keys))
         lines.append(line)
         limits.check_cells(len(rows) * len(keys), name)
         limits.check_lines(len(rows), name)
     if not keys:
         raise empty(name)
     for index, row in enumerate(rows):
-        rows[index] = row + (Absent.KEY,) * (len(keys) - len(row))
+        if isinstance(row, tuple) and 2 * len(row) >= len(keys):
+            rows[index] = row + (Absent.KEY,) * (len(keys) - len(row))
+        else:
+            rows[index] = SparseRow(dict(present(row)), len(keys))
     return Table(name, list(keys), rows, lines, typed=True)
+
+
+def _row(fields: dict[str, Cell], keys: dict[str, int]) -> Row:
+    """Filling every gap would take quadratic time where each row brings a new key."""
+    if 4 * len(fields) >= len(keys):
+        return tuple([fields.get(key, Absent.KEY) for key in keys])
+    return SparseRow(
+        {keys[key]: fields[key] for key in sorted(fields, key=keys.__getitem__)}, len(keys)
+    )
 
 
 def _values(text: str, name: str) -> Iterator[tuple[int, Cell]]:

@@ -3,7 +3,8 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import filterfalse
 
 from phraselight.errors import InputError, warn
 from phraselight.files.tables.cells import Cell, Formatted, as_text, is_number
@@ -32,6 +33,20 @@ def looks_numeric(text: str) -> bool:
     return any(map(str.isdigit, text[:_LONGEST])) and any(
         _read(text, point) is not None for point in _SPELLINGS
     )
+
+
+def is_no_figure(text: str) -> bool:
+    """Whether `text` stands where a figure is missing."""
+    return text.strip().lower() in _NO_FIGURE
+
+
+def figures_in(texts: Iterable[str]) -> list[float]:
+    """The figures among `texts`, roughly: a mark with three digits after it is for thousands."""
+    figures = []
+    for text in filterfalse(is_no_figure, texts):
+        readings = [figure for point in _SPELLINGS if (figure := _read(text, point)) is not None]
+        figures += sorted(readings)[-1:]
+    return figures
 
 
 def read_weights(

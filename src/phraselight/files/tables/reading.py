@@ -27,7 +27,7 @@ def read_table(
     sheet: str | None = None,
     wanted: Sequence[str] = (),
 ) -> Table:
-    """Read text, CSV, TSV, JSON Lines or xlsx. The path "-" is standard input.
+    """Read text, CSV, TSV, JSON Lines or a workbook. The path "-" is standard input.
 
     `header` says whether there is one, and None leaves that to be found out. `wanted` holds
     column names that the user gave, which help to find the header under title rows.
@@ -44,11 +44,11 @@ def _read(
     name, suffix = name_of(path), path.suffix.lower()
     data = read_bytes(path, limit=limits.MAX_BYTES)
     if data.startswith(_OFFICE):
-        from phraselight.files.tables.xlsx_reading import read_xlsx
+        from phraselight.files.tables.sheets.reading import read_sheet
 
-        return read_xlsx(data, name=name, sheet=sheet, header=header, wanted=wanted)
+        return read_sheet(data, name=name, sheet=sheet, header=header, wanted=wanted)
     if sheet is not None:
-        raise UsageError(f"{name} is not an xlsx workbook, so it has no sheets. Leave out --sheet.")
+        raise UsageError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
 
     limits.check_lines(max(data.count(b"\n"), data.count(b"\r")), name)
     # DOS programs end a file with Ctrl-Z, and some exporters pad it with zeros.

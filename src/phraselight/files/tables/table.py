@@ -3,14 +3,14 @@
 import logging
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from itertools import islice
+from itertools import takewhile
 
 from phraselight.errors import InputError, UsageError, warn
 from phraselight.files.decoding import encodable
 from phraselight.files.tables import formulas, names
-from phraselight.files.tables.cells import Row, as_text
+from phraselight.files.tables.cells import Row, SparseRow, as_text
 from phraselight.files.tables.numbers import looks_numeric, read_weights
 
 logger = logging.getLogger(__name__)
@@ -92,13 +92,14 @@ class Table:
         if len(self.columns) == 1:
             return 0
         # A column called "Keywords" may hold a count of them, or nothing. It then comes last.
-        ranks = {
-            index: (all(map(looks_numeric, self._sample(index))), rank)
-            for index, name in enumerate(self.columns)
-            if (rank := names.rank(name)) is not None
+        named = {
+            i: rank for i, name in enumerate(self.columns) if (rank := names.rank(name)) is not None
         }
+        others = (i for i, name in enumerate(self.columns) if not _OUR_NAMES.fullmatch(name))
+        samples = self._samples(named or others)
+        ranks = {i: (all(map(looks_numeric, samples[i])), rank) for i, rank in named.items()}
         found = [index for index, rank in ranks.items() if rank == min(ranks.values())]
-        found = found or [index for index in range(len(self.columns)) if self._holds_words(index)]
+        found = found or [index for index, sample in samples.items() if _holds_words(sample)]
         if len(found) != 1:
             raise InputError(f"{self.name} has no obvious column of text. {self._choose(flag)}")
         if len(ranks) != 1:
@@ -106,19 +107,25 @@ class Table:
             logger.info("Reading the column %s. Choose another with %s.", column, flag)
         return self._first_of_its_name(found[0], flag)
 
-    def _sample(self, index: int) -> list[str]:
-        texts = (as_text(row[index]).strip() for row in self.rows)
-        return list(islice(filter(None, texts), 100))
-
-    def _holds_words(self, index: int) -> bool:
-        if _OUR_NAMES.fullmatch(self.columns[index]):
-            return False
-        sample = self._sample(index)
-        wordy = sum(
-            bool(_WORD.search(text)) and not _ADDRESS.fullmatch(text) and not looks_numeric(text)
-            for text in sample
-        )
-        return 3 * wordy > len(sample)
+    def _samples(self, columns: Iterable[int]) -> dict[int, list[str]]:
+        """The first hundred texts of each."""
+        samples: dict[int, list[str]] = {column: [] for column in columns}
+        short = set(samples)
+        for row in takewhile(lambda _: short, self.rows):
+            for column in short.intersection(row.cells) if isinstance(row, SparseRow) else [*short]:
+                if text := as_text(row[column]).strip():
+                    samples[column].append(text)
+                    if len(samples[column]) == 100:
+                        short.remove(column)
+        return samples
 
     def _choose(self, flag: str) -> str:
         return f"Its columns are: {names.listed(self.columns)}. Choose one with {flag}."
+
+
+def _holds_words(sample: list[str]) -> bool:
+    wordy = sum(
+        bool(_WORD.search(text)) and not _ADDRESS.fullmatch(text) and not looks_numeric(text)
+        for text in sample
+    )
+    return 3 * wordy > len(sample)

@@ -14,7 +14,7 @@ from phraselight.errors import UsageError, warn
 from phraselight.files import replacing
 from phraselight.files.atomic import check_writable, write_bytes
 from phraselight.files.tables import formulas, names
-from phraselight.files.tables.cells import Row, as_json, as_text
+from phraselight.files.tables.cells import Row, as_json, as_text, present
 from phraselight.files.tables.table import Table, sheet_named
 from phraselight.files.tables.xlsx_writing import Sheet, check_fits, typed_rows, xlsx_bytes
 from phraselight.files.workbooks import OUR_SHEETS
@@ -78,7 +78,7 @@ def table_bytes(
     new_names = _free_names(table, list(added))
 
     def extended(rows: Iterable[Row]) -> Iterator[Row]:
-        return ((*row, *more) for row, *more in zip(rows, *added.values(), strict=True))
+        return (row + tuple(more) for row, *more in zip(rows, *added.values(), strict=True))
 
     if chosen == "xlsx" and path is not None:
         sheets = [Sheet(OUR_SHEETS[0], table.header + new_names, extended(typed_rows(table)))]
@@ -89,7 +89,7 @@ def table_bytes(
     if chosen == "jsonl":
         keys = table.columns + new_names
         for row in extended(table.rows):
-            line = as_json(dict(zip(keys, row, strict=True)))
+            line = as_json({keys[column]: cell for column, cell in present(row)})
             # Half a character goes back to the escape that it was read from.
             stream.write(f"{line}\n".encode(errors="backslashreplace"))
         return stream.getvalue()
@@ -100,8 +100,10 @@ def table_bytes(
     lines = _Lines(stream, errors, for_excel=path is not None)
     writer = csv.writer(lines, delimiter=delimiter)
     for row in chain([(*table.header, *new_names)], extended(table.rows)):
-        texts = map(as_text, row)
-        writer.writerow(map(formulas.escape, texts) if escape_formulas else texts)
+        texts = [""] * len(row)
+        for column, cell in present(row):
+            texts[column] = formulas.escape(as_text(cell)) if escape_formulas else as_text(cell)
+        writer.writerow(texts)
     return stream.getvalue()
 
 

@@ -14,7 +14,15 @@ from typing import Any
 from phraselight.errors import OutputError
 from phraselight.files.atomic import naming_faults
 from phraselight.files.decoding import encodable
-from phraselight.files.tables.cells import Cell, Formatted, JsonNumber, Row, as_text
+from phraselight.files.tables.cells import (
+    Cell,
+    Formatted,
+    JsonNumber,
+    Row,
+    SparseRow,
+    as_text,
+    present,
+)
 from phraselight.files.tables.table import Table
 
 MAX_ROWS = 1_048_575
@@ -37,7 +45,7 @@ def check_fits(table: Table, path: Path) -> None:
     if len(table) > MAX_ROWS:
         raise _too_much(path, f"a sheet holds {MAX_ROWS:,} rows, and there are {len(table):,}")
     for index, row in enumerate(table.rows):
-        if any(len(as_text(cell)) > MAX_CELL_LENGTH for cell in row):
+        if any(len(as_text(cell)) > MAX_CELL_LENGTH for _, cell in present(row)):
             problem = f"a cell holds {MAX_CELL_LENGTH:,} characters"
             raise _too_much(path, f"{problem}, and {table.place(index)} has a longer one")
 
@@ -51,10 +59,11 @@ def typed_rows(table: Table) -> Iterator[Row]:
         for i in range(len(table.header))
     ]
     for row in table.rows:
-        yield tuple(
-            _number(as_text(cell)) if cell and (numeric[i] or type(cell) is JsonNumber) else cell
-            for i, cell in enumerate(row)
-        )
+        cells = {
+            i: _number(as_text(cell)) if cell and (numeric[i] or type(cell) is JsonNumber) else cell
+            for i, cell in present(row)
+        }
+        yield SparseRow(cells, len(row)) if isinstance(row, SparseRow) else tuple(cells.values())
 
 
 def xlsx_bytes(sheets: Sequence[Sheet], path: Path) -> bytes:
@@ -98,7 +107,7 @@ def _write_sheet(book: Any, sheet: Sheet, formats: dict[str, Any], path: Path) -
         _write_text(page, 0, column, title, path, bold)
     number = 0
     for number, row in enumerate(chain(first, rows), start=1):
-        for column, cell in enumerate(row):
+        for column, cell in present(row):
             if isinstance(cell, Formatted):
                 if cell.format not in formats:
                     formats[cell.format] = book.add_format({"num_format": cell.format})
