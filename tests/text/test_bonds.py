@@ -33,6 +33,9 @@ def unit(marked, language="en", breaks=None, **options):
         ("en", "It is not without **risk**", "not without risk"),
         ("en", "All of it is **gluten** free", "gluten free"),
         ("en", "Tickets are not\n**refundable**", "not\nrefundable"),
+        ("en", "Our sugar **free** lemonade", "sugar free"),
+        ("en", "Enjoy **free** lemonade", "free"),
+        ("en", "It is **not** refundable", "not"),
         ("en", "No, it is **free**", "free"),
         ("en", "Not cheap but **good**", "good"),
         ("en", "Never stop **learning**", "learning"),
@@ -108,11 +111,6 @@ def test_known_breaks_decide_whether_a_line_runs_on():
     assert unit("no fees\n**fast** delivery", breaks={2}) == "fast"
 
 
-def test_a_negation_brings_what_it_negates_on_request():
-    assert unit("It is **not** very good coffee") == "not"
-    assert unit("It is **not** very good coffee", whole=True) == "not very good"
-
-
 def test_a_unit_is_dropped_for_a_word_that_it_needs_but_not_for_one_in_between():
     assert unit("not very **good**", barred={0}) == ""
     words = find_words("not very good")
@@ -142,7 +140,7 @@ def test_any_text_has_units_that_hold_all_they_need(text, language):
     bonds = Bonds(text, words, language)
     assert all(text[word.start : word.end] == word.text for word in words)
     for index in range(len(words)):
-        found = bonds.unit(index, whole=True)
+        found = bonds.unit(index)
         assert index in found
         assert all(bonds.needs(other) <= found <= set(range(len(words))) for other in found)
     assert all(0 <= start < end <= len(text) for start, end, _ in find_ties(text, language))

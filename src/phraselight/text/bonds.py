@@ -51,12 +51,10 @@ class Bonds:
     ) -> None:
         self.wording = Wording(text, words, language, breaks)
         self._needs: dict[int, set[int]] = {}
-        self._cores: dict[int, set[int]] = {}
         for unit in (*find_amounts(self.wording), *find_names(self.wording)):
             for index in unit if len(unit) > 1 else ():
                 self._needs.setdefault(index, set()).update(unit)
-        for word, scope, core in find_negations(self.wording):
-            self._cores.setdefault(word, set()).update(core)
+        for word, scope, _ in find_negations(self.wording):
             for index in scope:
                 self._needs.setdefault(index, set()).add(word)
 
@@ -69,17 +67,15 @@ class Bonds:
             waiting += more
         return needed
 
-    def unit(self, index: int, barred: Set[int] = frozenset(), *, whole: bool = False) -> set[int]:
+    def unit(self, index: int, barred: Set[int] = frozenset()) -> set[int]:
         """The words that are stressed as one with this one. None, if it needs a `barred` one.
 
-        They are those that it needs, and those in between. With `whole`, a negation also brings
-        what it negates.
+        They are those that it needs, and those in between.
         """
         unit = self.needs(index)
         if not unit.isdisjoint(barred):
             return set()
-        reach = unit.union(*(self._cores.get(word, ()) for word in unit)) if whole else unit
-        for other in range(min(reach), max(reach) + 1):
+        for other in range(min(unit), max(unit) + 1):
             if other not in unit and (needed := self.needs(other)).isdisjoint(barred):
                 unit |= needed
         return unit

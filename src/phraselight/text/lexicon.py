@@ -61,7 +61,7 @@ class Lexicon:
     negation_after: WordList
     """These negate what stands before them."""
     negation_suffix: WordList
-    """These negate only the word just before them, as in "sugar free"."""
+    """These negate only the word just before them, as in "sugar free". A pair is never parted."""
     negation_opener: WordList
     negation_closer: WordList
     """The two halves of a negation that stands around its verb, as "ne ... plus" does."""

@@ -37,6 +37,8 @@ def find_negations(wording: Wording) -> Iterator[Negation]:
             yield from _either_way(wording, index)
         elif key in words.negation_suffix.words and _follows_content(wording, index):
             yield Negation(index, range(index - 1, index + 1), range(index, index + 1))
+            if wording.length_at(words.negation_suffix, index - 1) == 2:
+                yield Negation(index - 1, range(index - 1, index + 1), range(index - 1, index + 1))
 
 
 def _either_way(wording: Wording, index: int) -> Iterator[Negation]:
