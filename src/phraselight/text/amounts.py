@@ -15,7 +15,7 @@ _LONGEST = 8
 def find_amounts(wording: Wording) -> Iterator[range]:
     """The words of each number, in order. A bare number is one word."""
     done = 0
-    for index in range(len(wording.keys)):
+    for index in wording.binding:
         if index < done or not _is_number(wording, index):
             continue
         start = index - (index > done and _leads(wording, index - 1))

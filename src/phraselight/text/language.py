@@ -1,5 +1,6 @@
 """Which language a text is in."""
 
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -45,7 +46,7 @@ _ONLY_ENGLISH = frozenset(
 )
 """Common words that are none in other languages. Most English is known by these alone."""
 
-_ADDRESS = regex.compile(r"(?<!\S)(?:\S*?(?:://|@)|www\.|#)\S*")
+_ADDRESS = re.compile(r"(?<!\S)(?:\S*?(?:://|@)|www\.|#)\S*")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}'-]*")
 _LATIN = regex.compile(r"\p{Latin}+")
 _HAN = regex.compile(r"\p{Han}")
@@ -82,7 +83,7 @@ def detect_language(texts: Iterable[str]) -> str:
     little to go on, as in a name or a number, the answer is English.
     """
     sample = _sample([texts] if isinstance(texts, str) else list(texts))
-    words = _WORD.findall(sample)
+    words = _WORD.findall(sample, concurrent=False)
     if has_other_script(sample) and (language := _by_other_script(" ".join(words))):
         return language
     if not words or 6 * sum(word.lower() in _ONLY_ENGLISH for word in words) >= len(words):
@@ -141,7 +142,10 @@ def _by_latin_words(words: list[str]) -> str:
     if len(words) == 1 and typed.isascii():
         return ENGLISH
     # Capitals mislead the detector on headlines and help it on German, so it reads both ways.
-    both = _chances(typed.lower()) + _chances(typed.lower() if typed.isupper() else typed)
+    lower = _chances(typed.lower())
+    if lower[ENGLISH] > 0.7:
+        return ENGLISH
+    both = lower + (lower if typed.isupper() else _chances(typed))
     best = max(sorted(_IN_LATIN), key=lambda code: both[code])
     chance, english = both[best] / 2, both[ENGLISH] / 2
     may_be_name = not typed.isupper() and all(word[0].isupper() for word in words)

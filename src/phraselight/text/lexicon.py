@@ -2,9 +2,9 @@
 
 import tomllib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent / "lexicons"
@@ -28,10 +28,10 @@ class WordList:
         self._starts = tuple(entry[:-1] for entry in listed if entry.endswith("*"))
         self._ends = tuple(entry[1:] for entry in listed if entry.startswith("*"))
         self._exceptions = {entry[1:] for entry in listed if entry.startswith("!")}
-        self._sequences: dict[str, list[list[str]]] = {}
+        self.sequences: dict[str, list[list[str]]] = {}
         for entry in sorted((entry for entry in listed if "_" in entry), key=len, reverse=True):
             words = entry.split("_")
-            self._sequences.setdefault(words[0], []).append(words)
+            self.sequences.setdefault(words[0], []).append(words)
 
     def __contains__(self, key: str) -> bool:
         return key in self.words or (
@@ -41,7 +41,7 @@ class WordList:
 
     def length_at(self, keys: list[str], index: int) -> int:
         """How many of `keys`, from `index` on, the longest entry matches."""
-        for words in self._sequences.get(keys[index], ()):
+        for words in self.sequences.get(keys[index], ()):
             if keys[index : index + len(words)] == words:
                 return len(words)
         return int(keys[index] in self)
@@ -85,6 +85,17 @@ class Lexicon:
 
     def is_number(self, key: str) -> bool:
         return key in self.counting.words or key in self.number
+
+    @cached_property
+    def may_bind(self) -> Callable[[str], bool]:
+        """Whether a word may be a number or a negation. Most are not, and need no second look."""
+        lists = self.negation, self.negation_after, self.negation_suffix, self.negation_opener
+
+        def may_bind(key: str) -> bool:
+            start = key[0] if self.counters else key
+            return not key.isalpha() or self.is_number(start) or any(key in one for one in lists)
+
+        return lru_cache(maxsize=20_000)(may_bind)
 
     def is_light(self, key: str) -> bool:
         """Whether a word says little by itself."""

@@ -11,14 +11,15 @@ _SHORT_TITLES = frozenset("mr mrs ms dr prof st sr sra mme".split())
 
 def find_names(wording: Wording) -> Iterator[range]:
     """The words of each name that has more than one, in order."""
-    done = 0
+    names, done = wording.lexicon.name, 0
     for sentence in wording.sentences():
         headline = _is_headline(wording, sentence)
         for index in sentence:
-            if index < done:
+            is_lower = wording.typed[index].islower()
+            if index < done or (is_lower and wording.keys[index] not in names.sequences):
                 continue
-            stop = index + wording.length_at(wording.lexicon.name, index)
-            if not wording.typed[index].islower():
+            stop = index + wording.length_at(names, index)
+            if not is_lower:
                 by_capitals = _end_in_headline if headline else _end_in_prose
                 stop = max(stop, by_capitals(wording, index), _end_by_sound(wording, index))
             if stop > index + 1:

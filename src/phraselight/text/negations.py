@@ -21,7 +21,8 @@ class Negation(NamedTuple):
 
 def find_negations(wording: Wording) -> Iterator[Negation]:
     words, closed = wording.lexicon, -1
-    for index, key in enumerate(wording.keys):
+    for index in wording.binding:
+        key = wording.keys[index]
         if index <= closed:
             continue
         if key in words.negation_opener and (closer := _closer(wording, index)):

@@ -24,6 +24,9 @@ class Wording:
         self.lexicon = lexicon(language)
         self.typed = [word.text for word in words]
         self.keys = [fold(word) for word in self.typed]
+        may_bind = self.lexicon.may_bind
+        self.binding = [index for index, key in enumerate(self.keys) if may_bind(key)]
+        """The words that may be numbers or negations."""
         self.gaps = ["\n", *(text[a.end : b.start] for a, b in pairwise(words)), "\n"]
         """What stands before each word, and after the last."""
         for index, gap in enumerate(self.gaps[1:-1], 1):
@@ -43,7 +46,11 @@ class Wording:
         return not _SENTENCE_ENDS.isdisjoint(self.gaps[index])
 
     def sentences(self) -> list[range]:
-        starts = [index for index in range(len(self.keys)) if self.starts_sentence(index)]
+        starts = [
+            index
+            for index, gap in enumerate(self.gaps[:-1])
+            if gap != " " and self.starts_sentence(index)
+        ]
         return [range(*edges) for edges in pairwise([*starts, len(self.keys)])]
 
     def length_at(self, words: WordList, index: int) -> int:
