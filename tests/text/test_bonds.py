@@ -36,6 +36,12 @@ def unit(marked, language="en", breaks=None, **options):
         ("en", "Our sugar **free** lemonade", "sugar free"),
         ("en", "Enjoy **free** lemonade", "free"),
         ("en", "It is **not** refundable", "not"),
+        ("en", "Made without sugar or **salt**", "without sugar or salt"),
+        ("en", "You don't need to **pay** today", "don't need to pay"),
+        ("en", "I don't think it's **safe**", "don't think it's safe"),
+        ("en", "It's not, you know, **cheap**", "not, you know, cheap"),
+        ("en", "Never, ever **share** it", "Never, ever share"),
+        ("en", "No, um, it is **free**", "free"),
         ("en", "No, it is **free**", "free"),
         ("en", "Not cheap but **good**", "good"),
         ("en", "Never stop **learning**", "learning"),
@@ -94,6 +100,7 @@ def test_a_number_keeps_its_unit_sign_and_currency(language, marked, expected):
         ("en", "The new **iPhone** 15 Pro is here", "iPhone 15 Pro"),
         ("en", "we flew to new **york** last year", "new york"),
         ("en", "FREE DELIVERY IN **NEW** YORK TODAY", "NEW YORK"),
+        ("en", "Meet Grace **Okafor** in San Luis Obispo", "Grace Okafor"),
         ("en", "Visit **Paris** in spring", "Paris"),
         ("en", "We saw **Paris**, London and Rome", "Paris"),
         ("en", "Ten Simple Ways To **Save** More Money", "Save"),
@@ -115,6 +122,11 @@ def test_a_unit_is_dropped_for_a_word_that_it_needs_but_not_for_one_in_between()
     assert unit("not very **good**", barred={0}) == ""
     words = find_words("not very good")
     assert Bonds("not very good", words, "en").unit(2, {1}) == {0, 2}
+
+
+def test_a_hesitation_inside_a_unit_is_not_stressed():
+    text = "not, you know, cheap"
+    assert Bonds(text, find_words(text), "en").unit(3) == {0, 3}
 
 
 def test_ties_are_ranges_of_characters():

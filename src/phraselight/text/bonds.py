@@ -75,7 +75,10 @@ class Bonds:
         unit = self.needs(index)
         if not unit.isdisjoint(barred):
             return set()
-        for other in range(min(unit), max(unit) + 1):
-            if other not in unit and (needed := self.needs(other)).isdisjoint(barred):
-                unit |= needed
+        for other in range(min(unit) + 1, max(unit)):
+            # A hesitation that commas set off is no part of it.
+            is_between = other not in unit and self.wording.joined(other + 1)
+            if is_between and self.wording.joined(other):
+                needed = self.needs(other)
+                unit |= needed if needed.isdisjoint(barred) else set()
         return unit

@@ -65,6 +65,10 @@ class Lexicon:
     negation_opener: WordList
     negation_closer: WordList
     """The two halves of a negation that stands around its verb, as "ne ... plus" does."""
+    negation_passes: WordList
+    """A negation reaches on over these: "don't need to pay", "no sugar or salt"."""
+    answer: WordList
+    """Negations that are a whole reply if a comma follows."""
     ends_negation: WordList
     """What follows these is not negated: "not only cheap", "never stop learning"."""
     number: WordList

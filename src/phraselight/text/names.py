@@ -81,15 +81,12 @@ def _may_start(wording: Wording, index: int) -> bool:
 
 
 def _end_in_headline(wording: Wording, start: int) -> int:
-    """Here a name is known by its first word, or is two rare words after a preposition."""
+    """Here a name is known by its first word, or is two rare words among common ones."""
     words = wording.lexicon
 
     def is_rare(index: int) -> bool:
-        return (
-            _runs_on(wording, index)
-            and _is_part(wording, index)
-            and wording.keys[index] not in words.ordinary
-        )
+        key = wording.keys[index]
+        return _is_part(wording, index) and key not in words.ordinary and not words.is_number(key)
 
     if wording.keys[start] in words.name_start:
         stop = start + 1
@@ -98,10 +95,11 @@ def _end_in_headline(wording: Wording, start: int) -> int:
             if len(wording.keys[stop - 1]) > 1 and wording.keys[stop - 1] not in words.name_start:
                 break
         return stop
-    after_preposition = start > 0 and wording.typed[start - 1].islower()
-    if after_preposition and is_rare(start) and is_rare(start + 1) and not is_rare(start + 2):
-        return start + 2
-    return start
+    stop = start
+    while stop - start < 3 and (stop == start or _runs_on(wording, stop)) and is_rare(stop):
+        stop += 1
+    follows_rare = _runs_on(wording, start) and is_rare(start - 1)
+    return stop if stop - start == 2 and not follows_rare else start
 
 
 def _end_by_sound(wording: Wording, start: int) -> int:

@@ -70,6 +70,15 @@ def _follows_content(wording: Wording, index: int) -> bool:
     return wording.joined(index) and not wording.lexicon.is_light(wording.keys[index - 1])
 
 
+def _hesitation(wording: Wording, word: int, index: int) -> int:
+    """How many words from `index` on are filler between commas: "not, you know, cheap"."""
+    words, keys, gaps = wording.lexicon, wording.keys, wording.gaps
+    if gaps[index] != ", " or keys[word] in words.answer.words:
+        return 0
+    length = wording.length_at(words.filler, index)
+    return length if length and gaps[index + length] in (", ", " ") else 0
+
+
 def _reaching(wording: Wording, word: int, step: int) -> Negation:
     """A negation reaches over a few light words to the next words that say something.
 
@@ -80,10 +89,16 @@ def _reaching(wording: Wording, word: int, step: int) -> Negation:
     first = None
     light = negated = 0
     while light <= _MOST_LIGHT and negated < _MOST_NEGATED:
-        if not wording.joined(index + (step > 0)):
+        if step > 0 and not negated and (hesitation := _hesitation(wording, word, index + 1)):
+            index, light = index + hesitation, light + 1
+        elif not wording.joined(index + (step > 0)):
             break
         index += step
         key = wording.keys[index]
+        if negated and key in words.negation_passes.words:
+            # It starts afresh on the other side: "no hidden fees or yearly contracts".
+            light, negated = light + 1, 1
+            continue
         if key in words.conjunction.words:
             break
         ends = key in words.ends_negation.words
