@@ -68,9 +68,6 @@ def stressed(output):
 @given(st.sampled_from(list(SENTENCES)), st.sampled_from(OPTIONS), st.integers(0, 10**6))
 def test_no_negation_unit_or_name_is_split_off(tmp_path, suffix, language, options, seed):
     lines = random.Random(seed).choices(SENTENCES[language], k=6)
-    if suffix == "srt":
-        # A sign that a cue parts from its number is no longer part of the same word.
-        lines = [line for line in lines if not {*"%€"} & {*line}] or SENTENCES[language][:1]
     source, output = tmp_path / f"in.{suffix}", tmp_path / f"out.{suffix}"
     source.write_text(FORMATS[suffix]([re.sub(r"[][^]", "", line) for line in lines]), "utf-8")
     output.unlink(missing_ok=True)

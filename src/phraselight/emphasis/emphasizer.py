@@ -10,6 +10,7 @@ from phraselight.emphasis.manifest import describe
 from phraselight.emphasis.ranking import Ranking
 from phraselight.emphasis.result import Emphasis
 from phraselight.emphasis.scorer import (
+    BUNDLED,
     MULTILINGUAL,
     Ensemble,
     Scorer,
@@ -46,7 +47,7 @@ class Emphasizer:
         self._scorers = [load_scorer(folder) for folder in folders]
         self._multilingual: Scorer | None = None
         self._loading = Lock()
-        self._calibrated = all(name == "bundled" for name in names)
+        self._calibrated = {*folders} <= {BUNDLED, MULTILINGUAL}
         self._warns = not all(
             name == "bundled" or describe(folder).get("multilingual")
             for name, folder in zip(names, folders, strict=True)
