@@ -1,19 +1,23 @@
 import base64
 import dataclasses
 import io
+import pickle
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from PIL import Image
 from pypdf import PdfReader
 
 from phraselight import Emphasis, Word, card, emphasize
+from phraselight.cards import stress
 from phraselight.cards.painting import byline_palette, palette
-from phraselight.cards.stress import stress
+from phraselight.emphasis.selection import Scored
 from phraselight.errors import InputError, OutputError, UsageError
 from phraselight.text.colors import contrast
+from phraselight.text.words import find_words
 from phraselight.themes.theme import THEMES
-from tests.cards.looking import lines, pdf_texts, scene, share_of
+from tests.cards.looking import lines, pdf_texts, pixels, runs, scene, share_of
 
 SMALL = (300, 300)
 
@@ -44,18 +48,77 @@ def test_stars_that_are_not_marks_stay(text):
     assert card(text).emphasis.text == text
 
 
-def test_a_card_keeps_only_the_best_of_many_stressed_words():
-    many = scored(*[(f"w{index}", index / 10, True) for index in range(9)])
-    kept = stress(many.text, lambda _: many)
-    assert [word.text for word in kept.words if word.emphasized] == ["w7", "w8"]
+def stressed(emphasis):
+    return [word.text for word in emphasis.words if word.emphasized]
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("red, green, blue, pink, grey, teal, gold, rose, lime", ["rose", "lime"]),
+        ("red, green, blue, pink, grey, teal, gold, 5 km", ["5", "km"]),
+    ],
+)
+def test_a_card_keeps_only_the_best_of_many_stressed_words(monkeypatch, text, kept):
+    rising = Scored(text, list(find_words(text)), [0.9 + index / 100 for index in range(9)])
+    monkeypatch.setattr(stress, "score", lambda *_: [rising])
+    assert stressed(card(text).emphasis) == kept
+
+
+@pytest.mark.parametrize(
+    "choice", [{"top": 0}, {"top": 4}, {"top": 1, "always": ["by its"]}, {"never": "risks"}]
+)
+def test_words_are_chosen_as_emphasize_chooses_them(choice):
+    text = "Life is defined more by its risks."
+    assert stressed(card(text, **choice).emphasis) == stressed(emphasize(text, **choice))
+    assert stressed(card(text, **choice).emphasis) != stressed(card(text).emphasis)
+
+
+def test_the_authors_marks_win_and_only_always_adds_to_them():
+    made = card("Life **is** defined more by its risks.", top=4, always="more", never="is")
+    assert made.emphasis.text == "Life is defined more by its risks."
+    assert stressed(made.emphasis) == ["is", "more"]
+
+
+def test_an_emphasis_is_set_with_exactly_its_words():
+    many = scored(*[(f"w{index}", 0.5, index != 4) for index in range(9)])
+    assert card(many).emphasis == many
+    with pytest.raises(UsageError, match="chosen already"):
+        card(many, top=1)
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_a_subline_lies_between_the_text_and_the_attribution_and_is_smaller(theme):
+    made = card("**SALE**", subline="3 May, **$9**", by="Shop", theme=theme)
+    assert lines(made) == ["SALE", "3 May, $9", "Shop"]
+    text, subline, by = scene(made).lines
+    assert text.y < subline.y < by.y
+    assert runs(text)[0].size > runs(subline)[0].size > runs(by)[0].size
+    assert runs(subline)[-1].face.weight > runs(subline)[0].face.weight
+
+
+@pytest.mark.parametrize("theme", ["poster", "photo"])
+@pytest.mark.parametrize(("kind", "name"), [("jpg", "JPEG"), ("jpeg", "JPEG"), ("webp", "WEBP")])
+def test_jpeg_and_webp_show_what_the_png_does(theme, kind, name):
+    made = card("Same **again**", theme=theme, size=SMALL)
+    picture = Image.open(io.BytesIO(made.to(kind)))
+    assert picture.format == name
+    assert abs(pixels(made) - np.asarray(picture.convert("RGB"))).mean() < 2
+
+
+@pytest.mark.parametrize("theme", ["poster", "photo"])
+def test_a_card_pickles(theme):
+    made = card("Same **again**", theme=theme, size=SMALL)
+    copy = pickle.loads(pickle.dumps(made))
+    assert (copy.emphasis, copy.to("png")) == (made.emphasis, made.to("png"))
 
 
 def test_scores_drive_size_weight_and_color():
     emphasis = scored(("Good", 0.6, True), ("and", 0.1, False), ("better", 0.9, True))
-    runs = {run.text.strip(): run for run in scene(card(emphasis, theme="keynote")).runs()}
-    assert runs["and"].size < runs["Good"].size < runs["better"].size
-    assert runs["and"].face.weight < runs["Good"].face.weight
-    assert runs["and"].color != runs["Good"].color
+    found = {run.text.strip(): run for run in scene(card(emphasis, theme="keynote")).runs()}
+    assert found["and"].size < found["Good"].size < found["better"].size
+    assert found["and"].face.weight < found["Good"].face.weight
+    assert found["and"].color != found["Good"].color
 
 
 @pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
@@ -123,6 +186,7 @@ def test_invisible_characters_do_no_harm(text, theme):
         ("x" * 2001, {}, InputError, "limit of 2,000"),
         ("a\udc80", {}, InputError, "U\\+DC80"),
         ("**a**", {"by": "x" * 201}, InputError, "limit of 200"),
+        ("**a**", {"subline": "x" * 201}, InputError, "subline has 201"),
         (None, {}, UsageError, "not NoneType"),
         ("a", {"by": 5}, UsageError, "not int"),
         ("a", {"size": "huge"}, UsageError, "square, story"),
@@ -141,7 +205,7 @@ def test_a_failed_save_leaves_nothing(tmp_path):
     (tmp_path / "taken.png").mkdir()
     with pytest.raises(OutputError):
         made.save(tmp_path / "taken.png")
-    for name in ("card.jpg", "card"):
+    for name in ("card.gif", "card"):
         with pytest.raises(UsageError, match="svg"):
             made.save(tmp_path / name)
     assert [path.name for path in tmp_path.iterdir()] == ["taken.png"]

@@ -4,7 +4,7 @@ from hypothesis import example, given, settings, strategies as st
 from PIL import Image
 
 from phraselight import card
-from phraselight.cards.designer import Designer
+from phraselight.cards.designer import CardOptions, Designer
 from phraselight.cards.sizes import SIZES
 from phraselight.errors import InputError
 from phraselight.themes.theme import THEMES
@@ -65,7 +65,7 @@ def test_the_pdf_keeps_the_spaces_letter_case_and_quotes(theme):
 @pytest.mark.parametrize("size", SIZES)
 def test_sixty_words_fit_every_theme_in_every_size(size):
     assert len(SIXTY.split()) == 60
-    design = Designer(theme="all", size=size).design(SIXTY, "From our annual letter")
+    design = Designer().design(SIXTY, CardOptions("all", size, by="From our annual letter"))
     for laid_out in design.scenes:
         sizes = [run.size for run in laid_out.runs() if run.text.strip()]
         assert min(sizes) > 0.025 * SIZES[size].short
@@ -86,9 +86,8 @@ def test_lines_never_touch(theme):
 @pytest.mark.parametrize("theme", THEMES)
 @pytest.mark.parametrize("size", ["square", "story", "link"])
 def test_no_small_word_is_alone_on_the_last_line(theme, size):
-    designer = Designer(theme=theme, size=size)
     for text in ["Whatever you **imagined** yesterday, try it", "Simply **extraordinary** to"]:
-        last = designer.design(text).scenes[0].lines[-1]
+        last = Designer().design(text, CardOptions(theme, size)).scenes[0].lines[-1]
         assert " " in "".join(run.text for run in runs(last))
 
 

@@ -7,8 +7,9 @@ import pytest
 from PIL import Image
 
 from phraselight import progress
-from phraselight.cards import batch
-from phraselight.cards.designer import Designer
+from phraselight.cards.batch import Batch
+from phraselight.cards.designer import CardOptions, Design, Designer
+from phraselight.cards.rows import Post
 from phraselight.phrases import imagining
 from tests.cards.looking import pdf_texts
 
@@ -82,19 +83,31 @@ def test_a_deck_has_a_page_for_each_row_in_order(cli):
 
 
 def test_a_batch_reports_its_progress(tmp_path):
-    designer, heard = Designer(size=(200, 200)), []
+    posts, heard = [Post("**a**", CardOptions(size=(200, 200)))] * 2, []
     with progress.listening(lambda *step: heard.append(step)):
-        designs = batch.design_all(designer, [batch.Row("**a**", None, "")] * 2)
-        batch.write_folder(designer, designs, tmp_path, "png")
+        Batch(Designer(), posts).write_folder(tmp_path, "png")
     assert heard == [(label, done, 2) for label in ("Laying out", "Drawing") for done in range(3)]
 
 
-def test_bad_rows_are_named_before_anything_is_written(cli):
-    Path("in.csv").write_text(f"text\n**fine**\n{'x' * 2001}\n**fine**\n{'y' * 2001}\n")
-    result = cli("card", "-i", "in.csv", "-o", "cards")
-    assert result.code == 1
-    assert "in.csv, line 3: the text has" in result.err and "in.csv, line 5" in result.err
-    assert names() == ["in.csv"]
+def test_the_words_and_the_subline_follow_the_flags(cli, monkeypatch):
+    drawn = []
+    monkeypatch.setattr(Design, "draw", lambda design, _: drawn.append(design) or b"")
+    flags = ["--top", 2, "--always", "is", "--never", "risks", "--subline", "3 May"]
+    text = '"Life" is defined more by its risks.'
+    assert cli("card", text, *flags, "--language", "sv", "-o", "a.png").code == 0
+    stressed = [word.text for word in drawn[0].emphasis.words if word.emphasized]
+    assert len(stressed) == 2 and "is" in stressed and "risks" not in stressed
+    shown = "".join(run.shown for run in drawn[0].scenes[0].runs())
+    assert shown.startswith("”LIFE”") and shown.endswith("3 May")
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.JPEG", "a.webp"])
+def test_a_card_replaces_an_earlier_card_but_not_a_photo(cli, name):
+    assert [cli("card", "**a**", "-o", name, *SMALL).code for _ in range(2)] == [0, 0]
+    Image.effect_noise((64, 64), 50).save(name)
+    result = cli("card", "**a**", "-o", name, *SMALL)
+    assert result.code == 1 and "another program made" in result.err
+    assert Image.open(name).size == (64, 64)
 
 
 @pytest.mark.parametrize(("output", "limit"), [("deck.pdf", 1000), ("cards", 5000)])
@@ -105,14 +118,14 @@ def test_too_many_rows_are_refused(cli, output, limit):
 
 
 def test_an_interrupted_batch_leaves_only_whole_cards(cli, monkeypatch):
-    draw = Designer.draw
+    draw = Design.draw
 
-    def failing(designer, design, kind):
+    def failing(design, kind):
         if design.emphasis.text != "one":
             raise KeyboardInterrupt
-        return draw(designer, design, kind)
+        return draw(design, kind)
 
-    monkeypatch.setattr(Designer, "draw", failing)
+    monkeypatch.setattr(Design, "draw", failing)
     Path("in.txt").write_text("**one**\n**two**\n")
     assert cli("card", "-i", "in.txt", "-o", "cards", *SMALL).code == 130
     assert names("cards") == ["001-one.png"]
@@ -156,7 +169,10 @@ def test_a_job_that_cannot_end_well_stops_before_the_generator_runs(cli, generat
     [
         (("-o", "a.png"), "give one text"),
         (("a", "-i", QUOTES, "-o", "a.png"), "not both"),
-        (("a", "-o", "a.jpg"), "png, svg or pdf"),
+        (("a", "-o", "a.gif"), "png, jpg, webp, svg or pdf"),
+        (("-i", QUOTES, "-o", "out", "--theme", "fancy"), "no theme"),
+        (("-i", QUOTES, "-o", "out", "--language", "german"), "no language"),
+        (("-i", QUOTES, "-o", "out", "--top", "-1"), "top must be"),
         (("a", "-o", "a"), "names no format"),
         (("a", "-o", "a.png", "--to", "pdf"), "does not agree"),
         (("-i", QUOTES, "-o", "a.png"), "only one card"),

@@ -5,8 +5,9 @@ from itertools import product
 from pathlib import Path
 from time import perf_counter
 
-from phraselight.cards.batch import Row, design_all, write_folder
-from phraselight.cards.designer import Designer
+from phraselight.cards.batch import Batch
+from phraselight.cards.designer import CardOptions, Designer
+from phraselight.cards.rows import Post
 from phraselight.themes.theme import THEMES
 
 _OPENINGS = (
@@ -29,18 +30,18 @@ def measure() -> dict[str, float]:
 
     The time covers emphasis, layout, drawing and writing. The model and fonts are loaded first.
     """
-    rows = [Row(" ".join(parts), "Field notes", "") for parts in product(_OPENINGS, _ENDINGS)]
+    texts = [" ".join(parts) for parts in product(_OPENINGS, _ENDINGS)]
     seconds = {}
     with tempfile.TemporaryDirectory(prefix="phraselight-") as folder:
         for theme in THEMES:
-            _make([Row("Warm up first.", None, "")], theme, Path(folder))
+            _make(["Warm up first."], theme, Path(folder))
             start = perf_counter()
-            _make(rows, theme, Path(folder))
+            _make(texts, theme, Path(folder))
             seconds[theme] = perf_counter() - start
-    rates = {theme: len(rows) / taken for theme, taken in seconds.items()}
-    return {"all": len(rows) * len(seconds) / sum(seconds.values()), **rates}
+    rates = {theme: len(texts) / taken for theme, taken in seconds.items()}
+    return {"all": len(texts) * len(seconds) / sum(seconds.values()), **rates}
 
 
-def _make(rows: list[Row], theme: str, folder: Path) -> None:
-    designer = Designer(theme=theme)
-    write_folder(designer, design_all(designer, rows), folder / theme, "png")
+def _make(texts: list[str], theme: str, folder: Path) -> None:
+    options = CardOptions(theme=theme, by="Field notes")
+    Batch(Designer(), [Post(text, options) for text in texts]).write_folder(folder / theme, "png")

@@ -1,6 +1,7 @@
 """The pictures behind text: a photo cropped and shaded, or a drawn landscape in its place."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -22,6 +23,16 @@ _HORIZONS = (0.35, 0.25, 0.17)
 
 def cropped(path: Path, size: Size) -> Image.Image:
     """The photo at `path`, cut down about its centre to fill `size`."""
+    # A batch, or a preview that follows the typing, uses one photo again and again.
+    stamp = None
+    with suppress(OSError, ValueError):
+        status = path.stat()
+        stamp = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return _cropped(path, size, stamp)
+
+
+@lru_cache(maxsize=2)
+def _cropped(path: Path, size: Size, _stamp: object) -> Image.Image:
     photo = ImageOps.fit(open_picture(path), (size.width, size.height), Image.Resampling.LANCZOS)
     # Where and when a photo was taken does not belong in a card made to be posted.
     photo.info.clear()

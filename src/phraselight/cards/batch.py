@@ -1,33 +1,21 @@
 """Many cards at once: a file for each in a folder, or a page for each in one PDF."""
 
-import re
-import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, TypeVar
 
 from phraselight.cards.designer import Design, Designer
-from phraselight.cards.engine import CardFormat
-from phraselight.cards.rendering import render_pages
-from phraselight.errors import InputError
+from phraselight.cards.naming import FileNames
+from phraselight.cards.rendering import CardFormat, Page, parse_format, render_pages
+from phraselight.cards.rows import Post
+from phraselight.errors import InputError, OutputError, UsageError
 from phraselight.files.atomic import write_bytes
 from phraselight.progress import Task
 from phraselight.runtime.threads import in_threads
-
-Step = TypeVar("Step")
+from phraselight.themes.fonts import font_book
 
 MOST_CARDS = 5000
 MOST_PAGES = 1000
-
-_NAME_LENGTH = 48
-_FAULTS_SHOWN = 5
-
-
-class Row(NamedTuple):
-    text: str
-    by: str | None
-    place: str
-    """Where it came from, for a message."""
 
 
 def check_count(count: int, *, in_one_file: bool) -> None:
@@ -38,52 +26,70 @@ def check_count(count: int, *, in_one_file: bool) -> None:
         )
 
 
-def design_all(designer: Designer, rows: Sequence[Row]) -> list[Design]:
-    """Lay out every row before any is drawn, so that a bad one stops the work at the start."""
-    designs, faults = [], []
-    task = Task("Laying out", len(rows))
-    for row in rows:
+class Batch:
+    """Posts, laid out. One that fails at any step leaves `designs` and joins `faults`."""
+
+    def __init__(self, designer: Designer, posts: Sequence[Post]) -> None:
+        self._posts = posts
+        self._faults: dict[int, str] = {}
+        self.designs: dict[int, Design] = {}
+        task = Task("Laying out", len(posts))
+        for index, post in enumerate(posts):
+            with self._row(index):
+                self.designs[index] = designer.design(post.text, post.options)
+            task.advance()
+
+    @property
+    def faults(self) -> list[str]:
+        """What was wrong with each bad row, after its place in the sheet."""
+        return [f"{self._posts[i].place}: {fault}" for i, fault in sorted(self._faults.items())]
+
+    def write_folder(self, folder: Path, kind: CardFormat) -> None:
+        def draw(named: tuple[int, Path]) -> None:
+            index, path = named
+            with self._row(index):
+                write_bytes(path, self.designs[index].draw(parse_format(path.suffix)))
+
+        paths = self._paths(folder, kind)
+        task = Task("Drawing", len(paths))
+        for _ in in_threads(draw, sorted(paths.items())):
+            task.advance()
+
+    def deck(self) -> bytes:
+        """A PDF with a page for each card."""
+        paths = dict.fromkeys(path for d in self.designs.values() for path in d.book.paths)
+        return render_pages(self._pages(), "pdf", font_book(paths), "")
+
+    def _paths(self, folder: Path, kind: CardFormat) -> dict[int, Path]:
+        # The photo of a bad row is as much the user's as any other.
+        photos = [Path(post.options.background) for post in self._posts if post.options.background]
+        sources = [path for design in self.designs.values() for path in design.sources()]
+        names = FileNames(folder, f".{kind}", [*photos, *sources])
+        digits, paths = max(3, len(str(len(self._posts)))), {}
+        # Names from the sheet come first, so that a made-up one never takes their place.
+        for index in sorted(self.designs, key=lambda index: not self._posts[index].file):
+            post, text = self._posts[index], self.designs[index].emphasis.text
+            with self._row(index):
+                if post.file:
+                    paths[index] = names.asked(post.file, post.place)
+                else:
+                    paths[index] = names.numbered(f"{index + 1:0{digits}}", text)
+        return paths
+
+    def _pages(self) -> Iterator[Page]:
+        task = Task("Drawing", len(self.designs))
+        for index, design in list(self.designs.items()):
+            page = None
+            with self._row(index):
+                page = design.page()
+            if page:
+                yield page
+            task.advance()
+
+    @contextmanager
+    def _row(self, index: int) -> Iterator[None]:
         try:
-            designs.append(designer.design(row.text, row.by))
-        except InputError as error:
-            faults.append(f"{row.place}: {error}")
-            if len(faults) == _FAULTS_SHOWN:
-                break
-        task.advance()
-    if faults:
-        raise InputError("\n".join(faults))
-    return designs
-
-
-def write_folder(
-    designer: Designer, designs: Sequence[Design], folder: Path, kind: CardFormat
-) -> None:
-    digits = max(3, len(str(len(designs))))
-
-    def draw(index: int) -> None:
-        name = f"{index + 1:0{digits}}-{file_stem(designs[index].emphasis.text)}.{kind}"
-        write_bytes(folder / name, designer.draw(designs[index], kind))
-
-    list(_drawing(in_threads(draw, range(len(designs))), len(designs)))
-
-
-def deck(designer: Designer, designs: Sequence[Design]) -> bytes:
-    """A PDF with a page for each card."""
-    pages = _drawing(map(designer.page, designs), len(designs))
-    return render_pages(pages, "pdf", designer.book, "")
-
-
-def file_stem(text: str) -> str:
-    """The first words of `text`, in characters that every file system and web server takes."""
-    plain = re.sub(r"['’\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    stem = "-".join(re.findall(r"[a-z0-9]+", plain))
-    if len(stem) > _NAME_LENGTH:
-        stem = stem[: _NAME_LENGTH + 1].rpartition("-")[0] or stem[:_NAME_LENGTH]
-    return stem or "card"
-
-
-def _drawing(steps: Iterator[Step], count: int) -> Iterator[Step]:
-    task = Task("Drawing", count)
-    for step in steps:
-        yield step
-        task.advance()
+            yield
+        except (InputError, UsageError, OutputError) as error:
+            self._faults[index] = str(error)
+            self.designs.pop(index, None)

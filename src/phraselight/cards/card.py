@@ -1,13 +1,16 @@
 """Text in, card out."""
 
 import base64
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from phraselight.cards.designer import Designer, PathName
+from phraselight.cards.designer import CardOptions, Designer, PathName
 from phraselight.cards.rendering import Page, format_named, parse_format, render
+from phraselight.documents.options import Options
+from phraselight.emphasis.emphasizer import Emphasizer
 from phraselight.emphasis.result import Emphasis
-from phraselight.files.atomic import check_writable, write_bytes
+from phraselight.files.atomic import check_distinct, check_writable, write_bytes
 from phraselight.themes.fonts import FontBook
 
 _NOTEBOOK_SIDE = 480
@@ -22,15 +25,17 @@ class Card:
     height: int
     _page: Page = field(repr=False)
     _book: FontBook = field(repr=False)
+    _sources: tuple[Path, ...] = field(repr=False)
 
     def to(self, format: str) -> bytes:
-        """The content of a "png", "svg" or "pdf" file."""
+        """The content of a "png", "jpg" (or "jpeg"), "webp", "svg" or "pdf" file."""
         return render(self._page, parse_format(format), self._book, self.emphasis.text)
 
     def save(self, path: PathName) -> None:
-        """Write a PNG, SVG or PDF file, as the end of its name says."""
+        """Write a PNG, JPEG, WebP, SVG or PDF file, as the end of its name says."""
         target = Path(path)
         kind = format_named(target)
+        check_distinct(target, *self._sources)
         check_writable(target)
         write_bytes(target, self.to(kind))
 
@@ -46,19 +51,30 @@ def card(
     theme: PathName | None = None,
     size: str | tuple[int, int] = "square",
     by: str | None = None,
+    subline: str | None = None,
     background: PathName | None = None,
     font: PathName | None = None,
     font_dir: PathName | None = None,
+    language: str | None = None,
+    top: int | None = None,
+    always: Iterable[str] = (),
+    never: Iterable[str] = (),
+    model: Emphasizer | PathName | Sequence[PathName] | None = None,
 ) -> Card:
     """Set `text` so that its emphasis shows.
 
     Words marked `**like this**` are stressed in place of the model's choice, and so are the
-    stressed words of an `Emphasis`. `theme` is a built-in theme's name, a theme file, or "all" for
-    a sheet of every theme; by default "poster", or "photo" if there is a `background`. `size` is
-    "square", "story", "slide", "link", "a4", or a width and height in pixels. `by` adds an
-    attribution. `font` is a family's name or a font file, and `font_dir` a folder of more fonts.
+    stressed words of an `Emphasis`. `top`, `always` and `never` steer the choice as in `emphasize`,
+    and `model` is an `Emphasizer`, or what one takes.
+
+    `theme` is a built-in theme's name, a theme file, or "all" for a sheet of every theme; by
+    default "poster", or "photo" if there is a `background`. `size` is "square", "story", "slide",
+    "link", "a4", or a width and height in pixels. `subline` adds a date, a price or a handle, and
+    `by` an attribution. `font` is a family's name or a font file, and `font_dir` a folder of more
+    fonts. `language` is a code such as "de", in place of the one detected.
     """
-    designer = Designer(theme=theme, size=size, background=background, font=font, font_dir=font_dir)
-    design = designer.design(text, by)
-    page = designer.page(design)
-    return Card(design.emphasis, page.size.width, page.size.height, page, designer.book)
+    options = CardOptions(theme, size, by, subline, background, font, font_dir, language)
+    choosing = Options(top=top, always=always, never=never, model=model)
+    design = Designer(choosing).design(text, options)
+    page, sources = design.page(), tuple(path.absolute() for path in design.sources())
+    return Card(design.emphasis, page.size.width, page.size.height, page, design.book, sources)

@@ -13,7 +13,7 @@ import typst
 from phraselight.errors import InputError
 from phraselight.themes.theme import Logo
 
-CardFormat = Literal["png", "svg", "pdf"]
+TypstFormat = Literal["png", "svg", "pdf"]
 
 _HERE = Path(__file__).parent
 
@@ -41,7 +41,7 @@ def measure(runs: list[dict[str, Any]], fonts: typst.Fonts) -> list[list[float]]
     return list(json.loads(found))
 
 
-def draw(document: dict[str, Any], kind: CardFormat, fonts: typst.Fonts, folder: Path) -> bytes:
+def draw(document: dict[str, Any], kind: TypstFormat, fonts: typst.Fonts, folder: Path) -> bytes:
     """A PNG or an SVG of one page, or a PDF of any number."""
     with _failures():
         drawn: bytes | list[bytes] = typst.compile(

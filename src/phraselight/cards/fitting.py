@@ -15,6 +15,8 @@ from phraselight.cards.lines import Galley, Range
 _CAP_HEIGHT = 0.72
 _CLEARANCE = 0.06
 _STACK_GAP = 0.13
+_SMALL_LINE = 0.15
+"""As a share of the largest type."""
 _TOO_SMALL = 100.0
 
 
@@ -182,6 +184,9 @@ def _stacked(galley: Galley, lines: Sequence[Range], bounds: Bounds) -> Fit:
     unfilled = sum(1 - size / whole for size, whole in zip(sizes, full, strict=True))
     cost = -0.6 * math.log(scale * scale * height) + 0.6 * (1 - scale / bounds.width)
     cost -= 0.25 * math.log(min(sizes) * scale)
+    # Small lines on a card that is half empty are worse than lines that do not fill the width.
+    shortfall = max(0.0, math.log(_SMALL_LINE * bounds.giant / (min(sizes) * scale)))
+    cost += 10 * shortfall * max(0.0, 0.7 - height * scale / bounds.height)
     cost += 0.8 * galley.awkwardness(lines) - 0.9 * prominence + 0.9 * unfilled
     cost += 1.1 * pstdev(plain or [0.0]) + _TOO_SMALL * (min(sizes) * scale < bounds.smallest)
     return Fit(

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from phraselight.cards.measuring import Measured, Ruler
-from phraselight.cards.pieces import INSIDE_WORD, NEVER, Piece
+from phraselight.cards.pieces import Piece
+from phraselight.cards.seams import INSIDE_WORD, NEVER
 from phraselight.themes.theme import Face
 
 Range = tuple[int, int]
@@ -47,6 +48,12 @@ class Galley:
         self.pieces, self.highlight, self.solo = pieces, highlight, solo
         self.measured = ruler.measure([(p.shown, faces[p.stressed], p.emoji) for p in pieces])
         self.spaces = [ruler.space(face) for face in faces]
+        # What a line ends with, if the next one starts at the piece with this index.
+        self.hyphens = {
+            index: ruler.measure([("-", faces[before.stressed], False)])[0]
+            for index, (before, piece) in enumerate(pairwise(pieces), 1)
+            if piece.hyphen
+        }
         self.scales = [1 + (enlarge - 1) * p.score**2 if p.stressed else 1.0 for p in pieces]
         self._pads = [
             highlight.padding * scale if piece.stressed or highlight.everywhere else 0.0
@@ -59,7 +66,8 @@ class Galley:
             self.length += self._gap(index) if index else 0.0
             self._lefts.append(self.length + before - self._pads[index])
             self.length += size.width * scale
-            self._rights.append(self.length - after + self._pads[index])
+            hyphen = self.hyphens[index + 1].width * scale if index + 1 in self.hyphens else 0.0
+            self._rights.append(self.length + hyphen - after + self._pads[index])
         self._stressed = [0, *accumulate(len(p.shown) * p.stressed for p in pieces)]
         self._letters = [0, *accumulate(len(p.shown) or 1 for p in pieces)]
         self._forced = [False, *map(self._must_break, range(1, len(pieces)))]
@@ -77,7 +85,7 @@ class Galley:
 
     def blanks(self, start: int, end: int) -> tuple[float, float]:
         """The blank at each end of a line, which is left out so that the ink lines up."""
-        first, last = self.measured[start], self.measured[end - 1]
+        first, last = self.measured[start], self.hyphens.get(end, self.measured[end - 1])
         return (
             0.0 if self._pads[start] else first.before * self.scales[start],
             0.0 if self._pads[end - 1] else last.after * self.scales[end - 1],
@@ -110,7 +118,8 @@ class Galley:
         costs = [self.pieces[start].cost for start, _ in lines[1:]]
         bad = sum(cost - INSIDE_WORD for cost in costs if cost >= INSIDE_WORD)
         mean = sum(costs) / len(costs) if costs else 0.3
-        return mean + 0.5 * bad + self._runt_cost(lines[-1][0])
+        hyphens = sum(start in self.hyphens for start, _ in lines)
+        return mean + 0.5 * bad + 0.6 * max(0, hyphens - 1) + self._runt_cost(lines[-1][0])
 
     def break_lines(
         self, line_cost: Callable[[int, int, float], float], widest: float

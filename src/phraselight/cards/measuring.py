@@ -1,6 +1,7 @@
 """How much room each piece of a text takes. Lengths are in ems of the piece's own type."""
 
 from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
 
 import regex
 
@@ -46,13 +47,15 @@ class Ruler:
         """Each key is a text, its face, and whether it is an emoji."""
         if len(self._known) > _MOST_REMEMBERED:
             self._known = {}
-        if new := [key for key in dict.fromkeys(keys) if key not in self._known]:
+        # Another thread may start afresh meanwhile.
+        known = self._known
+        if new := [key for key in dict.fromkeys(keys) if key not in known]:
             runs = [self._run(*key) for key in new]
             fonts = self._book.for_typst(family for run in runs for family in run.fonts)
             sizes = engine.measure([asdict(run) for run in runs], fonts)
             for key, run, size in zip(new, runs, sizes, strict=True):
-                self._known[key] = self._completed(run, key[2], *size)
-        return [self._known[key] for key in keys]
+                known[key] = self._completed(run, key[2], *size)
+        return [known[key] for key in keys]
 
     def _run(self, text: str, face: Face, emoji: bool) -> StyledRun:
         chain = self._book.chain(face, text, emoji=emoji)
@@ -73,3 +76,9 @@ class Ruler:
             rise, fall = rise + _MARK_HEIGHT / 2, fall + _MARK_HEIGHT / 2
         bearings = self._book.bearings(face, text) if fonts == (face.family,) else (0.0, 0.0)
         return Measured(run, width, rise, fall, *bearings)
+
+
+@lru_cache(maxsize=8)
+def ruler_for(book: FontBook) -> Ruler:
+    """One for each set of fonts, so that a preview measures only the words that have changed."""
+    return Ruler(book)

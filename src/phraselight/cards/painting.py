@@ -60,6 +60,14 @@ def byline_palette(theme: Theme, *, on_photo: bool) -> Palette:
     return Palette(color, color)
 
 
+def subline_palette(theme: Theme, *, on_photo: bool) -> Palette:
+    colors = palette(theme, on_photo=on_photo)
+    if theme.mark != "tile":
+        return colors
+    small = byline_palette(theme, on_photo=on_photo)
+    return replace(colors, plain=small.plain, plain_mark=small.plain_mark)
+
+
 def paint(fit: Fit, box: Box, align: float, colors: Palette) -> Iterator[Line]:
     """The lines of `fit`, from the top of `box`."""
     galley = fit.galley
@@ -92,6 +100,9 @@ def _segments(
                     yield Segment((blank,))
             run, scaled = galley.measured[index].run, size * galley.scales[index]
             _append(runs, replace(run, text=piece.text, size=scaled, color=color))
+            if index + 1 == line.stop and (hyphen := galley.hyphens.get(line.stop)):
+                # It is no part of the text that is copied from a PDF.
+                _append(runs, replace(hyphen.run, text="", size=scaled, color=color))
         fill = colors.stressed_mark if stressed else colors.plain_mark
         if fill is None:
             yield Segment(tuple(runs))

@@ -2,50 +2,44 @@
 
 import math
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 import regex
 
+from phraselight.cards.seams import (
+    EMOJI,
+    ENDS_CLAUSE,
+    ENDS_SENTENCE,
+    NEVER,
+    NO_END,
+    NO_START,
+    ORDINARY,
+    parts,
+)
+from phraselight.cards.typography import as_drawn, in_capitals
 from phraselight.emphasis.result import Emphasis
-
-NEVER = math.inf
-ORDINARY = 0.4
-"""The cost of a break between two words that have no special bond."""
-INSIDE_WORD = 1.0
-"""Any break inside a word costs at least this."""
+from phraselight.text.bonds import find_ties
 
 _LONGEST_VERSE = 8
-_LONG_WORD = 22
-_LONGEST_PART = 24
-_CUT_EVERY = 6
+_LONGEST_SYMBOL = 3
+_TIE_COSTS = {"amount": 0.95, "name": 0.8}
 
 _CLINGS = regex.compile(r"(?i)a|an|the|my|your|its|our|their|his|every|no|i|mrs?\.|ms\.|dr\.|st\.")
 _LEADS = regex.compile(
     r"(?i)and|or|but|nor|if|as|than|that|when|where|while|who|which|because|until"
     r"|of|to|in|on|at|by|for|from|with|without|into"
 )
-_ENDS_SENTENCE = regex.compile(r"[.!?…。！？؟][\p{Pe}\p{Pf}\"']*$")
-_ENDS_CLAUSE = regex.compile(r"[,;:—–，、；：،][\p{Pe}\p{Pf}\"']*$")
 
 # Pasted text is full of no-break spaces that nobody meant, so they count as ordinary ones.
-_CHUNK = regex.compile(r"[^\s\p{Cc}\u200b\ufeff]+")
+# Punctuation that stands apart, as in French, is part of its word all the same.
+_RUN = regex.compile(
+    r"(?:[«‹¿¡\p{Ps}]\p{Zs}+)?[^\s\p{Cc}\u200b\ufeff]+"
+    r"(?:\p{Zs}+[»›…\p{Pe}\p{Term}][^\s\p{Cc}\u200b\ufeff\w]*+(?!\w)){0,3}"
+)
 _LINE_END = regex.compile(r"[\n\r\v\f\x85\u2028\u2029]")
-_EMOJI = regex.compile(r"\p{Emoji_Presentation}(?!\ufe0e)|\p{Emoji}[\ufe0f\p{Emoji_Modifier}]")
-_IDEOGRAPH = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\uff01-\uff60]")
-_NO_START = regex.compile(r"[\p{Pe}\p{Pf}\p{Pd}\p{Line_Break=CJ}\p{Line_Break=NS}\p{Term}…\"']")
-_NO_END = regex.compile(r"[\p{Ps}\p{Pi}]")
 _ADDRESS = regex.compile(r"://|^www\.|\w@\w|\w\.[a-z]{2,}/|^[#@]\w*\p{Ll}\p{Lu}")
-_OPENING = r"(?<=^|[\s\p{Ps}\p{Pd}“‘])"
-_CURLS = [
-    (regex.compile(_OPENING + r'"(?=\S)'), "“"),
-    (regex.compile(r"(?<=\w)'(?=\p{L})|'(?=\d0s|(?:em|tis|til|cause|n)\b)"), "’"),
-    (regex.compile(_OPENING + r"'(?=\S)"), "‘"),
-    (regex.compile(r"(?<=[\p{L}\p{Term}…])'"), "’"),
-    # After a digit it may stand for inches, unless a quotation is open.
-    (regex.compile(r'(?<=[\p{L}\p{Term}…’]|“[^”"]*)"'), "”"),
-]
 
 
 @dataclass(frozen=True)
@@ -55,9 +49,12 @@ class Piece:
     text: str
     shown: str
     """What is drawn: `text` with curled quotes, and in some themes in capitals."""
+    start: int
     spaced: bool
     """Whether a space comes before it."""
     cost: float
+    hyphen: bool
+    """Whether a break before it takes a hyphen."""
     starts_line: bool
     """Whether the user put a line break before it."""
     stressed: bool
@@ -66,10 +63,11 @@ class Piece:
     emoji: bool
 
 
-def cut(emphasis: Emphasis, *, capitals: bool = False) -> list[Piece]:
-    text = curled = emphasis.text
-    for pattern, curl in _CURLS:
-        curled = pattern.sub(curl, curled)
+def cut(
+    emphasis: Emphasis, language: str, *, capitals: bool = False, split_from: float = math.inf
+) -> list[Piece]:
+    """A word of `split_from` characters or more is cut wherever it could be broken."""
+    text, drawn = emphasis.text, as_drawn(emphasis.text, language)
     best = max((word.score for word in emphasis.words), default=0.0) or 1.0
     scores, stressed = [0.0] * len(text), [False] * len(text)
     for word in emphasis.words:
@@ -78,70 +76,31 @@ def cut(emphasis: Emphasis, *, capitals: bool = False) -> list[Piece]:
 
     pieces: list[Piece] = []
     last = 0
-    for chunk in _CHUNK.finditer(text):
+    for run in _RUN.finditer(text):
         # Letter case is part of an address, and is what makes a long hashtag readable.
-        literal = bool(_ADDRESS.search(chunk[0]))
-        for start, end, cost in _parts(chunk[0], chunk.start()):
-            shown = text[start:end] if literal else curled[start:end]
-            shown = shown.upper() if capitals and not literal else shown
+        literal = bool(_ADDRESS.search(run[0]))
+        for low, high, seam in parts(run[0], language, split_words=len(run[0]) >= split_from):
+            start, end = run.start() + low, run.start() + high
+            shown = text[start:end] if literal else "".join(drawn[start:end])
+            shown = in_capitals(shown, language) if capitals and not literal else shown
             between = text[last:start] if pieces else ""
             pieces.append(
                 Piece(
                     text[start:end],
                     unicodedata.normalize("NFC", shown.replace("\u00ad", "")),
+                    start=start,
                     spaced=bool(between.strip("\u200b\ufeff")),
-                    cost=cost,
+                    cost=seam.cost,
+                    hyphen=seam.hyphen,
                     starts_line=bool(_LINE_END.search(between)),
                     stressed=any(stressed[start:end]),
                     score=max(scores[start:end]),
-                    emoji=bool(_EMOJI.match(text, start)),
+                    emoji=bool(EMOJI.match(text, start)),
                 )
             )
             last = end
-    return _with_even_spans(_with_verses(_with_word_costs(pieces)))
-
-
-def _parts(chunk: str, offset: int) -> Iterator[tuple[int, int, float]]:
-    """The start and end of each part of an unspaced run, and the cost of a break before it."""
-    clusters = regex.findall(r"\X", chunk)
-    seams = {0: ORDINARY}
-    for index, (before, after) in enumerate(pairwise(clusters), 1):
-        joins = index > 1 and clusters[index - 2][0].isalnum()
-        if (cost := _seam(before, after, joins, len(clusters) > _LONG_WORD)) is not None:
-            seams[index] = cost
-    for start, end in pairwise([*seams, len(clusters)]):
-        if end - start > _LONGEST_PART:
-            seams |= dict.fromkeys(range(start + _CUT_EVERY, end - 2, _CUT_EVERY), 3.0)
-    for start, end in pairwise([*sorted(seams), len(clusters)]):
-        length = sum(map(len, clusters[start:end]))
-        yield offset, offset + length, seams[start]
-        offset += length
-
-
-def _seam(before: str, after: str, joins: bool, long: bool) -> float | None:
-    """The cost of a break between two characters, or None if they belong to one piece.
-
-    `joins` is whether a letter or digit comes before the first, and `long` if the word is long.
-    """
-    barred = _NO_START.match(after) or _NO_END.match(before)
-    if _EMOJI.match(before) or _EMOJI.match(after):
-        return INSIDE_WORD if _EMOJI.match(before) and not barred else NEVER
-    if barred:
-        return None
-    if _IDEOGRAPH.match(before) or _IDEOGRAPH.match(after):
-        return 0.0 if _ENDS_SENTENCE.match(before) or _ENDS_CLAUSE.match(before) else 0.8
-    if before in "—…" and after.isalpha():
-        return 0.1
-    if joins and before in "-–/" and after.isalpha():
-        return 1.2
-    if long and after[0].isalnum():
-        if joins and before in "-/?&,":
-            return 1.2
-        if before.islower() and after.isupper():
-            return 1.2
-        if before in "/_.=+" or (before.isalpha() and after.isdigit()):
-            return 2.0
-    return None
+    pieces = _with_ties(_with_word_costs(pieces), text, language)
+    return _with_even_spans(_with_verses(pieces))
 
 
 def _with_word_costs(pieces: list[Piece]) -> list[Piece]:
@@ -155,6 +114,31 @@ def _with_word_costs(pieces: list[Piece]) -> list[Piece]:
             piece = replace(piece, cost=_word_cost(before, piece, opens))
         result.append(piece)
     return result
+
+
+def _with_ties(pieces: Sequence[Piece], text: str, language: str) -> list[Piece]:
+    """A number keeps its sign or symbol on its line. Other amounts, and names, try to."""
+    kinds = {
+        place: tie.kind
+        for tie in sorted(find_ties(text, language), key=lambda tie: tie.kind == "amount")
+        if tie.kind in _TIE_COSTS
+        for place in range(tie.start + 1, tie.end)
+    }
+    result = list(pieces[:1])
+    for before, piece in pairwise(pieces):
+        if piece.spaced and not piece.starts_line and (kind := kinds.get(piece.start)):
+            fixed = kind == "amount" and _is_figure_and_symbol(before.text, piece.text)
+            piece = replace(piece, cost=NEVER if fixed else max(piece.cost, _TIE_COSTS[kind]))
+        result.append(piece)
+    return result
+
+
+def _is_figure_and_symbol(before: str, after: str) -> bool:
+    """As in "30 %", "5 km", "USD 9" and "10 000", but not "25% off" or "ten minutes"."""
+    return any(
+        figure.isdigit() and sum(map(str.isalpha, other)) <= _LONGEST_SYMBOL
+        for figure, other in ((before[-1], after), (after[0], before))
+    )
 
 
 def _with_verses(pieces: list[Piece]) -> list[Piece]:
@@ -173,15 +157,15 @@ def _with_verses(pieces: list[Piece]) -> list[Piece]:
 
 
 def _word_cost(before: Piece, after: Piece, before_opens_clause: bool) -> float:
-    if after.emoji or all(_NO_START.match(character) for character in after.text):
+    if after.emoji or all(NO_START.match(character) for character in after.text):
         return 1.5
-    if _NO_END.fullmatch(before.text):
+    if NO_END.fullmatch(before.text):
         return 1.5
     if _CLINGS.fullmatch(before.text) or before.text[-1].isdigit():
         return 0.95
-    if _ENDS_SENTENCE.search(before.text):
+    if ENDS_SENTENCE.search(before.text):
         return 0.0
-    if _ENDS_CLAUSE.search(before.text):
+    if ENDS_CLAUSE.search(before.text):
         return 0.05
     cost = 0.7 if _LEADS.fullmatch(before.text) else ORDINARY
     cost -= 0.2 * bool(_LEADS.fullmatch(after.text))
@@ -192,7 +176,7 @@ def _word_cost(before: Piece, after: Piece, before_opens_clause: bool) -> float:
 
 
 def _pauses(piece: Piece) -> bool:
-    return bool(_ENDS_SENTENCE.search(piece.text) or _ENDS_CLAUSE.search(piece.text))
+    return bool(ENDS_SENTENCE.search(piece.text) or ENDS_CLAUSE.search(piece.text))
 
 
 def _with_even_spans(pieces: list[Piece]) -> list[Piece]:

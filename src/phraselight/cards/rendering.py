@@ -1,4 +1,4 @@
-"""Scenes on pages, and pages as PNG, SVG or PDF."""
+"""Scenes on pages, and pages as PNG, JPEG, WebP, SVG or PDF."""
 
 import hashlib
 import io
@@ -6,19 +6,39 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, cast, get_args
+from typing import Any, Literal
 
 from PIL import Image
 
 from phraselight.cards import engine
 from phraselight.cards.backdrops import shaded
-from phraselight.cards.engine import CardFormat
+from phraselight.cards.engine import TypstFormat
 from phraselight.cards.scene import Line, Scene, Segment, StyledRun
 from phraselight.cards.sizes import Size
 from phraselight.errors import UsageError
 from phraselight.themes.fonts import FontBook
 from phraselight.themes.theme import Face
 
+CardFormat = Literal["png", "jpg", "webp", "svg", "pdf"]
+
+ENDINGS: dict[str, CardFormat] = {
+    ".png": "png",
+    ".jpg": "jpg",
+    ".jpeg": "jpg",
+    ".webp": "webp",
+    ".svg": "svg",
+    ".pdf": "pdf",
+}
+
+# Coloured type needs its colour at full resolution.
+_JPEG: dict[str, Any] = {"quality": 93, "subsampling": 0}
+# By this a later run tells a card, which it may replace, from somebody's photo.
+_XMP = (
+    b'<x:xmpmeta xmlns:x="adobe:ns:meta/">'
+    b'<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
+    b'<rdf:Description rdf:about="" xmlns:xmp="http://ns.adobe.com/xap/1.0/">'
+    b"<xmp:CreatorTool>Phraselight</xmp:CreatorTool></rdf:Description></rdf:RDF></x:xmpmeta>"
+)
 _SHEET_WIDTH = 2400
 _SHEET_FILL = "#e4e4e7"
 _LABEL_FACE = Face("Inter", 500, optical=14)
@@ -41,15 +61,14 @@ class Page:
 
 
 def parse_format(name: str) -> CardFormat:
-    kind = name.lower().removeprefix(".")
-    if kind not in get_args(CardFormat):
-        raise UsageError(f'a card cannot be saved as "{name}". Use png, svg or pdf.')
-    return cast(CardFormat, kind)
+    if kind := ENDINGS.get("." + name.lower().removeprefix(".")):
+        return kind
+    raise UsageError(f'a card cannot be saved as "{name}". Use png, jpg, webp, svg or pdf.')
 
 
 def format_named(path: Path) -> CardFormat:
     if not path.suffix:
-        raise UsageError(f"{path} names no format. End the name in .png, .svg or .pdf.")
+        raise UsageError(f"{path} names no format. End it in .png, .jpg, .webp, .svg or .pdf.")
     return parse_format(path.suffix)
 
 
@@ -73,27 +92,41 @@ def sheet(tiles: Sequence[Tile], labels: Sequence[str]) -> Page:
 
 
 def render(page: Page, kind: CardFormat, book: FontBook, title: str) -> bytes:
-    if kind == "png" and len(page.tiles) == 1 and page.tiles[0].photo:
-        return _over_photo(page.tiles[0].scene, page.tiles[0].photo, book)
-    return render_pages([page], kind, book, title)
+    if kind == "svg" or kind == "pdf":
+        return render_pages([page], kind, book, title)
+    first = page.tiles[0]
+    if first.photo:
+        picture = _over_photo(first.scene, first.photo, book)
+    else:
+        drawn = render_pages([page], "png", book, title)
+        if kind == "png":
+            return drawn
+        picture = Image.open(io.BytesIO(drawn)).convert("RGB")
+    settings: dict[str, Any] = {
+        "png": {"format": "PNG", "compress_level": 2},
+        "jpg": {"format": "JPEG", "dpi": (72 / page.size.points,) * 2, "xmp": _XMP, **_JPEG},
+        # Flat colours come out both smaller and sharper without loss.
+        "webp": {"format": "WEBP", "quality": 92, "lossless": not first.photo, "xmp": _XMP},
+    }
+    picture.save(saved := io.BytesIO(), **settings[kind])
+    return saved.getvalue()
 
 
-def render_pages(pages: Iterable[Page], kind: CardFormat, book: FontBook, title: str) -> bytes:
+def render_pages(pages: Iterable[Page], kind: TypstFormat, book: FontBook, title: str) -> bytes:
     """Several pages make a PDF. Each is let go once its pictures are on disk."""
     with engine.workspace() as folder:
         return _Drawing(kind, book, folder).draw(pages, title)
 
 
-def _over_photo(scene: Scene, photo: Image.Image, book: FontBook) -> bytes:
+def _over_photo(scene: Scene, photo: Image.Image, book: FontBook) -> Image.Image:
     """Pillow lays type on a photo several times as fast as Typst draws the photo."""
     layer = Image.open(io.BytesIO(_type_alone(scene, "png", book)))
     picture = shaded(photo, scene.shade).copy()
     picture.paste(layer, mask=layer)
-    picture.save(saved := io.BytesIO(), "PNG", compress_level=2)
-    return saved.getvalue()
+    return picture
 
 
-def _type_alone(scene: Scene, kind: CardFormat, book: FontBook) -> bytes:
+def _type_alone(scene: Scene, kind: TypstFormat, book: FontBook) -> bytes:
     page = Page(replace(scene.size, points=1), (Tile(replace(scene, fill=None)),))
     return render_pages([page], kind, book, "")
 
@@ -101,12 +134,14 @@ def _type_alone(scene: Scene, kind: CardFormat, book: FontBook) -> bytes:
 class _Drawing:
     """Turns pages into what draw.typ takes, with their pictures as files in `folder`."""
 
-    def __init__(self, kind: CardFormat, book: FontBook, folder: Path) -> None:
+    def __init__(self, kind: TypstFormat, book: FontBook, folder: Path) -> None:
         self._kind, self._book, self._folder = kind, book, folder
         self._families: set[str] = set()
 
     def draw(self, pages: Iterable[Page], title: str) -> bytes:
         document = {"title": title, "pages": [self._page(page) for page in pages]}
+        if not document["pages"]:
+            return b""
         return engine.draw(document, self._kind, self._book.for_typst(self._families), self._folder)
 
     def _page(self, page: Page) -> dict[str, Any]:
@@ -122,7 +157,7 @@ class _Drawing:
             described["logo"] = vars(placed) | {"logo": None, "file": file}
         if tile.photo:
             saved = io.BytesIO()
-            shaded(tile.photo, scene.shade).save(saved, "JPEG", quality=93, subsampling=0)
+            shaded(tile.photo, scene.shade).save(saved, "JPEG", **_JPEG)
             described["photo"] = self._file(saved.getvalue(), "jpg")
         if self._kind == "pdf" and any(run.shown != run.text for run in scene.runs()):
             # Capitals and curled quotes are drawn as outlines, under the text as it was typed,

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from phraselight.cards.sizes import SIZES
-from phraselight.cli.phrase_options import Generator, Header
 from phraselight.cli.terminal import say
 from phraselight.errors import InputError, UsageError
 from phraselight.files.atomic import check_distinct, check_writable, write_bytes
@@ -18,15 +17,15 @@ from phraselight.files.decoding import STDIN, read_text
 from phraselight.themes.theme import ALL, THEMES
 
 if TYPE_CHECKING:
-    from phraselight.cards.batch import Row
+    from phraselight.cards.batch import Batch
     from phraselight.cards.designer import Design
-    from phraselight.cards.engine import CardFormat
+    from phraselight.cards.rendering import CardFormat
 
 
 def card(
     output: Annotated[
         Path,
-        Option("-o", "--output", help="A .png, .svg or .pdf file. With -i, a folder or a .pdf."),
+        Option("-o", "--output", help="A picture or a .pdf. With -i, a folder or a .pdf."),
     ],
     text: Annotated[
         str | None,
@@ -35,15 +34,30 @@ def card(
     source: Annotated[
         Path | None, Option("-i", "--input", help="A table, or text with a text per line.")
     ] = None,
-    to: Annotated[str | None, Option(help="png, svg or pdf. By default as -o ends.")] = None,
+    to: Annotated[
+        str | None, Option(help="png, jpg, webp, svg or pdf. By default as -o ends.")
+    ] = None,
     theme: Annotated[
         str | None, Option(help=f"{', '.join(THEMES)}, a theme file, or {ALL} for a sheet.")
     ] = None,
     size: Annotated[str, Option(help=f"{', '.join(SIZES)}, or WxH in pixels.")] = "square",
     by: Annotated[str | None, Option(help="An attribution.")] = None,
+    subline: Annotated[
+        str | None, Option(help="A smaller line below the text: a date, a price or a handle.")
+    ] = None,
     background: Annotated[Path | None, Option(help="A photo to put behind the text.")] = None,
     font: Annotated[str | None, Option(help="A font's family name, or its file.")] = None,
     font_dir: Annotated[Path | None, Option(help="A folder of more fonts.")] = None,
+    top: Annotated[int | None, Option(help="Stress this many words of each text.")] = None,
+    always: Annotated[
+        list[str] | None, Option(help="A word or phrase to stress. Repeatable.")
+    ] = None,
+    never: Annotated[
+        list[str] | None, Option(help="A word or phrase not to stress. Repeatable.")
+    ] = None,
+    language: Annotated[
+        str | None, Option(help="The text's language, such as de. By default it is detected.")
+    ] = None,
     model: Annotated[
         list[str] | None,
         Option(help='A trained model\'s folder, or "bundled". Repeat it to average models.'),
@@ -51,60 +65,76 @@ def card(
     imagine: Annotated[
         bool, Option("--imagine", help="Generate the background from the stressed words.")
     ] = False,
-    generator: Generator = None,
+    generator: Annotated[str | None, Option(help="--imagine: a preset, hub id or folder.")] = None,
     steps: Annotated[int | None, Option(min=1, help="--imagine: steps a picture.")] = None,
     seed: Annotated[int | None, Option(min=0, help="--imagine: the random seed.")] = None,
     device: Annotated[str | None, Option(help="--imagine: cpu, cuda or mps.")] = None,
     column: Annotated[str | None, Option(help="-i: the column that holds the texts.")] = None,
     by_column: Annotated[str | None, Option(help="-i: the column of attributions.")] = None,
-    header: Header = None,
+    header: Annotated[
+        bool | None, Option("--header/--no-header", help="-i: whether a row names the columns.")
+    ] = None,
     sheet: Annotated[str | None, Option(help="-i: the sheet of an xlsx workbook.")] = None,
     encoding: Annotated[str | None, Option(help="The input's encoding, such as cp1252.")] = None,
 ) -> None:
-    """Set a text as a PNG, SVG or PDF card that shows its emphasis."""
+    """Set a text as a card that shows its emphasis.
+
+    With -i, each row becomes a card. Columns named theme, size, photo, subline, language and
+    file name set those for their row.
+    """
     if (text is None) == (source is None):
         raise UsageError("give one text in quotes, or a file with -i, and not both.")
     if imagine and background:
         raise UsageError("--imagine and --background do not go together. Give one of them.")
     picturing = {"generator": generator, "steps": steps, "seed": seed, "device": device}
-    reading = {"header": header, "sheet": sheet}
     if not imagine:
         _refuse("--imagine", **picturing)
     if source is None:
-        _refuse("-i", column=column, by_column=by_column, **reading)
+        _refuse("-i", column=column, by_column=by_column, header=header, sheet=sheet)
 
-    from phraselight.cards import batch
-    from phraselight.cards.designer import Designer
+    from phraselight.cards.batch import Batch, check_count
+    from phraselight.cards.designer import CardOptions, Designer
+    from phraselight.cards.rows import read_posts
+    from phraselight.documents.options import Options
 
     kind, to_folder = _plan(output, to, many=source is not None)
-    check_distinct(output, background, source)
-    designer = Designer(
-        theme=theme,
-        size=size,
-        background=background,
-        own_photos=imagine,
-        font=font,
-        font_dir=font_dir,
-        model=model,
-    )
-    if source is None:
-        designs = [designer.design(_text(text or "", encoding), by)]
-    else:
-        rows = _rows(source, column, by_column, by, encoding=encoding, **reading)
-        batch.check_count(len(rows), in_one_file=not to_folder)
-        designs = batch.design_all(designer, rows)
-    if imagine:
-        designs = _imagined(designs, **picturing)
-
-    if source is None:
-        _write(output, designer.draw(designs[0], kind))
-        return
-    if to_folder:
-        batch.write_folder(designer, designs, output, kind)
-    else:
-        _write(output, batch.deck(designer, designs))
     if output != STDIN:
-        say(f"Wrote {len(designs):,} card{'s' * (len(designs) != 1)} to {output}")
+        check_distinct(output, background, source)
+    options = CardOptions(theme, size, by, subline, background, font, font_dir, language)
+    choosing = Options(top=top, always=always or (), never=never or (), model=model)
+    designer = Designer(choosing, photos_follow=imagine)
+    designer.check(options)
+    if source is None:
+        design = designer.design(_text(text or "", encoding), options)
+        check_distinct(output, *design.sources())
+        if imagine:
+            design = _imagined({0: design}, **picturing)[0]
+        _write(output, design.draw(kind))
+        return
+
+    from phraselight.files.tables import read_table
+
+    wanted = [name for name in (column, by_column) if name]
+    table = read_table(source, encoding=encoding, header=header, sheet=sheet, wanted=wanted)
+    posts = read_posts(table, source.parent, options, column=column, by_column=by_column)
+    check_count(len(posts), in_one_file=not to_folder)
+    batch = Batch(designer, posts)
+    if imagine:
+        batch.designs |= _imagined(batch.designs, **picturing)
+    if to_folder:
+        batch.write_folder(output, kind)
+    elif deck := batch.deck():
+        _write(output, deck)
+    _report(batch, output)
+
+
+def _report(batch: "Batch", output: Path) -> None:
+    drawn, faults = len(batch.designs), batch.faults
+    if drawn and output != STDIN:
+        say(f"Wrote {drawn:,} card{'s' * (drawn != 1)} to {output}")
+    if faults:
+        count = f"{len(faults):,} of {len(faults) + drawn:,} rows"
+        raise InputError("\n".join([f"{count} could not be drawn.", *faults]))
 
 
 def _refuse(needed: str, **options: object) -> None:
@@ -116,7 +146,7 @@ def _refuse(needed: str, **options: object) -> None:
 
 def _plan(output: Path, to: str | None, *, many: bool) -> tuple["CardFormat", bool]:
     """The format to write, and whether `output` is a folder. Fails if it cannot be written."""
-    from phraselight.cards.rendering import format_named, parse_format
+    from phraselight.cards.rendering import ENDINGS, format_named, parse_format
 
     asked = parse_format(to) if to else None
     suffix = output.suffix.lower()
@@ -126,7 +156,7 @@ def _plan(output: Path, to: str | None, *, many: bool) -> tuple["CardFormat", bo
         if many and asked not in (None, "pdf"):
             raise UsageError("only a PDF holds several cards. Use --to pdf, or name a folder.")
         return asked or ("pdf" if many else "png"), False
-    if many and suffix in (".png", ".svg", ".jpg", ".jpeg"):
+    if many and suffix in ENDINGS and suffix != ".pdf":
         raise UsageError(f"{output} can hold only one card. With -i, name a folder or a .pdf.")
     if many and suffix != ".pdf":
         check_writable(output, folder=True)
@@ -146,37 +176,20 @@ def _text(text: str, encoding: str | None) -> str:
     return text
 
 
-def _rows(
-    source: Path, column: str | None, by_column: str | None, by: str | None, **reading: Any
-) -> list["Row"]:
-    from phraselight.cards.batch import Row
-    from phraselight.cards.stress import is_blank
-    from phraselight.files.tables import read_table
-
-    wanted = [name for name in (column, by_column) if name]
-    table = read_table(source, wanted=wanted, **reading)
-    texts = table.texts(column)
-    names = table.texts(by_column, flag="--by-column") if by_column else [""] * len(texts)
-    rows = [
-        Row(text, name.strip() or by, table.place(index))
-        for index, (text, name) in enumerate(zip(texts, names, strict=True))
-        if not is_blank(text)
-    ]
-    if not rows:
-        raise InputError(f"{table.name} holds no text. Give it a text in each row.")
-    return rows
-
-
-def _imagined(designs: Sequence["Design"], **picturing: Any) -> list["Design"]:
+def _imagined(designs: Mapping[int, "Design"], **picturing: Any) -> dict[int, "Design"]:
+    """The designs that had no photo, each with a generated one."""
     from phraselight.phrases.imagining import imagine
 
-    emphases = [design.emphasis for design in designs]
-    phrases = [", ".join(span.text for span in e.spans) or e.text for e in emphases]
+    bare = {key: design.emphasis for key, design in designs.items() if not design.background}
+    if not bare:
+        return {}
+    phrases = [", ".join(span.text for span in e.spans) or e.text for e in bare.values()]
     pictures = imagine(phrases, **picturing)
     for phrase, picture in zip(phrases, pictures, strict=True):
         if picture.path is None:
             say(f'warning: no picture of "{phrase}", so its card has hills. Try another --seed.')
-    return [replace(d, background=p.path) for d, p in zip(designs, pictures, strict=True)]
+    pairs = zip(bare, pictures, strict=True)
+    return {key: replace(designs[key], background=picture.path) for key, picture in pairs}
 
 
 def _write(output: Path, content: bytes) -> None:

@@ -18,15 +18,19 @@ TEXT = "text"
 WORKBOOK = "a workbook"
 VIDEO = "a video"
 _PDF = "a PDF document"
+_PICTURE = "a picture"
 _UNKNOWN = "binary data"
 
 _ENDINGS = {
     ".docx": "a Word document",
+    ".jpeg": _PICTURE,
+    ".jpg": _PICTURE,
     ".npy": _UNKNOWN,
     ".pdf": _PDF,
     ".png": "a PNG picture",
     ".pptx": "a slide deck",
     ".svg": "an SVG picture",
+    ".webp": _PICTURE,
     ".xlsx": WORKBOOK,
 }
 _OFFICE_FOLDERS = {"word/": ".docx", "ppt/": ".pptx", "xl/": ".xlsx"}
@@ -34,7 +38,7 @@ _MEDIA_TYPES = {
     "application/octet-stream": _UNKNOWN,
     "application/pdf": _PDF,
     "image/png": _ENDINGS[".png"],
-    "image/": "a picture",
+    "image/": _PICTURE,
     "video/": VIDEO,
     "audio/": "a recording",
 }
@@ -46,6 +50,7 @@ _OPENINGS = {
     # NumPy's and safetensors' arrays, which open with a long header of text.
     rb'(?s)\x93NUMPY|.{4}\0{4}\{"': _UNKNOWN,
 }
+_MAKERS = {_PDF: b"Typst", _PICTURE: b"Phraselight"}
 # What each of our manifests has had, beside its format number, in every release.
 _MANIFEST_KEYS = {
     "groups.json": {"groups", "made_by"},
@@ -63,8 +68,8 @@ def check_replacement(path: Path, kind: str | None) -> None:
         raise refusal(path, f"it holds {held}, and the result is {kind}")
     if held == WORKBOOK and (extras := extras_of(path)):
         raise refusal(path, f"the result would not keep its {extras}")
-    if held == _PDF and not _is_our_pdf(path):
-        raise refusal(path, "it is a PDF document that another program made")
+    if held in _MAKERS and not _is_made_by(path, _MAKERS[held]):
+        raise refusal(path, f"it is {held} that another program made")
 
 
 def check_unlocked(path: Path) -> None:
@@ -128,6 +133,6 @@ def _kind_of_archive(path: Path) -> str:
     return "a zip archive"
 
 
-def _is_our_pdf(path: Path) -> bool:
+def _is_made_by(path: Path, maker: bytes) -> bool:
     with path.open("rb") as stream, mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        return data.find(b"<xmp:CreatorTool>Typst") >= 0
+        return data.find(b"<xmp:CreatorTool>" + maker) >= 0

@@ -44,6 +44,7 @@ class FontBook:
     """The font packages, the user's own fonts and, only where those fall short, the system's."""
 
     def __init__(self, paths: tuple[Path, ...]) -> None:
+        self.paths = tuple(path.absolute() for path in paths)
         self._folders: list[Any] = []
         self._file_families: dict[str, str] = {}
         for path in paths:
@@ -52,6 +53,10 @@ class FontBook:
         self._folders += _packages()
         self._own = typst.Fonts(False, False, self._folders)
         self._own_faces = _by_family(self._own)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Typst's list of fonts cannot be pickled, so another process makes it again.
+        return font_book, (self.paths,)
 
     def for_typst(self, families: Iterable[str]) -> typst.Fonts:
         """The system's fonts are left out where they can be, so that they change nothing."""
