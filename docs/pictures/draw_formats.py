@@ -1,6 +1,6 @@
-"""Redraws the pictures of formats.md, and examples/deck.pptx.
+"""Redraws the picture of formats.md, and examples/deck.pptx.
 
-Run it from the repository's root. It needs ffmpeg, LibreOffice and pdftoppm.
+Run it from the repository's root. It needs LibreOffice and pdftoppm.
 """
 
 import subprocess
@@ -19,13 +19,6 @@ PICTURES = Path("docs/pictures")
 
 def run(*command: object, folder: Path) -> None:
     subprocess.run(list(map(str, command)), cwd=folder, check=True, capture_output=True)
-
-
-def burn(captions: str, size: str, second: float, folder: Path) -> Image.Image:
-    film = f"color=0x3F5E78:size={size}:duration=15"
-    options = ["-vf", f"subtitles={captions}", "-ss", second, "-frames:v", 1]
-    run("ffmpeg", "-y", "-f", "lavfi", "-i", film, *options, "frame.png", folder=folder)
-    return Image.open(folder / "frame.png").convert("RGB")
 
 
 def render(deck: Path, folder: Path) -> Image.Image:
@@ -62,13 +55,6 @@ def write_deck(path: Path) -> None:
 
 
 def main(folder: Path) -> None:
-    emphasize_file(EXAMPLES / "talk.srt", folder / "talk.srt", color="gold")
-    frames = [burn("talk.srt", "400x384", 2, folder)]
-    for preset, second in [("pop", 0.9), ("clean", 3.1), ("boxed", 5.5)]:
-        emphasize_file(EXAMPLES / "talk.json", folder / "short.ass", preset=preset)
-        frames.append(burn("short.ass", "216x384", second, folder))
-    save_row(frames, "captions.png")
-
     deck = EXAMPLES / "deck.pptx"
     if not deck.exists():
         write_deck(deck)

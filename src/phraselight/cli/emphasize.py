@@ -39,7 +39,9 @@ def emphasize(
     options = Options(**given(flags))
     output = None if output == STDIN else output
     texts, source = _input(texts or [], source)
-    is_plain = not (options.to or output or options.preset) and format_of(source, options) == "text"
+    is_plain = (
+        not (options.to or output or options.lays_out) and format_of(source, options) == "text"
+    )
     if is_plain and _shows_color():
         options = replace(options, to="ansi")
     if texts:

@@ -13,7 +13,8 @@ def with_flags(options: Any) -> Callable[[Callable[..., None]], Callable[..., No
 
     def decorate(command: Any) -> Any:
         *parameters, _ = inspect.signature(command).parameters.values()
-        for field in fields(options):
+        # A class's own options come before those that it inherits.
+        for field in sorted(fields(options), key=lambda f: f.name not in options.__annotations__):
             kind, flag = get_args(field.type)
             name = flag.name or f"--{field.name.replace('_', '-')}"
             # Left to name it, the parser also makes the --no- form that a switch of three needs.

@@ -92,7 +92,7 @@ def _is_wanted(file: Path, options: Options) -> bool:
         return name == "table"
     if options.source_format is not None:
         return name == options.source_format
-    if options.to == "ass" or options.preset:
+    if options.to == "ass" or options.lays_out:
         return "ass" in format_named(name).TARGETS
     # An unknown name in --to is left for the first file to report.
     is_known = options.to in (*FORMATS, *MARKUPS)

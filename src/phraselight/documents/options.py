@@ -1,9 +1,10 @@
 """The options of marking a file, for `emphasize_file` and the command line alike."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from phraselight.emphasis.markup.formats import Markup
@@ -11,7 +12,9 @@ from phraselight.emphasis.markup.look import STYLES, Look
 from phraselight.emphasis.markup.ssml import ENGINES
 from phraselight.emphasis.selection import Selection
 from phraselight.text.language import language_tag
-from phraselight.themes.presets import PRESETS, preset_named
+from phraselight.themes.caption_look import SETTINGS, caption_look, checked
+from phraselight.themes.frames import FRAMES, Frame, frame_named
+from phraselight.themes.presets import PRESETS, Preset
 
 if TYPE_CHECKING:
     from phraselight.emphasis.emphasizer import Emphasizer
@@ -29,7 +32,53 @@ class Flag(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class LookOptions:
+    """How stressed words look, and captions that are laid out for video."""
+
+    style: Annotated[str | None, Flag(f"One of: {', '.join(STYLES)}.")] = None
+    color: Annotated[str | None, Flag("Of stressed words: a name such as gold, or hex.")] = None
+    preset: Annotated[str | None, Flag(f"Captions for video: {', '.join(PRESETS)}.")] = None
+    theme: Annotated[str | None, Flag("Captions: a theme of cards, or a theme file.")] = None
+    font: Annotated[str | None, Flag("Captions: a family's name, or a font file.")] = None
+    font_dir: Annotated[Path | None, Flag("Captions: a folder of more fonts.")] = None
+    font_size: Annotated[
+        float | None, Flag("Captions: in pixels, where the frame's short side is 1080.")
+    ] = None
+    text_color: Annotated[str | None, Flag("Captions: the color of plain words.")] = None
+    spoken_color: Annotated[str | None, Flag("Captions: that of the word being said.")] = None
+    outline_color: Annotated[str | None, Flag("Captions: that of the outline or box.")] = None
+    position: Annotated[
+        str | None, Flag("Captions: top, middle, bottom, or a height from 0 (the top) to 1.")
+    ] = None
+    words: Annotated[int | None, Flag("Captions: the most words on a screen.")] = None
+    capitals: Annotated[bool | None, Flag("Captions: whether all is in capitals.")] = None
+
+    def __post_init__(self) -> None:
+        _ = self.look, self._settings
+
+    @cached_property
+    def look(self) -> Look:
+        return Look.of(style=self.style, color=self.color)
+
+    def caption_look(self, frame: Frame) -> Preset:
+        from phraselight.themes.theme_file import load_theme
+
+        theme = None if self.theme is None else load_theme(self.theme)
+        look = caption_look(self._settings, theme, frame)
+        return replace(
+            look,
+            stressed=replace(look.stressed, italic=look.stressed.italic or self.style == "italic"),
+            underline=self.style == "underline",
+            font_paths=look.font_paths + ((Path(self.font_dir),) if self.font_dir else ()),
+        )
+
+    @cached_property
+    def _settings(self) -> dict[str, object]:
+        return checked({name: getattr(self, name) for name in SETTINGS})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(LookOptions):
     """Everything that one call asks for, whichever file it is applied to."""
 
     to: Annotated[
@@ -54,18 +103,18 @@ class Options:
         "Emphasizer | ModelName | Sequence[ModelName] | None",
         Flag('A trained model\'s folder, or "bundled". Several are averaged.', repeats=True),
     ] = None
-    style: Annotated[str | None, Flag(f"One of: {', '.join(STYLES)}.")] = None
-    color: Annotated[str | None, Flag("A name such as gold, or hex.")] = None
     heatmap: Annotated[bool, Flag("Shade every word by its score.")] = False
     engine: Annotated[str | None, Flag(f"SSML: {', '.join(ENGINES)}.")] = None
     voice: Annotated[str | None, Flag("SSML: the name of the Azure voice.")] = None
-    preset: Annotated[str | None, Flag(f"Captions for short video: {', '.join(PRESETS)}.")] = None
     titles: Annotated[bool, Flag("Mark titles and headings too.")] = False
     column: Annotated[str | None, Flag("Tables: the column that holds the texts.")] = None
     sheet: Annotated[str | None, Flag("Tables: the sheet of a workbook.")] = None
     header: Annotated[bool | None, Flag("Tables: whether the first row names the columns.")] = None
     keep_formulas: Annotated[bool, Flag("Tables: put no apostrophe before =+-@.")] = False
     encoding: Annotated[str | None, Flag("The input's encoding, such as cp1252.")] = None
+    frame: Annotated[
+        str | None, Flag(f"Captions: {', '.join(FRAMES)}, or a size such as 1280x720.")
+    ] = None
 
     def __post_init__(self) -> None:
         # An iterator would be spent by the first file of a folder.
@@ -75,8 +124,15 @@ class Options:
         if self.language is not None:
             object.__setattr__(self, "language", language_tag(self.language))
         # A wrong call is reported before any file or model is opened.
-        _ = self.selection, self.look
-        preset_named(self.preset)
+        super().__post_init__()
+        _ = self.selection, frame_named(self.frame)
+
+    @property
+    def lays_out(self) -> str | None:
+        """The first flag given, if any, that only captions laid out for video can follow."""
+        names = (name for name in (*SETTINGS, "theme", "font_dir", "frame") if name != "color")
+        given = (name for name in names if getattr(self, name) is not None)
+        return next((f"--{name.replace('_', '-')}" for name in given), None)
 
     @cached_property
     def selection(self) -> Selection:
@@ -87,10 +143,6 @@ class Options:
             always=self.always,
             never=self.never,
         )
-
-    @cached_property
-    def look(self) -> Look:
-        return Look.of(style=self.style, color=self.color)
 
     @cached_property
     def emphasizer(self) -> "Emphasizer":

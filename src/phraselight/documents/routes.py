@@ -70,7 +70,7 @@ def plan(
     # A table's ending chooses the kind of table, and its target is the markup of its new cells.
     if name == "table" and output and (named not in export.TARGETS or _is_table(output)):
         named = None
-    target = options.to or ("ass" if options.preset else named) or format.TARGETS[0]
+    target = options.to or ("ass" if options.lays_out else named) or format.TARGETS[0]
     stays_table = name == "table" and not named
     is_export = target in export.TARGETS and target != name and not stays_table
     if target not in format.TARGETS and not is_export:
@@ -87,15 +87,15 @@ def plan(
     for option, rule in _PARTICULAR.items():
         if getattr(options, option) and option not in taken:
             raise UsageError(f"{rule}, and {name_of(source)} is read as {name}.")
-    if options.preset and target != "ass":
-        raise UsageError(f"--preset writes ass, not {target}. Leave out --to.")
+    if options.lays_out and target != "ass":
+        raise UsageError(f"{options.lays_out} writes ass, not {target}. Leave out --to.")
     if output and into_folder and name not in (target, "table"):
         output = output.with_suffix((_MARKUP_ENDINGS | FORMATS).get(target, (".ans",))[0])
     if output and into_folder and output.suffix.lower() in (".xls", ".ods"):
         output = output.with_suffix(".xlsx")
     # The text as it was could not be had back from a script, a page or scores.
     is_same_form = target == name or (name, target) == ("text", "markdown")
-    if output and not stays_table and (options.preset or options.heatmap or not is_same_form):
+    if output and not stays_table and (options.lays_out or options.heatmap or not is_same_form):
         check_distinct(output, source)
     return Conversion(source, output, name, target, options, is_export)
 

@@ -15,7 +15,7 @@ from functools import cache, cached_property, lru_cache
 from importlib.metadata import entry_points
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import regex
 import typst
@@ -82,9 +82,14 @@ class FontBook:
         """The families that between them draw `text`, in the order to try them."""
         chain = [] if emoji else [face.family]
         for cluster in regex.findall(r"\X", text):
-            if not any(self._covers(family, face, cluster) for family in chain):
-                chain.append(self._stand_in(face, cluster, emoji))
+            if not any(self.covers(family, face, cluster) for family in chain):
+                chain.append(self._stand_in(face, cluster, emoji) or _refuse(cluster))
         return tuple(chain)
+
+    def family_for(self, face: Face, cluster: str) -> str | None:
+        """The face's own family if it has this character, or else one that stands in, if any."""
+        is_own = self.covers(face.family, face, cluster)
+        return face.family if is_own else self._stand_in(face, cluster, emoji=False)
 
     def file(self, family: str, face: Face) -> FontFile:
         """The font of `family` that is nearest to the style of `face`."""
@@ -121,25 +126,29 @@ class FontBook:
         self._file_families[str(path)] = families[0]
         return folder
 
-    def _covers(self, family: str, face: Face, cluster: str) -> bool:
+    def covers(self, family: str, face: Face, cluster: str) -> bool:
         known = characters(self.file(family, face))
         return all(ord(c) in known or c.isspace() or _IGNORED.match(c) for c in cluster)
 
-    def _stand_in(self, face: Face, cluster: str, emoji: bool) -> str:
-        if not emoji and self._covers(_STAND_IN, face, cluster):
+    def _stand_in(self, face: Face, cluster: str, emoji: bool) -> str | None:
+        if not emoji and self.covers(_STAND_IN, face, cluster):
             return _STAND_IN
         script = unicodedata.name(cluster[0], "?").split()[0].title()
         first = (*(_EMOJI if emoji else ()), f"Noto Sans {script}", *_PREFERRED)
         rest = sorted(self._all_faces, key=lambda f: (script not in f, f not in self._own_faces, f))
         for family in (*first, *rest):
             usable = family in self._all_faces and not _IMPOSTORS.search(family)
-            if usable and self._covers(family, face, cluster):
+            if usable and self.covers(family, face, cluster):
                 return family
-        names = ", ".join(f"U+{ord(c):04X} {unicodedata.name(c, '')}".strip() for c in cluster[:4])
-        raise InputError(
-            f'no font has the character "{cluster[:4]}" ({names}). '
-            "Remove it, install a font that has it, or give that font's folder with --font-dir."
-        )
+        return None
+
+
+def _refuse(cluster: str) -> NoReturn:
+    names = ", ".join(f"U+{ord(c):04X} {unicodedata.name(c, '')}".strip() for c in cluster[:4])
+    raise InputError(
+        f'no font has the character "{cluster[:4]}" ({names}). '
+        "Remove it, install a font that has it, or give that font's folder with --font-dir."
+    )
 
 
 def find_fonts(

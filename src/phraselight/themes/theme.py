@@ -52,6 +52,8 @@ class Theme:
     ornament: Literal["rules", "landscape"] | None = None
     logo: Logo | None = None
     font_paths: tuple[Path, ...] = ()
+    captions: tuple[tuple[str, object], ...] = ()
+    """The settings under [captions] in a theme file."""
 
 
 _BUILT_IN = (

@@ -1,4 +1,4 @@
-"""A user's own theme: a TOML file that changes a built-in theme's colours, fonts and logo."""
+"""A user's own theme: a TOML file that changes a built-in theme, for cards and captions."""
 
 import io
 import os
@@ -12,6 +12,7 @@ from phraselight.errors import InputError, UsageError, warn
 from phraselight.files.decoding import decode, read_bytes
 from phraselight.files.images import open_picture
 from phraselight.text.colors import contrast, parse_color
+from phraselight.themes.caption_look import SETTINGS, checked
 from phraselight.themes.fonts import FONT_SUFFIXES
 from phraselight.themes.theme import ALL, THEMES, Face, Logo, Theme
 
@@ -52,7 +53,7 @@ def _in_family(face: Face, family: str) -> Face:
 
 
 def _read(path: Path) -> Theme:
-    fields = _fields(path)
+    fields, captions = _fields(path)
     base = fields.get("base", "").lower()
     if base not in THEMES:
         problem = f'there is no base "{base}"' if base else "base is missing"
@@ -62,12 +63,8 @@ def _read(path: Path) -> Theme:
         changes["logo"] = _logo(_beside(path, fields["logo"]))
     if "font_dir" in fields:
         changes["font_paths"] = (_beside(path, fields["font_dir"]),)
-    theme = replace(THEMES[base], **changes)
-    fonts = {
-        key: str(_beside(path, name)) if name.lower().endswith(FONT_SUFFIXES) else name
-        for key in ("font", "accent_font")
-        if (name := fields.get(key))
-    }
+    theme = replace(THEMES[base], **changes, captions=_captions(path, captions))
+    fonts = {key: _font(path, fields[key]) for key in ("font", "accent_font") if key in fields}
     if "font" in fonts:
         theme = with_fonts(theme, fonts["font"], fonts.get("accent_font", fonts["font"]))
     elif fonts:
@@ -76,7 +73,8 @@ def _read(path: Path) -> Theme:
     return theme
 
 
-def _fields(path: Path) -> dict[str, str]:
+def _fields(path: Path) -> tuple[dict[str, str], object]:
+    """The settings at the top of the file, and its [captions] table."""
     text = decode(read_bytes(path, limit=LARGEST_THEME), name=str(path)).text
     try:
         fields = tomllib.loads(re.sub(r"\r\n?", "\n", text).replace("\u00a0", " "))
@@ -93,6 +91,7 @@ def _fields(path: Path) -> dict[str, str]:
             f"{path} has format {version}, newer than the {FORMAT} that this release reads. "
             "Upgrade Phraselight."
         )
+    captions = fields.pop("captions", {})
     for key, value in fields.items():
         if key not in _KEYS:
             raise InputError(f'{path}: there is no setting "{key}". Use: {", ".join(_KEYS)}.')
@@ -100,7 +99,26 @@ def _fields(path: Path) -> dict[str, str]:
             raise InputError(f"{path}: {key} needs a value in quotes. Give one, or drop the line.")
         if re.search(r"[\x00-\x1f]", value.strip()):
             raise InputError(f"{path}: {key} holds a control character. In a path, write / for \\.")
-    return {key: value.strip() for key, value in fields.items()}
+    return {key: value.strip() for key, value in fields.items()}, captions
+
+
+def _captions(path: Path, table: object) -> tuple[tuple[str, object], ...]:
+    if not isinstance(table, dict):
+        raise InputError(f"{path}: captions is a table. Write [captions], with its settings below.")
+    for key in table.keys() - SETTINGS.keys():
+        cure = "Move it above [captions]" if key in _KEYS else f"Use: {', '.join(SETTINGS)}"
+        raise InputError(f'{path}: [captions] has no setting "{key}". {cure}.')
+    try:
+        settings = checked(table)
+    except UsageError as error:
+        raise InputError(f"{path}, under [captions]: {error}") from error
+    if "font" in settings:
+        settings["font"] = _font(path, settings["font"])
+    return tuple(settings.items())
+
+
+def _font(theme: Path, name: str) -> str:
+    return str(_beside(theme, name)) if name.lower().endswith(FONT_SUFFIXES) else name
 
 
 def _beside(theme: Path, name: str) -> Path:

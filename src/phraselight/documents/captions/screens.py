@@ -1,131 +1,237 @@
-"""A cue cut into screens of a few words, each word with its time."""
+"""Words cut into screens, and screens into lines, where a reader would pause."""
 
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import accumulate, pairwise
+from math import inf
+from typing import NamedTuple
 
 import regex
 
-from phraselight.documents.captions.cue import Cue
-from phraselight.text.scripts import UNSPACED, UNSPACED_LETTER
+from phraselight.documents.captions.cue import SENTENCE_END
+from phraselight.documents.captions.times import shares
+from phraselight.documents.captions.transcript import TimedWord
+from phraselight.text.bonds import find_ties
+from phraselight.text.language import detect_language, language_code
+from phraselight.text.lexicon import fold, function_words
+from phraselight.text.scripts import UNSPACED_LETTER
 
 _PAUSE = 0.7
 """Seconds of silence after which the screen is cleared."""
-_SHORTEST = 0.08
-"""The seconds that a word without times gets, even if its neighbours leave it none."""
+_LONG_PAUSE = 3.0
+"""Not even a number and its unit stay together through this."""
+_SHORTEST, _LONGEST = 0.6, 7.0
+"""The seconds that a screen stays if there is room, and the most that its words may take."""
+_MOST_TIED = 8
+_SMALLEST = 0.4
+"""A word that would have to shrink to less than this of its size is cut into parts."""
 
-_WORD = regex.compile(
-    rf"""
-    [\p{{Ps}}\p{{Pi}}]{{0,3}} (?=[{UNSPACED}])\X [[\p{{P}}ー]--[\p{{Ps}}\p{{Pi}}]]*+
-    | (?:[-–—♪♫«]\s)? [\S--[{UNSPACED}]]++ (?:\s[!?:;♪♫»]++(?!\S))?
-    """,
-    regex.VERBOSE | regex.V1,
+# What a break between two words costs. Another screen costs `_SCREEN`.
+_ALWAYS, _CLAUSE, _BREATH, _PHRASE, _ANYWHERE, _STRANDED, _NEVER = (
+    -1.0,
+    0.0,
+    1.0,
+    2.0,
+    4.0,
+    8.0,
+    99.0,
 )
-_CLAUSE_END = regex.compile(r"(?<!\b(?:Mrs?|Ms|Dr|St))[.,;:!?…。，！？؟،\])][\"'”’]?$")
+_SCREEN = 3.0
+
+_CLAUSE_END = regex.compile(r"(?r)[,;:，、；：،—–\])][\"'”’»]*\Z")
+_OPENS = regex.compile(r"[(\[“«¿¡「]")
+_PART = regex.compile(r"[^/\-._]*+[/\-._]*+")
+_PUNCTUATION = regex.compile(r"\A\p{P}++|(?<!\p{P})\p{P}++\Z")
 
 
-@dataclass
-class TimedWord:
-    """The characters from `low` to `high` of a cue's text, punctuation included."""
-
-    low: int
-    high: int
-    start: float = 0.0
-    end: float = 0.0
-    placed: bool = False
-
-
-def screens(cue: Cue, most_words: int, most_width: int) -> Iterator[list[TimedWord]]:
-    text = cue.passage.text
-    clause: list[TimedWord] = []
-    for word in _timed_words(cue):
-        if clause and (
-            word.start - clause[-1].end > _PAUSE
-            or _CLAUSE_END.search(text[clause[-1].low : clause[-1].high][-8:])
-            or text[word.low] in "-–—["
-        ):
-            yield from _fit(clause, text, most_words, most_width)
-            clause = []
-        clause.append(word)
-    yield from _fit(clause, text, most_words, most_width)
+class ShownWord(NamedTuple):
+    text: str
+    start: float
+    end: float
+    stressed: bool
+    index: int  # type: ignore[assignment]
+    """Which word of the transcript it is, or is a part of."""
+    space: bool
+    """Whether a space goes before it, if it does not start a line."""
 
 
-def _fit(
-    words: list[TimedWord], text: str, most_words: int, most_width: int
-) -> Iterator[list[TimedWord]]:
-    """Screens of about equal length, so that a clause does not end on one stray word."""
-    widths = [_width(text[word.low : word.high]) for word in words]
-    # A word of Chinese is often one character here, so only its width counts.
-    counts = [not UNSPACED_LETTER.search(text[word.low : word.high]) for word in words]
-    first, left = 0, sum(counts)
-    while first < len(words):
-        share = -(-left // max(1, -(-left // most_words)))
-        last, width, count = first + 1, widths[first], int(counts[first])
-        while last < len(words) and count + counts[last] <= share:
-            width += widths[last] + words[last].low - words[last - 1].high
-            if width > most_width:
-                break
-            last, count = last + 1, count + counts[last]
-        yield words[first:last]
-        first, left = last, left - count
+@dataclass(frozen=True)
+class Screen:
+    start: float
+    end: float
+    lines: list[list[ShownWord]]
+    size: float = 1.0
+    """The em of its plain words. A screen that would not fit has a smaller one."""
+    top: float = 0.0
 
 
-def _width(text: str) -> int:
-    letters = (character for character in text if not unicodedata.combining(character))
-    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in letters)
+@dataclass(frozen=True)
+class Room:
+    """What a screen can hold: `words`, on two lines of `width`, as `measure` counts it."""
+
+    words: int
+    width: float
+    measure: Callable[[str, bool], float]
+    """The width of a text, stressed or not."""
+    spell: Callable[[str], str] = str
+
+    def gap(self, before: ShownWord, word: ShownWord) -> float:
+        return self.measure(" ", before.stressed and word.stressed) if word.space else 0.0
+
+    def line_width(self, line: Sequence[ShownWord]) -> float:
+        gaps = sum(self.gap(*pair) for pair in pairwise(line))
+        return gaps + sum(self.measure(word.text, word.stressed) for word in line)
 
 
-def _timed_words(cue: Cue) -> list[TimedWord]:
-    text, spoken = cue.passage.text, cue.spoken
-    words: list[TimedWord] = []
-    index, previous = 0, -1
-    sharers: list[list[TimedWord]] = []
-    for match in _WORD.finditer(text):
-        low, high = match.span()
-        while index < len(spoken) and spoken[index].high <= low:
-            index += 1
-        last = index
-        while last < len(spoken) and spoken[last].low < high:
-            last += 1
-        if last == index:
-            words.append(TimedWord(low, high))
-        elif index == previous and words[-1].high == low and high - words[-1].low <= 4:
-            words[-1].high = high
+def screens(
+    words: Sequence[TimedWord], stressed: Sequence[bool], room: Room, language: str | None
+) -> list[Screen]:
+    """Screens in order, without overlap. Their sizes are the shares of full size that fit."""
+    shown: list[ShownWord] = []
+    costs: list[float] = []
+    for index, cost in enumerate(_break_costs(words, stressed, language)):
+        parts = list(_parts(words[index], index, stressed[index], room))
+        shown += parts
+        costs += [cost] + [_PHRASE] * (len(parts) - 1)
+    starts = [index for index, cost in enumerate(costs) if cost == _ALWAYS]
+    found = [
+        screen
+        for low, high in pairwise([*starts, len(shown)])
+        for screen in _Clause(shown[low:high], costs[low:high], room).screens()
+    ]
+    timed = []
+    for (lines, size), following in zip(found, [*found[1:], None], strict=False):
+        start, end = lines[0][0].start, lines[-1][-1].end
+        limit = following[0][0][0].start if following else inf
+        end = limit if limit - end <= _PAUSE else max(end, start + _SHORTEST)
+        timed.append(Screen(start, end, lines, size))
+    return timed
+
+
+def _break_costs(
+    words: Sequence[TimedWord], stressed: Sequence[bool], language: str | None
+) -> Iterator[float]:
+    """What a break before each word costs."""
+    if not words:
+        return
+    texts = [" " * word.space + word.text for word in words]
+    text = "".join(texts)
+    language = language_code(language) if language else detect_language(_spread(text))
+    tied, named = bytearray(len(text)), bytearray(len(text))
+    for start, end, kind in find_ties(text, language):
+        (named if kind == "name" else tied)[start + 1 : end] = b"\1" * (end - start - 1)
+    small = function_words(language)
+    is_small = [fold(_PUNCTUATION.sub("", word.text)) in small for word in words]
+    yield _ALWAYS
+    chain = 1
+    for index, offset in enumerate(accumulate(map(len, texts[:-1])), 1):
+        last, word = words[index - 1], words[index]
+        pause = word.start - last.end
+        if word.turn != last.turn or pause > _LONG_PAUSE:
+            cost = _ALWAYS
+        elif tied[offset] and chain < _MOST_TIED:
+            cost = _NEVER
+        elif pause > _PAUSE or SENTENCE_END.match(last.text):
+            cost = _ALWAYS
+        elif _CLAUSE_END.match(last.text) or _OPENS.match(word.text):
+            cost = _CLAUSE
+        elif named[offset] or (stressed[index - 1] and stressed[index]):
+            cost = _STRANDED
+        elif pause > 0.25 or (word.cue != last.cue and not word.timed):
+            cost = _BREATH
+        elif is_small[index - 1]:
+            cost = _STRANDED if not is_small[index] else _ANYWHERE + 1
         else:
-            words.append(TimedWord(low, high, spoken[index].start, spoken[last - 1].end, True))
-            if index != previous:
-                sharers.append([])
-            sharers[-1].append(words[-1])
-        previous = last - 1 if last > index else -1
-    # Several words under one time share it.
-    for group in sharers:
-        if len(group) > 1:
-            _spread(group, group[0].start, max(group[0].start, group[-1].end))
-    _place(words, cue)
-    return words
+            cost = _PHRASE if is_small[index] else _ANYWHERE
+        chain = chain + 1 if cost == _NEVER else 1
+        yield cost
 
 
-def _place(words: list[TimedWord], cue: Cue) -> None:
-    """Give words without times the room between their neighbours, by their lengths."""
-    for placed, group in groupby(range(len(words)), key=lambda index: words[index].placed):
-        if placed:
-            continue
-        indices = list(group)
-        first, stop = indices[0], indices[-1] + 1
-        start = words[first - 1].end if first else cue.start
-        end = words[stop].start if stop < len(words) else cue.end
-        if end - start < _SHORTEST * (stop - first):
-            if first:
-                first, start = first - 1, words[first - 1].start
-            elif stop < len(words):
-                stop, end = stop + 1, words[stop].end
-        _spread(words[first:stop], start, max(start, end))
+def _spread(text: str) -> list[str]:
+    return [text[low : low + 200] for low in range(0, len(text), 200)]
 
 
-def _spread(words: Sequence[TimedWord], start: float, end: float) -> None:
-    edges = list(accumulate((word.high - word.low + 1 for word in words), initial=0))
-    for index, word in enumerate(words):
-        word.start, word.end = (
-            start + (end - start) * edge / edges[-1] for edge in edges[index : index + 2]
+def _parts(word: TimedWord, index: int, stressed: bool, room: Room) -> Iterator[ShownWord]:
+    """A word, or the parts of one too long to be read on one line, such as an address."""
+    text, widest = room.spell(word.text), room.width / _SMALLEST
+    parts = [text]
+    if room.measure(text, stressed) > widest:
+        parts, width = [""], 0.0
+        for piece in _PART.findall(text):
+            fits = room.measure(piece, stressed) <= widest
+            for bit in [piece] if fits else regex.findall(r"\X", piece):
+                if (width := width + room.measure(bit, stressed)) > widest and parts[-1]:
+                    parts, width = [*parts, ""], room.measure(bit, stressed)
+                parts[-1] += bit
+    times = shares(word.start, word.end, list(map(len, parts)))
+    for number, (part, (start, end)) in enumerate(zip(parts, times, strict=True)):
+        yield ShownWord(part, start, end, stressed, index, word.space and not number)
+
+
+class _Clause:
+    """Words with no certain break among them, and the cheapest way to cut them into screens."""
+
+    def __init__(self, words: list[ShownWord], costs: list[float], room: Room) -> None:
+        self._words, self._costs, self._room = words, [0.0, *costs[1:], 0.0], room
+        self._gaps = [0.0, *(room.gap(*pair) for pair in pairwise(words))]
+        widths = (
+            room.measure(w.text, w.stressed) + gap for w, gap in zip(words, self._gaps, strict=True)
         )
+        self._edges = list(accumulate(widths, initial=0.0))
+        # A lone character of Chinese or Japanese is mostly a particle, or a part of a word.
+        counts = (0.5 if UNSPACED_LETTER.fullmatch(word.text) else 1 for word in words)
+        self._counts = list(accumulate(counts, initial=0.0))
+
+    def screens(self) -> Iterator[tuple[list[list[ShownWord]], float]]:
+        stops = [index for index, cost in enumerate(self._costs) if cost < _NEVER]
+        best = [(0.0, 0)]
+        for number, high in enumerate(stops[1:], 1):
+            options = []
+            for first in range(number - 1, -1, -1):
+                cost = self._cost(stops[first], high, is_least=first == number - 1)
+                if cost == inf:
+                    break
+                options.append((best[first][0] + cost, first))
+            best.append(min(options))
+        cuts = [len(stops) - 1]
+        while cuts[-1]:
+            cuts.append(best[cuts[-1]][1])
+        for low, high in pairwise(stops[cut] for cut in reversed(cuts)):
+            _, middle, width = self._wrap(low, high)
+            lines = [line for line in (self._words[low:middle], self._words[middle:high]) if line]
+            yield lines, min(1.0, self._room.width / width) if width else 1.0
+
+    def _cost(self, low: int, high: int, *, is_least: bool) -> float:
+        """`is_least` says that the words cannot be parted, and so have to fit somehow."""
+        room, count = self._room, self._counts[high] - self._counts[low]
+        is_long = self._words[high - 1].end - self._words[low].start > _LONGEST
+        if not is_least and (count > room.words or is_long):
+            return inf
+        wrapping, _, width = self._wrap(low, high)
+        if not is_least and width > room.width:
+            return inf
+        fullness = min(1, max(count / room.words, self._width(low, high) / room.width / 2))
+        # On a short screen, a comma or a breath inside is a break that was missed.
+        missed = sum(max(0.0, _PHRASE - cost) for cost in self._costs[low + 1 : high])
+        return (
+            _SCREEN
+            + self._costs[high]
+            + 6 * (1 - fullness) ** 2
+            + wrapping / 4
+            + missed * min(3, 12 / room.words)
+        )
+
+    def _wrap(self, low: int, high: int) -> tuple[float, int, float]:
+        """The cost of the best line break, where it goes, and the width of the longer line."""
+        whole, room = self._width(low, high), self._room.width
+        if whole <= room or high - low == 1:
+            return 0.0, high, whole
+        options = []
+        for middle in range(low + 1, high):
+            width = max(self._width(low, middle), self._width(middle, high))
+            cost = min(self._costs[middle], 2 * _STRANDED) + 10 * (2 * width / whole - 1)
+            options.append((max(width, room), cost, middle, width))
+        return min(options)[1:]
+
+    def _width(self, low: int, high: int) -> float:
+        return self._edges[high] - self._edges[low] - self._gaps[low]

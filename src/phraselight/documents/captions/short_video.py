@@ -1,160 +1,232 @@
-"""Captions laid out anew for short video: an ASS script with a few large words at a time."""
+"""Captions laid out anew for video: an ASS script with a few large words at a time."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import groupby, zip_longest
+import binascii
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
 
-from phraselight.documents.captions.cue import Cue
-from phraselight.documents.captions.screens import TimedWord, screens
-from phraselight.documents.captions.sentences import sentences
-from phraselight.documents.document import Choice, Document
+from phraselight.documents.captions.overrides import FINISHED, clock, color_tag, escape, swap
+from phraselight.documents.captions.screens import Room, Screen, ShownWord, screens
+from phraselight.documents.captions.shapes import Box, drawing, left_to_right
+from phraselight.documents.captions.transcript import Transcript
+from phraselight.documents.document import Choice
 from phraselight.documents.options import Options
-from phraselight.documents.passage import Passage, TextRun
-from phraselight.themes.presets import Preset, preset_named
-
-FINISHED = "; Emphasis set by Phraselight"
-"""A comment in the scripts that we lay out. Their events no longer hold whole sentences."""
+from phraselight.errors import warn
+from phraselight.themes.frames import Frame, frame_named
+from phraselight.themes.lettering import Lettering, Piece
+from phraselight.themes.presets import Preset
 
 _HEADER = """\
 [Script Info]
 {finished}
 ScriptType: v4.00+
-PlayResX: 1080
-PlayResY: 1920
+PlayResX: {frame.width}
+PlayResY: {frame.height}
 WrapStyle: 0
 ScaledBorderAndShadow: yes
+Kerning: yes
 YCbCr Matrix: None
 
 [V4+ Styles]
 Format: Name, Fontname, Fontsize, PrimaryColour, SecondaryColour, OutlineColour, BackColour, \
 Bold, Italic, Underline, StrikeOut, ScaleX, ScaleY, Spacing, Angle, BorderStyle, Outline, Shadow, \
 Alignment, MarginL, MarginR, MarginV, Encoding
-Style: Default,Arial,{size},&H00FFFFFF,&H00FFFFFF,&H00000000,&H40000000,-1,0,0,0,100,100,0,0,\
-{border},2,70,70,{margin},-1
+Style: Default,{font},{size:.4g},&H00{text},&H00{text},&H00{ground},&H{back}{ground},-1,0,0,0,\
+100,100,0,0,{border},{outline:.3g},{shadow:.3g},2,{side},{side},{bottom},-1
 
 [Events]
 Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
 """
-_STYLE_TAGS = {"italic": "\\i1", "underline": "\\u1"}
-# A word joiner, which has no width, keeps a backslash from starting a code such as "\N".
-_ESCAPES = str.maketrans({"\\": "\\\u2060", "{": "\\{", "}": "\\}"})
-_SPACE = re.compile(r"[\x00-\x20\x85\u2028\u2029\ud800-\udfff]+")
-_HELD = 70
-"""A screen stays through a silence of up to this many hundredths of a second."""
+_OVERHANG = 0.12
+"""The ems by which accents, tails and italics may reach past their line."""
+_PILL = 0.17
+_HALO = 0.08
+_BASE64 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+_TO_SCRIPT = bytes.maketrans(_BASE64, bytes(range(33, 97)))
 
 
-def to_lay_out(cues: list[Cue]) -> Document[list[Cue]]:
-    """A document with each word once, which no longer knows its places in the source."""
-    cues = list(_end_to_end(_without_repeats(sorted(cues, key=lambda cue: cue.start))))
-    return Document(list(sentences(cues)), cues)
+@dataclass(frozen=True)
+class Script:
+    """An ASS script with its fonts inside, and the same as data. Lengths are the frame's pixels."""
+
+    text: str
+    screens: list[Screen]
+    preset: Preset
+    fonts: dict[str, bytes]
 
 
-def lay_out(cues: list[Cue], choices: list[Choice], options: Options) -> bytes:
-    """The script for the cues of `to_lay_out`."""
-    preset = preset_named(options.preset)
-    preset = replace(preset, stressed=options.look.hex or preset.stressed)
-    stressed = bytearray(sum(len(cue.passage.text) for cue in cues))
-    for choice in choices:
-        for run in (*choice.runs, *choice.authored):
-            stressed[run.start : run.end] = b"\1" * (run.end - run.start)
-
-    lines = [_HEADER.format(finished=FINISHED, **vars(preset))]
-    for cue, following in zip_longest(cues, cues[1:]):
-        text, offset = cue.passage.text, cue.passage.runs[0].start
-        flags = stressed[offset : offset + len(text)]
-        for start, end, screen, lit in _moments(cue, following, preset):
-            shown = _spell(text, flags, screen, lit, preset, options.look.style)
-            lines.append(f"Dialogue: 0,{_clock(start)},{_clock(end)},Default,,0,0,0,,{shown}\n")
-    return "".join(lines).encode()
-
-
-def color_tag(rgb: str) -> str:
-    """The tag for RRGGBB, or for the style's own colour if that is empty."""
-    return f"\\c&H{swap(rgb)}&" if rgb else "\\c"
+def lay_out(
+    transcript: Transcript,
+    choices: Sequence[Choice],
+    options: Options,
+    frame: tuple[int, int] | None = None,
+) -> Script:
+    """`frame` is the width and height of the picture, where that is known."""
+    size = Frame(*frame) if frame else frame_named(options.frame)
+    layout = _Layout(options.caption_look(size), size)
+    found = screens(transcript.words, transcript.stressed(choices), layout.room, options.language)
+    placed = [layout.placed(screen) for screen in found]
+    events = [event for screen in placed for event in layout.events(screen, transcript)]
+    if missing := list(layout.lettering.missing):
+        warn(
+            f'no font that captions can use has "{"".join(missing[:12])[:40]}". Install a font '
+            "with those characters, or give its folder with --font-dir. Emoji need one in outline."
+        )
+    fonts = layout.lettering.files()
+    text = "".join([layout.header(), *events, "\n[Fonts]\n", *map(_embedded, fonts.items())])
+    return Script(text, placed, layout.look, fonts)
 
 
-def swap(color: str) -> str:
-    """ASS writes blue first."""
-    return color[4:6] + color[2:4] + color[:2]
+def _embedded(font: tuple[str, bytes]) -> str:
+    """ASS has base64 with an alphabet of its own."""
+    name, content = font
+    coded = binascii.b2a_base64(content, newline=False).translate(_TO_SCRIPT, b"=").decode()
+    lines = "\n".join(coded[low : low + 80] for low in range(0, len(coded), 80))
+    return f"fontname: {name.replace(' ', '')}_0.ttf\n{lines}\n\n"
 
 
-def _without_repeats(cues: list[Cue]) -> Iterator[Cue]:
-    """Layers show one text twice, and rolling captions show each line again above the next."""
-    rolling = any(cue.spoken for cue in cues)
-    last, last_line = None, ""
-    for cue in cues:
-        text = cue.passage.text
-        if last and (cue.start, cue.end, text) == (last.start, last.end, last.passage.text):
-            continue
-        first_line, line_end, _ = text.partition("\n")
-        flash = cue.end - cue.start < 0.05
-        if rolling and first_line.strip() == last_line and (line_end or flash):
-            cut = len(first_line + line_end)
-            spoken = [
-                word._replace(low=max(0, word.low - cut), high=word.high - cut)
-                for word in cue.spoken
-                if word.high > cut
-            ]
-            passage = Passage(cue.passage.cut(cut, len(text)))
-            cue = replace(cue, passage=passage, spoken=tuple(spoken))
-        if cue.passage.text.strip():
-            last, last_line = cue, text.strip().rpartition("\n")[2].strip()
-            yield cue
+class _Layout:
+    def __init__(self, look: Preset, frame: Frame) -> None:
+        self.look, self.frame, self.lettering = look, frame, Lettering(look)
+        beyond = {"pill": _PILL * look.larger}.get(look.effect, 0.0)
+        edge = look.edge + look.shadow + (2 * _HALO if look.backing == "halo" else 0.0)
+        left, top, right, bottom = frame.clear
+        reach = max(edge, beyond) + _OVERHANG * look.larger
+        # A size that was asked for gives way where even a short word would not fit.
+        tallest = (bottom - top) / (2 * look.leading * look.larger + 2 * reach)
+        self.em = min(look.font_size, tallest, (right - left) / 4)
+        self.pad = reach * self.em
+        width = (right - left - 2 * self.pad) / self.em
+        self.room = Room(look.words, width, self._measure, str.upper if look.capitals else str)
+
+    def header(self) -> str:
+        look, is_boxed = self.look, self.look.backing == "box"
+        has_edge = look.backing in ("outline", "halo")
+        return _HEADER.format(
+            finished=FINISHED,
+            frame=self.frame,
+            font=self.lettering.plain.name,
+            size=self.em * look.leading,
+            text=swap(look.text_color),
+            ground=swap(look.outline_color),
+            back="30" if is_boxed else "50",
+            # Style 4 is libass's one box for a whole event. Style 3 steps at each change of size.
+            border=4 if is_boxed else 1,
+            outline=self.em * look.edge * has_edge,
+            shadow=self.em * (look.edge if is_boxed else look.shadow),
+            # Lines are broken already. A player wraps them only if it has used a wider font.
+            side=int(self.frame.clear[0] / 2),
+            bottom=round(self.frame.height - self.frame.clear[3]),
+        )
+
+    def placed(self, screen: Screen) -> Screen:
+        screen = replace(screen, size=self.em * screen.size)
+        height = self._height(screen)
+        _, top, _, bottom = self.frame.clear
+        wanted = self.look.position * self.frame.height + height / 2
+        # An event's margin is a whole number.
+        base = int(min(max(wanted, top + self.pad + height + 1), bottom - self.pad))
+        return replace(screen, top=base - height)
+
+    def events(self, screen: Screen, transcript: Transcript) -> Iterator[str]:
+        look, words = self.look, [word for line in screen.lines for word in line]
+        margin = round(self.frame.height - screen.top - self._height(screen))
+        layer = 2 * (look.backing == "labels" or look.effect == "pill")
+        # A colour on the wrong word misleads. The other effects only set the pace.
+        is_timed = look.effect != "color" or all(transcript.words[w.index].timed for w in words)
+        follows = is_timed and look.effect not in ("none", "bounce")
+        starts = [word.start for word in words] if follows else [screen.start]
+        if look.backing == "labels":
+            labels = drawing(list(self._labels(screen)), look.outline_color)
+            yield _event(0, screen.start, screen.end, 0, labels)
+        for word, start, end in zip(words, starts, [*starts[1:], screen.end], strict=False):
+            if look.effect == "pill":
+                yield _event(
+                    1, start, end, 0, drawing([self._pill(screen, word)], look.spoken_color)
+                )
+            yield _event(layer, start, end, margin, self._spell(screen, word if follows else None))
+
+    def _measure(self, text: str, stressed: bool) -> float:
+        return self.lettering.width(text, stressed) * (self.look.larger if stressed else 1)
+
+    def _scale(self, line: Sequence[ShownWord]) -> float:
+        return self.look.larger if any(word.stressed for word in line) else 1.0
+
+    def _height(self, screen: Screen) -> float:
+        return screen.size * self.look.leading * sum(map(self._scale, screen.lines))
+
+    def _lines(self, screen: Screen) -> Iterator[tuple[list[ShownWord], float, float]]:
+        """Each line with its left end and its top."""
+        top = screen.top
+        for line in screen.lines:
+            yield line, (self.frame.width - screen.size * self.room.line_width(line)) / 2, top
+            top += screen.size * self.look.leading * self._scale(line)
+
+    def _labels(self, screen: Screen) -> Iterator[Box]:
+        size = screen.size
+        side, end = size * self.look.edge, size * self.look.edge / 3
+        for line, left, top in self._lines(screen):
+            bottom = top + size * self.look.leading * self._scale(line)
+            right = self.frame.width - left
+            yield Box(left - side, top - end, right + side, bottom + end, size * 0.28)
+
+    def _pill(self, screen: Screen, spoken: ShownWord) -> Box:
+        line, left, top = next(each for each in self._lines(screen) if spoken in each[0])
+        order = left_to_right(line)
+        before = order[: order.index(spoken) + 1]
+        right = left + screen.size * self.room.line_width(before)
+        left = right - screen.size * self._measure(spoken.text, spoken.stressed)
+        size, ascent = screen.size * self._scale([spoken]), self.lettering.ascent
+        top += ascent * (screen.size * self._scale(line) - size)
+        side = size * _PILL
+        return Box(left - side, top, right + side, top + size * self.look.leading, size * 0.24)
+
+    def _spell(self, screen: Screen, spoken: ShownWord | None) -> str:
+        """The text of the event in which `spoken` is being said."""
+        look, runs = self.look, list[tuple[str, str]]()
+        for number, line in enumerate(screen.lines):
+            runs += [("", "\\N")] * number
+            for before, word in zip([None, *line], line, strict=False):
+                if before and word.space:
+                    is_inside = before.stressed and word.stressed
+                    font = self._font_tag(self.lettering.pieces(" ", is_inside)[0])
+                    runs.append((self._tags(word, spoken) + font if is_inside else "", " "))
+                for piece in self.lettering.pieces(word.text, word.stressed):
+                    tags = self._tags(word, spoken) + self._font_tag(piece)
+                    runs.append((tags, escape(piece.text)))
+        shared = f"\\fs{screen.size * look.leading:.4g}" * (screen.size < self.em)
+        shared += f"\\blur{self.em * _HALO:.3g}" * (look.backing == "halo")
+        shared += _bounce(1) * (look.effect == "bounce")
+        written = [f"{{{shared}}}" * bool(shared)]
+        for tags, group in groupby(runs, key=lambda run: run[0]):
+            text = "".join(text for _, text in group)
+            written.append(f"{{{tags}}}{text}{{\\r{shared}}}" if tags else text)
+        return "".join(written)
+
+    def _font_tag(self, piece: Piece) -> str:
+        return f"\\fn{piece.font.name}" if piece.font and piece.font != self.lettering.plain else ""
+
+    def _tags(self, word: ShownWord, spoken: ShownWord | None) -> str:
+        """A stressed word keeps its colour while it is said: that is the moment it is for."""
+        look, tags = self.look, ""
+        is_said = spoken is not None and word.start <= spoken.start
+        if word.stressed:
+            percent = f"{100 * look.larger:.0f}"
+            tags = color_tag(look.color) + f"\\fscx{percent}\\fscy{percent}"
+            tags += "\\i1" * look.stressed.italic + "\\u1" * look.underline
+            tags += _bounce(look.larger) * (look.effect == "bounce")
+        elif (look.effect == "color" and word == spoken) or (look.effect == "fill" and is_said):
+            tags = color_tag(look.spoken_color)
+        return tags + "\\alpha&HFF&" * (look.effect == "reveal" and not is_said)
 
 
-def _end_to_end(cues: Iterator[Cue]) -> Iterator[Cue]:
-    """The cues with their runs placed as if their visible texts, in a row, were the source."""
-    offset = 0
-    for cue in cues:
-        runs = []
-        for run in cue.passage.runs:
-            runs.append(TextRun(run.text, offset, offset + len(run.text), run.styles))
-            offset += len(run.text)
-        yield replace(cue, passage=Passage(runs))
+def _bounce(scale: float) -> str:
+    small, full = f"{82 * scale:.0f}", f"{100 * scale:.0f}"
+    return f"\\fscx{small}\\fscy{small}\\t(0,90,0.5,\\fscx{full}\\fscy{full})"
 
 
-def _moments(
-    cue: Cue, following: Cue | None, preset: Preset
-) -> Iterator[tuple[int, int, list[TimedWord], TimedWord | None]]:
-    """Each thing to show: from when to when, in hundredths, which words, and which is lit."""
-    moments: list[tuple[list[TimedWord], TimedWord | None]] = []
-    for screen in screens(cue, preset.words, preset.width):
-        moments += [(screen, word) for word in screen] if cue.spoken else [(screen, None)]
-    starts = [round(100 * (lit or screen[0]).start) for screen, lit in moments]
-    clock = 0
-    for index, (screen, lit) in enumerate(moments):
-        start, end = max(clock, starts[index]), round(100 * (lit or screen[-1]).end)
-        if index + 1 < len(moments):
-            end = starts[index + 1] if starts[index + 1] - end <= _HELD else end
-        elif following and 0 < end - round(100 * following.start) <= 25:
-            # Two events at once are stacked, so a slight overlap would make the text jump.
-            end = round(100 * following.start)
-        clock = max(end, start + 1)
-        yield start, clock, screen, lit
-
-
-def _spell(
-    text: str,
-    flags: bytearray,
-    screen: list[TimedWord],
-    lit: TimedWord | None,
-    preset: Preset,
-    style: str,
-) -> str:
-    def state(index: int) -> tuple[int, bool]:
-        return flags[index], lit is not None and lit.low <= index < lit.high
-
-    written = []
-    for (stressed, spoken), group in groupby(range(screen[0].low, screen[-1].high), key=state):
-        shown = _SPACE.sub(" ", "".join(text[index] for index in group)).translate(_ESCAPES)
-        tags = color_tag(preset.spoken if spoken else preset.stressed)
-        if stressed:
-            tags += f"\\fscx{preset.larger}\\fscy{preset.larger}{_STYLE_TAGS.get(style, '')}"
-        written.append(f"{{{tags}}}{shown}{{\\r}}" if stressed or spoken else shown)
-    return "".join(written)
-
-
-def _clock(hundredths: int) -> str:
-    minutes, rest = divmod(hundredths, 6000)
-    return f"{minutes // 60}:{minutes % 60:02}:{rest // 100:02}.{rest % 100:02}"
+def _event(layer: int, start: float, end: float, margin: int, text: str) -> str:
+    """Nothing, for the part of a word whose time is less than the hundredth that ASS counts in."""
+    if clock(start) == clock(end):
+        return ""
+    return f"Dialogue: {layer},{clock(start)},{clock(end)},Default,,0,0,{margin},,{text}\n"

@@ -1,21 +1,27 @@
 """The cues of SRT, and of WebVTT, which grew out of it."""
 
 import re
-import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from phraselight.documents.captions.cue import CLOCK, Cue, seconds
+from phraselight.documents.captions.repeats import Echo, once_each, with_echoes
 from phraselight.documents.captions.sentences import sentences
-from phraselight.documents.captions.short_video import to_lay_out
+from phraselight.documents.captions.speech import speech_of, without_confidence
 from phraselight.documents.captions.tags import read_cue, spell
+from phraselight.documents.captions.times import Slot, bad_times, in_order, repair
 from phraselight.documents.conversion import Conversion, Insertion
 from phraselight.documents.document import Choice, Document, marks_in_order
 from phraselight.documents.passage import LINE
 from phraselight.emphasis.markup.look import Look
-from phraselight.errors import InputError, PhraselightWarning
+from phraselight.errors import InputError, warn
 from phraselight.text.scripts import has_right_to_left
 
-_TIMING = re.compile(rf"[\s\ufeff]*+({CLOCK})\s*+(?:-{{1,3}}|[–—])>\s*+({CLOCK})(?!\S)")
+# WebVTT's parser asks for no space before a cue's settings.
+_TIMING = re.compile(
+    rf"[\s\ufeff]*+({CLOCK})\s*+(?:-{{1,3}}|[–—])>\s*+({CLOCK})"
+    r"(?:(?!\S)|(?<=[.,]\d{3})(?=[A-Za-z]))"
+)
 _NUMBER = re.compile(r"[\s\ufeff]*+\d++\s*+")
 _ARROW_BY_A_TIME = re.compile(r"\d:\d\S{0,9}\s{0,9}[-–—]{1,3} ?>|--> ?\d+:\d")
 _PART_OF_A_TIME = re.compile(r"\s*+\d+:\d")
@@ -24,17 +30,30 @@ _VTT_BLOCK = re.compile(r"(?:NOTE|STYLE|REGION|\ufeff?WEBVTT)(?!\S)")
 Line = re.Match[str]
 
 
-def read_document(conversion: Conversion, *, vtt: bool) -> Document[list[Cue]]:
+def cues_of(conversion: Conversion, *, vtt: bool) -> list[Cue]:
     cues = read_cues(conversion.text, conversion.name, vtt=vtt)
-    if conversion.target == "ass":
-        return to_lay_out(cues)
-    return Document(list(sentences(_minding_direction(cues, conversion))), cues)
+    return without_confidence(in_order(cues), conversion.options.look.hex)
 
 
-def insertions(choices: list[Choice], look: Look, *, vtt: bool) -> list[Insertion]:
+def to_mark(cues: list[Cue], conversion: Conversion) -> Document[list[Echo]]:
+    """A document whose marks go into the source. Its body is the text that the source repeats."""
+    look = conversion.options.look
+    cues, echoes = once_each(cues, frozenset({look.style, f"color:{look.hex}"}))
+    cues = speech_of(cues)
+    slots = [Slot(c.passage.text, len(c.passage.text.split()), c.start, c.end) for c in cues]
+    repair(slots)
+    if found := bad_times(slots):
+        warn(f"{conversion.name} has {found}. Times are left as they were written.")
+    cues = [replace(cue, start=s.start, end=s.end) for cue, s in zip(cues, slots, strict=True)]
+    return Document(list(sentences(_minding_direction(cues, conversion))), echoes)
+
+
+def insertions(
+    choices: list[Choice], echoes: Sequence[Echo], look: Look, *, vtt: bool
+) -> list[Insertion]:
     return [
         Insertion(offset, tag)
-        for run, missing in marks_in_order(choices, look)
+        for run, missing in marks_in_order(with_echoes(choices, echoes), look)
         for offset, tag in zip((run.start, run.end), spell(missing, vtt=vtt), strict=True)
     ]
 
@@ -68,9 +87,9 @@ def _minding_direction(cues: list[Cue], conversion: Conversion) -> list[Cue]:
     """A tag in a right-to-left line of SRT or WebVTT makes libass show its parts reversed."""
     options = conversion.options
     safe = [cue for cue in cues if not has_right_to_left(cue.passage.text)]
-    asked = options.top is not None or options.share is not None or bool(options.always)
+    asked = bool(options.always) or (options.top, options.share, options.density) != (None,) * 3
     if len(safe) < len(cues):
-        warnings.warn(
+        warn(
             f"{conversion.name} has right-to-left cues, whose words ffmpeg shows out of order "
             "around a tag. "
             + (
@@ -78,8 +97,6 @@ def _minding_direction(cues: list[Cue], conversion: Conversion) -> list[Cue]:
                 if asked
                 else "They were left alone. To mark them, give --to ass, --top or --always."
             ),
-            PhraselightWarning,
-            stacklevel=2,
         )
     return cues if asked else safe
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 from phraselight.documents.captions.cue import CLOCK, STYLE_LETTERS, UNSAFE, Cue, Spoken, seconds
 from phraselight.documents.passage import Passage, Styles, TextRun
 from phraselight.emphasis.markup.look import Look
+from phraselight.errors import warn
 
 VTT_COLORS = {
     "FFFFFF": "white",
@@ -28,6 +29,7 @@ _MARKUP = re.compile(
       <(?P<clock>{CLOCK})>
     | <[ ]?(?P<closing>/?)(?P<name>[A-Za-z]++)(?P<rest>[^<>]*+)>
     | (?P<override>\{{(?:\\|[A-Za-z]:)[^{{}}]*+\}})
+    | (?P<terminal>\x1b\[[\d;]*+m)
     | (?P<entity>&\#?\w{{1,32}};)
     | (?P<newline>[\r\n]\s*+)
     | (?P<stray><)
@@ -36,6 +38,8 @@ _MARKUP = re.compile(
 )
 _OPENS_A_TAG = re.compile(r"< {0,9}/? {0,9}[A-Za-z]")
 _SWITCH = re.compile(r"\\([biu])([01])")
+_CLASS_LIST = re.compile(r"\A\.\S*")
+_CLASS_COLOR = re.compile(r"\Acolor-?")
 _FONT_COLOR = re.compile(r"""color\s{0,9}=\s{0,9}["']?#?(\w+)""", re.IGNORECASE)
 
 
@@ -64,7 +68,7 @@ def read_cue(source: str, low: int, high: int, start: float, end: float, *, vtt:
             add("\n", *match.span(), False)
         elif match["name"]:
             tags.see(match["name"].lower(), match["rest"], closing=bool(match["closing"]))
-        else:
+        elif not match["terminal"]:
             # A player would take the ">" of a later mark for the end of this tag.
             if match["stray"] and (vtt or _OPENS_A_TAG.match(source, match.start())):
                 markable = False
@@ -87,6 +91,20 @@ def spell(look: Look, *, vtt: bool) -> tuple[str, str]:
     return f'<font color="#{look.hex}">{start}', f"{end}</font>"
 
 
+def vtt_style(look: Look) -> str:
+    """The rule that defines the class of a colour that WebVTT has none for, or else nothing."""
+    if not look.color or look.hex in VTT_COLORS:
+        return ""
+    return f"::cue(.{vtt_class(look)}) {{ color: #{look.hex}; }}"
+
+
+def warn_of_style() -> None:
+    warn(
+        "this color needs a STYLE block, and some versions of ffmpeg then find no cues. "
+        f"For ffmpeg, choose one of: {', '.join(VTT_COLORS.values())}."
+    )
+
+
 def vtt_class(look: Look) -> str:
     return VTT_COLORS.get(look.hex, f"color-{look.hex}")
 
@@ -100,7 +118,7 @@ class _OpenTags:
 
     def see(self, name: str, rest: str, *, closing: bool) -> None:
         if name == "v" and not closing:
-            self.speaker = self.speaker or rest.strip()
+            self.speaker = self.speaker or html.unescape(_CLASS_LIST.sub("", rest)).strip()
         if name not in (*_STYLES, "font", "c", "rt"):
             return
         stack = self._open[name]
@@ -117,6 +135,7 @@ def _effect(name: str, rest: str) -> str:
     if name == "font":
         color = _FONT_COLOR.search(rest)
         return f"color:{color[1].upper()}" if color else ""
-    if name == "c" and (classes := rest.strip(". ")):
-        return f"color:{_CLASSES.get(classes, classes.removeprefix('color-'))}"
+    if name == "c":
+        classes = ".".join(each for each in rest.strip(". ").split(".") if each[:3] != "bg_")
+        return classes and f"color:{_CLASSES.get(classes) or _CLASS_COLOR.sub('', classes).upper()}"
     return _STYLES.get(name, "")

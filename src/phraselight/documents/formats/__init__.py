@@ -9,7 +9,7 @@ FORMATS = {
     "srt": (".srt",),
     "vtt": (".vtt",),
     "ass": (".ass", ".ssa"),
-    "whisper": (".json",),
+    "whisper": (".json", ".json3"),
     "pptx": (".pptx",),
     "table": (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".jsonl", ".ndjson"),
 }

@@ -1,9 +1,9 @@
 """ASS and SSA scripts, and the override tags that mark a word in them."""
 
 import re
-import warnings
 from bisect import bisect_right
 from collections.abc import Iterator
+from typing import Any
 
 from phraselight.documents.captions.cue import (
     CLOCK,
@@ -13,19 +13,16 @@ from phraselight.documents.captions.cue import (
     Spoken,
     seconds,
 )
+from phraselight.documents.captions.overrides import FINISHED, color_tag, swap
 from phraselight.documents.captions.sentences import sentences
-from phraselight.documents.captions.short_video import (
-    FINISHED,
-    color_tag,
-    lay_out,
-    swap,
-    to_lay_out,
-)
+from phraselight.documents.captions.speech import speech_of
+from phraselight.documents.captions.transcript import Transcript, to_lay_out
+from phraselight.documents.captions.writing import write_captions
 from phraselight.documents.conversion import Conversion, Insertion
 from phraselight.documents.document import Choice, Document, marks_in_order
 from phraselight.documents.passage import LINE, Passage, Styles, TextRun
 from phraselight.emphasis.markup.look import Look
-from phraselight.errors import InputError, PhraselightWarning
+from phraselight.errors import InputError, warn
 from phraselight.text.scripts import has_right_to_left
 
 TARGETS = ("ass",)
@@ -46,27 +43,34 @@ _TAG = re.compile(
 _MOVES_LOOK = re.compile(r"\\1?c(?![a-z])")
 
 
-def read(conversion: Conversion) -> Document[list[Cue]]:
-    cues, options = read_cues(conversion.text, conversion.name), conversion.options
-    if not _is_finished(conversion.text):
-        return to_lay_out(cues) if options.preset else Document(list(sentences(cues)), cues)
-    if options.preset or options.style or options.color:
-        warnings.warn(
+def cues(conversion: Conversion) -> list[Cue]:
+    """Events may be listed in any order."""
+    return sorted(read_cues(conversion.text, conversion.name), key=lambda cue: cue.start)
+
+
+def read(conversion: Conversion) -> Document[Any]:
+    found, options = cues(conversion), conversion.options
+    is_finished = _is_finished(conversion.text)
+    if conversion.is_export or (options.lays_out and not is_finished):
+        return to_lay_out(found, conversion.name)
+    if not is_finished:
+        return Document(list(sentences(speech_of(found))), found)
+    if options.lays_out or options.style or options.color:
+        warn(
             f"{conversion.name} is laid out already, and stays as it is. For another look, start "
-            "again from the captions or the transcript.",
-            PhraselightWarning,
-            stacklevel=2,
+            "again from the captions or the transcript."
         )
     return Document([], [])
 
 
-def write(document: Document[list[Cue]], choices: list[Choice], conversion: Conversion) -> bytes:
+def write(document: Document[Any], choices: list[Choice], conversion: Conversion) -> bytes:
     options = conversion.options
-    if options.preset and not _is_finished(conversion.text):
-        return lay_out(document.body, choices, options)
+    if isinstance(document.body, Transcript):
+        return write_captions(document.body, choices, "ass", options)
     # Many ASS styles are bold throughout, where bold alone would show nothing.
     wanted = options.look if options.style or options.color else Look("bold", _GOLD)
     shown = [cue.passage for cue in document.body if cue.passage.runs]
+    shown.sort(key=lambda passage: passage.runs[0].start)
     starts = [passage.runs[0].start for passage in shown]
     reversed_cues = [has_right_to_left(passage.text) for passage in shown]
     insertions = []
@@ -121,6 +125,8 @@ def _records(source: str, name: str) -> Iterator[tuple[int, str, dict[str, str],
         if kind.startswith("[") and kind.endswith("]"):
             section = kind[1:-1]
             has_events |= section == "events"
+        elif section == "fonts":
+            continue
         elif kind == "format":
             formats[section] = [field.strip().lower() for field in rest.split(",")]
         elif kind == "dialogue" or (kind == "style" and section in formats):

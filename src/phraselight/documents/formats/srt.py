@@ -1,8 +1,11 @@
 """SubRip captions."""
 
+from typing import Any
+
 from phraselight.documents.captions import subrip
 from phraselight.documents.captions.cue import Cue
-from phraselight.documents.captions.short_video import lay_out
+from phraselight.documents.captions.transcript import to_lay_out
+from phraselight.documents.captions.writing import write_captions
 from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import Choice, Document
 
@@ -10,11 +13,18 @@ TARGETS = ("srt", "ass")
 OPTIONS = ()
 
 
-def read(conversion: Conversion) -> Document[list[Cue]]:
-    return subrip.read_document(conversion, vtt=False)
+def cues(conversion: Conversion) -> list[Cue]:
+    return subrip.cues_of(conversion, vtt=False)
 
 
-def write(document: Document[list[Cue]], choices: list[Choice], conversion: Conversion) -> bytes:
-    if conversion.target == "ass":
-        return lay_out(document.body, choices, conversion.options)
-    return conversion.spliced(subrip.insertions(choices, conversion.options.look, vtt=False))
+def read(conversion: Conversion) -> Document[Any]:
+    if conversion.target == "srt":
+        return subrip.to_mark(cues(conversion), conversion)
+    return to_lay_out(cues(conversion), conversion.name)
+
+
+def write(document: Document[Any], choices: list[Choice], conversion: Conversion) -> bytes:
+    options = conversion.options
+    if conversion.target != "srt":
+        return write_captions(document.body, choices, conversion.target, options)
+    return conversion.spliced(subrip.insertions(choices, document.body, options.look, vtt=False))
