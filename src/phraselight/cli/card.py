@@ -74,7 +74,7 @@ def card(
     header: Annotated[
         bool | None, Option("--header/--no-header", help="-i: whether a row names the columns.")
     ] = None,
-    sheet: Annotated[str | None, Option(help="-i: the sheet of an xlsx workbook.")] = None,
+    sheet: Annotated[str | None, Option(help="-i: the sheet of a workbook.")] = None,
     encoding: Annotated[str | None, Option(help="The input's encoding, such as cp1252.")] = None,
 ) -> None:
     """Set a text as a card that shows its emphasis.
