@@ -56,7 +56,7 @@ def archive(*parts):
 OTHERS = {
     "clip.mp4": b"\0\0\0\x18ftypmp42\0\0\0\0mp42isom" + bytes(range(256)),
     "paper.pdf": b"%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\nendobj\n",
-    "letter.docx": archive("[Content_Types].xml", "word/document.xml"),
+    "letter.dotx": archive("[Content_Types].xml", "word/document.xml"),
     "letter.doc": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500),
     "letter.rtf": rb"{\rtf1\ansi Dear reader}",
     "photo.jpg": picture("JPEG"),
@@ -74,6 +74,13 @@ OTHERS = {
 def test_text_never_replaces_another_kind_of_file(name, refused):
     Path(name).write_bytes(OTHERS[name])
     assert "Name another file" in refused(name, "emphasize", "Keep going", "-o", name)
+
+
+def test_text_is_never_saved_as_a_word_file(cli):
+    Path("letter.docx").write_bytes(OTHERS["letter.dotx"])
+    result = cli("emphasize", "Keep going", "-o", "letter.docx")
+    assert result.code == 2 and "letter.docx: text input cannot be written" in result.err
+    assert Path("letter.docx").read_bytes() == OTHERS["letter.dotx"]
 
 
 @pytest.mark.parametrize(

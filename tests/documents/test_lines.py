@@ -97,3 +97,11 @@ def test_one_long_line_takes_linear_work(mark, suffix, into, write, piece):
 
     calls(1)
     assert calls(500) < 12 * calls(50)
+
+
+@pytest.mark.filterwarnings("ignore::phraselight.PhraselightWarning")
+@pytest.mark.parametrize(
+    ("into", "byte"), [("md", b"\xff"), ("html", "\ufffd".encode()), ("ssml", b" ")]
+)
+def test_a_stray_byte_is_kept_in_text_and_breaks_no_other_format(mark, into, byte):
+    assert b"We" + byte + b" " in mark(b"We\xff won\n", "txt", into, encoding="utf-8")

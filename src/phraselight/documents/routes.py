@@ -75,8 +75,9 @@ def plan(
     is_export = target in export.TARGETS and target != name and not stays_table
     if target not in format.TARGETS and not is_export:
         cure = " To read it as a text per line, give --from text." if name == "markdown" else ""
+        asked = "" if options.to or options.lays_out else f"{output}: "
         raise UsageError(
-            f'{name} input cannot be written as "{target}". '
+            f'{asked}{name} input cannot be written as "{target}". '
             f"Choose one of: {', '.join(dict.fromkeys(format.TARGETS + export.TARGETS))}.{cure}"
         )
     if named and named != target and not {named, target} <= set(MARKUPS):

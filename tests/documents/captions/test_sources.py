@@ -143,8 +143,10 @@ def test_half_a_character_in_a_token_leaves_the_text_whole(lay_out, recwarn):
 
 def test_a_character_that_is_split_between_segments_is_joined(lay_out, recwarn):
     parts = ["很新".encode() + b"\xe9", b"\xb2", b"\x9c"]
-    listed = (b'{"offsets": {"from": %d, "to": %d}, "text": "%s"}' % (n, n + 500, part)
-        for n, part in zip((0, 500, 1000), parts, strict=True))
+    listed = (
+        b'{"offsets": {"from": %d, "to": %d}, "text": "%s"}' % (n, n + 500, part)
+        for n, part in zip((0, 500, 1000), parts, strict=True)
+    )
     content = b'{"transcription": [%s]}' % b",".join(listed)
     assert said(lay_out(content, "json", encoding="utf-8")) == "很新鲜"
 

@@ -92,8 +92,8 @@ class _Styles:
     def of_paragraph(self, paragraph: Element) -> str | None:
         # The properties come first. A search for ones that are absent would pass every run.
         first = next(iter(paragraph), None)
-        is_set = first is not None and first.tag == qn("w:pPr") and first.style
-        return first.style if is_set else self._default
+        own = first is not None and first.tag == qn("w:pPr") and first.style
+        return str(own) if own else self._default
 
     def is_on(self, style_id: str | None, style: str) -> bool:
         """Whether a style turns "bold" or "italic" on."""

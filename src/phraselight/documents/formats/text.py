@@ -13,7 +13,7 @@ from phraselight.emphasis.markup.html import PAGE
 from phraselight.emphasis.markup.look import Look
 from phraselight.emphasis.markup.markdown import from_markdown
 from phraselight.errors import InputError, warn
-from phraselight.files.decoding import name_of, read_blocks
+from phraselight.files.decoding import encodable, name_of, read_blocks
 
 TARGETS = ("markdown", "ansi", "html")
 OPTIONS = ("heatmap",)
@@ -116,11 +116,11 @@ def write(document: Document[Lines], choices: list[Choice], conversion: Conversi
         ]
     ends = lines.ends if output else [end or "\n" for end in lines.ends]
     text = "".join(body + end for body, end in zip(bodies, ends, strict=True))
-    # A command line can hold bytes that are not UTF-8. They go out as they came in.
+    # Bytes that are not UTF-8 go out as they came in, unless the text changes its form.
     if output and target == "markdown":
         return lines.mark + text.encode(lines.encoding, "surrogateescape")
     text = (head if document.first else "") + text + (tail if document.last else "")
-    return text.encode("utf-8", "surrogateescape")
+    return (text if target == "markdown" else encodable(text)).encode("utf-8", "surrogateescape")
 
 
 def _is_marked(line: str, choice: Choice, look: Look) -> bool:
