@@ -118,6 +118,7 @@ def test_two_stray_quotes_do_not_swallow_the_rows_between(read, delimiter, end):
         'text,topic\n"Fresh bread,food\nNever stop,life\nPipe is 12",tools\n',
         'text,note\n"Fresh bread,\nNever stop,\nPipe is 12",\n',
         'text,size\n"Fresh bread,1\nNever stop\nPipe,12"\n',
+        'text\tsize\tnote\n"Fresh bread\t1\nNever stop\t2\nPipe is 12"\t3\tlong\n',
         'text\n"Fresh bread\nNever stop\nPipe is 12"\n',
     ],
 )

@@ -97,9 +97,9 @@ def main() -> None:
     prepare_streams()
     with stoppable():
         code = run(sys.argv[1:])
-    try:
-        sys.stdout.flush()
-    except OSError:
-        # Python would try again on its way out, and print a traceback.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    sys.exit(code)
+        try:
+            sys.stdout.flush()
+        except OSError:
+            # Python would try again on its way out, and print a traceback.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(code)

@@ -1,5 +1,6 @@
 """Ctrl-C, a kill or a closed terminal ends a command at once, and leaves no unfinished file."""
 
+import atexit
 import os
 import signal
 import socket
@@ -19,7 +20,7 @@ GRACE = 1.0
 _SIGNALS = [
     getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
 ]
-_SHOW_CURSOR = b"\x1b[?25h\n"
+_SHOW_CURSOR = b"\x1b[?25h"
 
 
 @contextmanager
@@ -38,14 +39,18 @@ def stoppable() -> Iterator[None]:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, unwind)
     _start_watching()
+    codes: list[int] = []
+    # Registered first, it runs last, and spares the second or more that unloading torch takes.
+    atexit.register(lambda: codes and _abandon(codes[0]))
     try:
         yield
-    except BaseException:
-        # A library that is interrupted while it loads may raise any error in its place.
+    except BaseException as error:
         if not received:
             raise
-        discard_drafts()
-        sys.exit(128 + received[0])
+        # A library that is interrupted while it loads may raise any error in its place.
+        is_clean = isinstance(error, SystemExit) and not error.code
+        codes.append(0 if is_clean else 128 + received[0])
+        sys.exit(codes[0])
 
 
 def _start_watching() -> None:

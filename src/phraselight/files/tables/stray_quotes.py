@@ -19,7 +19,8 @@ class Check:
         `width` is that of the row before.
         """
         # Whatever wrote a quote inside a cell as "" knew about quoting.
-        if all('"' in cell for cell in row if "\n" in cell or "\r" in cell):
+        held = "".join(cell for cell in row if "\n" in cell or "\r" in cell)
+        if '"' in held:
             return [tuple(row)]
         lines = [self._cells(text) for text in source]
         filled = [cells for cells in lines if any(map(str.strip, cells))]
@@ -28,7 +29,8 @@ class Check:
         if width > 1 and len(fitting) == len(filled) > 1 and self._are_alike(filled):
             self._parted.append(place)
             return [*lines]
-        if len(filled) > 1 and 2 * len(fitting) + (len(row) < width) > len(filled):
+        is_tabbed = self._delimiter == "\t" and "\t" in held
+        if len(filled) > 1 and (is_tabbed or 2 * len(fitting) + (len(row) < width) > len(filled)):
             self._doubted.append(place)
         return [tuple(row)]
 
