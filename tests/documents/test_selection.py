@@ -112,19 +112,21 @@ def test_a_title_slide_is_left_alone_unless_words_are_asked_of_it(model, tmp_pat
     assert bold(top=1) == [True, True]
 
 
-def test_pinned_words_stay_as_the_density_moves_and_count_towards_it(model):
+def test_a_selector_chooses_again_without_scoring_again(model, scorer):
     options = Options(model=model)
     document = Document([Passage.of("a neighbour ordered extraordinary bread")] * 2, None)
     selector = Selector(document, pipeline.score(document, options), options)
 
-    def words(density, pinned):
-        choices = selector.choose(Selection.of(density=density), pinned)
-        return [[w.text for w in choice.added.words if w.emphasized] for choice in choices]
+    def words(**asked):
+        choices = selector.choose(Selection.of(**asked))
+        return [[span.text for span in choice.added.spans] for choice in choices]
 
-    assert words(0.1, {}) == [["extraordinary"], []]
-    assert words(0.1, {(1, 4): True}) == [[], ["bread"]]
-    assert words(0.2, {(1, 4): True, (0, 3): False}) == [[], ["extraordinary", "bread"]]
-    assert words(0, {(1, 4): True}) == [[], ["bread"]]
+    assert words() == [["extraordinary"], []]
+    assert words(density=0) == [[], []]
+    assert words(always="bread") == [["bread"], ["bread"]]
+    assert words(never="extraordinary") == [["neighbour"], []]
+    assert words() == [["extraordinary"], []]
+    assert len(scorer.seen) == 2
 
 
 GERMAN = "Wir backen jeden Morgen frisches Brot für das ganze Viertel."

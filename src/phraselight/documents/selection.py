@@ -1,7 +1,7 @@
 """Which words of a document are stressed. These rules see passages, and know no format."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -11,9 +11,6 @@ from phraselight.documents.options import Options
 from phraselight.documents.passage import STARRED, Passage, Styles, TextRun
 from phraselight.emphasis.ranking import DENSITY, Ranking
 from phraselight.emphasis.selection import Scored, Selection, to_emphasis
-
-Place = tuple[int, int]
-"""The index of a passage, and of a word in it."""
 
 
 def select(document: Document[Any], scored: Sequence[Scored], options: Options) -> list[Choice]:
@@ -51,17 +48,12 @@ class Selector:
         ]
         self._ranked = {index: self.passages[index] for index in firsts.values()}
 
-    def choose(
-        self, selection: Selection, pinned: Mapping[Place, bool] | None = None
-    ) -> list[Choice]:
-        """A choice for each passage. `pinned` words are on or off as given, and count."""
-        pins: dict[int, dict[int, bool]] = defaultdict(dict)
-        for (passage, word), state in (pinned or {}).items():
-            pins[passage][word] = state
+    def choose(self, selection: Selection) -> list[Choice]:
+        """A choice for each passage."""
         if selection.is_per_text or (self._separate and selection.density is None):
             chosen = [passage.alone(selection) for passage in self.passages]
         else:
-            fixed = [one.fixed(selection, pins[index]) for index, one in self._ranked.items()]
+            fixed = [one.fixed(selection) for one in self._ranked.values()]
             density = DENSITY if selection.density is None else selection.density
             cut = self._ranking.cut(density, [on for on, _ in fixed], [off for _, off in fixed])
             found = dict(zip(self._ranked, cut, strict=True))
@@ -69,7 +61,7 @@ class Selector:
                 one.new(found[original], selection)
                 for one, original in zip(self.passages, self._originals, strict=True)
             ]
-        return [one.choice(chosen[index], pins[index]) for index, one in enumerate(self.passages)]
+        return [one.choice(words) for one, words in zip(self.passages, chosen, strict=True)]
 
     @cached_property
     def _ranking(self) -> Ranking:
@@ -140,15 +132,13 @@ class PassageWords:
             return chosen
         return (chosen - self._settled) | selection.fixed(self.scored, self.locked)[0]
 
-    def fixed(self, selection: Selection, pins: Mapping[int, bool]) -> tuple[set[int], Set[int]]:
+    def fixed(self, selection: Selection) -> tuple[set[int], Set[int]]:
         """The words that count towards a density already, and those that it may not add."""
         chosen, barred = selection.fixed(self.scored, self.locked)
-        off = {index for index, state in pins.items() if not state}
-        chosen = (chosen | self.marked | pins.keys()) - off - self.locked
-        return chosen, barred | self._settled | off
+        return (chosen | self.marked) - self.locked, barred | self._settled
 
-    def choice(self, chosen: set[int], pins: Mapping[int, bool]) -> Choice:
-        added = {index for index in chosen | pins.keys() if pins.get(index, True)} - self.locked
+    def choice(self, added: set[int]) -> Choice:
+        # Most passages stay as they are from one choice to the next.
         if self._last is None or self._last[0] != added:
             emphasis = to_emphasis(self.scored, added)
             self._last = added, Choice(self.passage, emphasis, self._authored)
