@@ -8,7 +8,10 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ã
 UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
 KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 KATAKANA_WORD = regex.compile(r"[\p{Katakana}ãƒ¼]+")
-RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
+CLUSTER = regex.compile(r"\p{Regional_Indicator}{1,2}|\X")
+"""What a reader takes for one character. Left to \\X, a long row of flags takes quadratic time."""
+# `regex` gives the class R to surrogates and to code points that are not assigned.
+RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}](?<![\p{Cs}\p{Cn}])")
 
 _DIRECTED = regex.compile(rf"\p{{Bidi_Class=L}}|({RIGHT_TO_LEFT.pattern})")
 _OTHER_LETTER = r"[\p{L}--[\p{Latin}\p{Common}]]"

@@ -20,6 +20,7 @@ _MOST_WORDS = 40
 _WIDE_SIZE = 0.85
 """Square and landscape video has less height to spare."""
 _SPOKEN_COLORS = ("#5cff7a", "#4fd8ff", "#ff6fd8", "#7a3cff", "#ffd400")
+_GROUND_CONTRAST, _ACCENT_CONTRAST = 14, 7
 _DISTINCT = 120
 """The distance in RGB at which two colours of text are told apart at a glance."""
 
@@ -47,14 +48,17 @@ def _themed(look: Preset, theme: Theme) -> Preset:
     """A theme's fonts and colours. Weights stay the preset's, as video needs heavier type."""
     dark, light = sorted((theme.text, theme.background), key=luminance)
     is_dark_text = luminance(look.text_color) < luminance(look.outline_color)
+    # A card's background may be a middle tone, on which no accent would stand out.
     text, ground = (dark, light) if is_dark_text else (light, dark)
+    ground = _apart(ground, BLACK if is_dark_text else WHITE, _GROUND_CONTRAST)
+    accent = _apart(theme.accent, ground, READABLE if is_dark_text else _ACCENT_CONTRAST)
     return replace(
         look,
         plain=_in(look.plain, theme.plain.family),
         stressed=replace(_in(look.stressed, theme.stressed.family), italic=theme.stressed.italic),
         text_color=text,
         outline_color=ground,
-        color=theme.accent,
+        color=accent if _distance(accent, text) >= _DISTINCT / 2 else look.color,
         font_paths=theme.font_paths,
     )
 
@@ -79,18 +83,22 @@ def _legible(look: Preset, given: set[str]) -> Preset:
         # A pill is behind the text, and other colours are the text's own.
         behind = colors["text_color"] if look.effect == "pill" else ground
         tried = [_apart(color, behind) for color in (look.spoken_color, *_SPOKEN_COLORS)]
-        others = [parse_color(colors[key]) for key in ("text_color", "color")]
+        others = colors["text_color"], colors["color"]
         colors["spoken_color"] = max(
-            tried, key=lambda c: min(_DISTINCT, *(dist(parse_color(c), other) for other in others))
+            tried, key=lambda c: min(_DISTINCT, *(_distance(c, other) for other in others))
         )
     return replace(look, **colors)
 
 
-def _apart(color: str, ground: str) -> str:
+def _distance(one: str, other: str) -> float:
+    return dist(parse_color(one), parse_color(other))
+
+
+def _apart(color: str, ground: str, least: float = READABLE) -> str:
     """`color`, with as little black or white added as lets it be read on `ground`."""
     away = max(WHITE, BLACK, key=lambda end: contrast(end, ground))
     tints = (mix(color, away, step / 20) for step in range(21))
-    return next(tint for tint in tints if contrast(tint, ground) >= READABLE)
+    return next(tint for tint in tints if contrast(tint, ground) >= least)
 
 
 def _color(value: object) -> str:

@@ -35,6 +35,11 @@ _PREFERRED = (
     *("Hiragino Sans", "Yu Gothic", "Apple SD Gothic Neo", "Malgun Gothic"),
     *("Noto Sans", "Geeza Pro", "Segoe UI", "DejaVu Sans"),
 )
+# Chinese, Japanese and Korean share characters, and draw them differently.
+_BY_LANGUAGE = {
+    "ja": ("Noto Sans CJK JP", "Noto Sans JP", "Hiragino Sans", "Yu Gothic"),
+    "ko": ("Noto Sans CJK KR", "Noto Sans KR", "Apple SD Gothic Neo", "Malgun Gothic"),
+}
 # These claim every character, and draw a box or nothing for each.
 _IMPOSTORS = regex.compile(r"(?i)last ?resort|adobe (blank|notdef)")
 _IGNORED = regex.compile(r"\p{Default_Ignorable_Code_Point}")
@@ -86,10 +91,11 @@ class FontBook:
                 chain.append(self._stand_in(face, cluster, emoji) or _refuse(cluster))
         return tuple(chain)
 
-    def family_for(self, face: Face, cluster: str) -> str | None:
+    def family_for(self, face: Face, cluster: str, language: str) -> str | None:
         """The face's own family if it has this character, or else one that stands in, if any."""
-        is_own = self.covers(face.family, face, cluster)
-        return face.family if is_own else self._stand_in(face, cluster, emoji=False)
+        if self.covers(face.family, face, cluster):
+            return face.family
+        return self._stand_in(face, cluster, False, _BY_LANGUAGE.get(language, ()))
 
     def file(self, family: str, face: Face) -> FontFile:
         """The font of `family` that is nearest to the style of `face`."""
@@ -130,11 +136,13 @@ class FontBook:
         known = characters(self.file(family, face))
         return all(ord(c) in known or c.isspace() or _IGNORED.match(c) for c in cluster)
 
-    def _stand_in(self, face: Face, cluster: str, emoji: bool) -> str | None:
+    def _stand_in(
+        self, face: Face, cluster: str, emoji: bool, local: tuple[str, ...] = ()
+    ) -> str | None:
         if not emoji and self.covers(_STAND_IN, face, cluster):
             return _STAND_IN
         script = unicodedata.name(cluster[0], "?").split()[0].title()
-        first = (*(_EMOJI if emoji else ()), f"Noto Sans {script}", *_PREFERRED)
+        first = (*(_EMOJI if emoji else local), f"Noto Sans {script}", *_PREFERRED)
         rest = sorted(self._all_faces, key=lambda f: (script not in f, f not in self._own_faces, f))
         for family in (*first, *rest):
             usable = family in self._all_faces and not _IMPOSTORS.search(family)

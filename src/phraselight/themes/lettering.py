@@ -12,11 +12,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-import regex
 import uharfbuzz as hb
 from fontTools.ttLib import TTFont
 
 from phraselight.errors import InputError
+from phraselight.text.scripts import CLUSTER
 from phraselight.themes.fonts import FONT_SUFFIXES, FontBook, font_book
 from phraselight.themes.presets import Preset
 from phraselight.themes.theme import Face
@@ -46,6 +46,11 @@ class Font:
         self.name = f"{plain} Caption {number}".strip()
         self.has_outlines = not _OUTLINES.isdisjoint(self._source.table_tags)
         self.characters: set[str] = set()
+        is_stand_in = family != face.family
+        style = self._shaper.get_style_value
+        # A slant made up by the renderer suits few scripts, and a thin stand-in is lost on video.
+        self.slants = face.italic and (not is_stand_in or bool(style(hb.StyleTag.ITALIC)))
+        self._is_thin = is_stand_in and style(hb.StyleTag.WEIGHT) < 500
 
     @property
     def cap_height(self) -> float:
@@ -84,14 +89,16 @@ class Font:
     def _rename(self, font: TTFont, ascent: int, descent: int) -> None:
         names, hhea, os2 = font["name"], font["hhea"], font["OS/2"]
         names.names = [record for record in names.names if record.nameID == 0]
-        for number, text in {1: self.name, 2: "Bold", 4: self.name, 6: self.name}.items():
+        for number, text in {1: self.name, 2: "Regular", 4: self.name, 6: self.name}.items():
             names.setName(text.replace(" ", "") if number == 6 else text, number, 3, 1, 0x409)
         hhea.ascent = os2.sTypoAscender = os2.usWinAscent = ascent
         hhea.descent = os2.sTypoDescender = -descent
         os2.usWinDescent, hhea.lineGap, os2.sTypoLineGap = descent, 0, 0
-        # The style asks for bold, for players that ignore these fonts. They must not be thickened.
-        os2.usWeightClass, os2.fsSelection = 700, os2.fsSelection & 1 | 1 << 5
-        font["head"].macStyle = font["head"].macStyle & 2 | 1
+        # The style asks for bold, and libass thickens any font that does not say it is.
+        is_bold = not self._is_thin
+        os2.usWeightClass = 700 if is_bold else 400
+        os2.fsSelection = os2.fsSelection & 1 | is_bold << 5
+        font["head"].macStyle = font["head"].macStyle & 2 | is_bold
 
 
 class Piece(NamedTuple):
@@ -105,7 +112,7 @@ class Piece(NamedTuple):
 class Lettering:
     """The two faces of a look, and the fonts that stand in for letters which they lack."""
 
-    def __init__(self, look: Preset) -> None:
+    def __init__(self, look: Preset, language: str = "en") -> None:
         names = dict.fromkeys(face.family for face in (look.plain, look.stressed))
         files = [Path(name) for name in names if name.lower().endswith(FONT_SUFFIXES)]
         self._book = font_book([*files, *look.font_paths])
@@ -113,7 +120,7 @@ class Lettering:
             replace(face, family=self._book.family(face.family))
             for face in (look.plain, look.stressed)
         ]
-        self._leading = look.leading
+        self._leading, self._language = look.leading, language
         self._fonts: dict[tuple[str, Face], Font] = {}
         self._families: dict[tuple[str, Face], str | None] = {}
         self._pieces: dict[tuple[str, bool], list[Piece]] = {}
@@ -143,7 +150,7 @@ class Lettering:
         }
 
     def _cut(self, text: str, face: Face) -> list[Piece]:
-        clusters = regex.findall(r"\X", text)
+        clusters = CLUSTER.findall(text)
         families = [self._family(cluster, face) for cluster in clusters]
         # A word that changed font for one accented letter would look broken.
         for family in dict.fromkeys(families):
@@ -161,7 +168,7 @@ class Lettering:
 
     def _family(self, cluster: str, face: Face) -> str | None:
         if (cluster, face) not in self._families:
-            family = self._book.family_for(face, cluster)
+            family = self._book.family_for(face, cluster, self._language)
             if not family or not self._font(family, face).has_outlines:
                 family, self.missing[cluster] = None, None
             self._families[cluster, face] = family

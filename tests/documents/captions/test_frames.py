@@ -8,6 +8,7 @@ import pytest
 
 from phraselight.text.colors import parse_color
 from phraselight.themes.frames import FRAMES, Frame
+from phraselight.themes.lettering import Lettering
 from phraselight.themes.presets import PRESETS
 from tests.documents.captions.scripts import case, cues, spoken
 
@@ -112,7 +113,7 @@ def test_a_stressed_word_stands_out_from_the_plain_and_the_spoken_ones(mark, dra
 
 @pytest.mark.parametrize("text", ["oak **elm** ash", "שלום **עולם** טוב"])
 def test_the_pill_is_behind_the_word_being_said(mark, draw, text):
-    if not text.isascii() and not shutil.which("fc-list"):
+    if not Lettering(PRESETS["pill"]).pieces(text[0], False)[0].font:
         pytest.skip("needs a system font with Hebrew")
     script = mark(spoken(text, pace=1), "json", "ass", preset="pill", spoken_color="blue")
     first, second, third = (extent(near(f, (0, 0, 255))) for f in draw(script, 3, rate=1))

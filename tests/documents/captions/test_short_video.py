@@ -34,6 +34,7 @@ def test_a_few_words_show_at_a_time_with_the_stressed_ones_larger_and_coloured(m
         ("We mix it, and then we wait.", 6, ["We mix it,", "and then we wait."]),
         ("we bake bread in the old oven", 4, ["we bake bread", "in the old oven"]),
         ("Ask Dr. Lee now. Go on.", 6, ["Ask Dr. Lee now.", "Go on."]),
+        ("we woke up at 5 a.m. today", 4, ["we woke up", "at 5 a.m. today"]),
         ("rest 12 hours", 1, ["rest", "12 hours"]),
         ("it is not safe", 1, ["it", "is", "not safe"]),
     ],
@@ -107,9 +108,14 @@ def test_the_json_that_we_write_reads_back_the_same(mark, model):
     assert [word["word"] for word in words if word["emphasized"]] == [" needs"]
 
 
+def test_capitals_follow_the_language(mark):
+    script = mark(srt("sıcak simit"), "srt", "ass", capitals=True, language="tr")
+    assert said(script) == "SICAK SİMİT"
+
+
 def test_a_character_that_no_font_has_is_kept_with_a_warning(mark):
     with pytest.warns(PhraselightWarning, match="--font-dir"):
-        assert said(mark(srt("a \U00013000 b"), "srt", "ass")) == "a \U00013000 b"
+        assert said(mark(srt("a \U0010fffd b"), "srt", "ass")) == "a \U0010fffd b"
 
 
 def test_no_break_spaces_part_words_but_keep_punctuation_with_its_word(mark):
@@ -241,7 +247,7 @@ def test_chinese_is_cut_into_screens_and_gains_no_spaces(mark):
         ('{"segments": [\n{"text": "cut', "line 2: not valid JSON"),
         ('{"name": "x"}', 'no "segments"'),
         ('{"segments": [{"text": "a b"}]}', "segment 1 has no start time"),
-        ('{"segments": [{"text": "a b", "start": "soon"}]}', "segment 1: soon is not a time"),
+        ('{"segments": [{"text": "a b", "start": "soon"}]}', "segment 1 has no start time"),
         ("[" * 100_000, "nested too deeply"),
     ],
     ids=lambda value: value[:20],

@@ -2,6 +2,7 @@
 
 import json
 import re
+from unicodedata import normalize
 
 import pytest
 
@@ -122,8 +123,9 @@ def test_settings_need_no_space_before_them(mark):
 
 def test_a_stray_byte_is_kept(mark):
     content = case("lone-byte.vtt")
-    with pytest.warns(PhraselightWarning):
+    with pytest.warns(PhraselightWarning) as warned:
         marked = mark(content, "vtt", encoding="utf-8", top=0, always="café")
+    assert len(warned) == 1
     assert marked == content.replace("café".encode(), "<b>café</b>".encode())
 
 
@@ -149,6 +151,31 @@ def test_a_character_that_is_split_between_segments_is_joined(lay_out, recwarn):
     )
     content = b'{"transcription": [%s]}' % b",".join(listed)
     assert said(lay_out(content, "json", encoding="utf-8")) == "很新鲜"
+
+
+def test_a_stray_byte_gets_no_screen(lay_out, recwarn):
+    script = lay_out(case("lone-byte.vtt"), "vtt", encoding="utf-8")
+    assert said(script) == "Fresh bread at the café today."
+
+
+@pytest.mark.parametrize("content", ["", srt("[BLANK_AUDIO]", "♪♪")])
+def test_a_file_with_no_speech_gets_a_warning(lay_out, content):
+    with pytest.warns(PhraselightWarning, match="no speech"):
+        assert events(lay_out(content, "srt")) == []
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+@pytest.mark.parametrize("end", ["\r\n", "\r", "\n\n\n"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("name", ["rolling.srt", "speakers.vtt", "own-marks.json"])
+def test_a_file_saved_another_way_gives_the_same_words_and_times(mark, name, encoding, end, form):
+    def read(content):
+        texts = map(json.loads, mark(content, name.split(".")[1], "jsonl").splitlines())
+        return [(normalize("NFC", t["text"]), t["time"], t.get("speaker")) for t in texts]
+
+    text = case(name).decode().replace("is", "és")
+    saved = text.replace("\n\n", end) if end == "\n\n\n" else text.replace("\n", end)
+    assert read(normalize(form, saved).encode(encoding)) == read(text.encode()) != []
 
 
 def test_turkish_is_read_as_turkish(lay_out):

@@ -118,6 +118,18 @@ def test_a_cue_with_a_wild_hour_stays_in_its_place(repaired):
     assert said(repaired(content, "srt")) == "an oak an ash an elm a fir"
 
 
+def test_a_time_that_is_no_number_harms_only_its_word(repaired):
+    script = repaired(timed(("oak", 0, 1), ("ash", "n/a", 2), ("elm", 2, 3)), "json")
+    assert [start for _, start, _ in lit(script)] == [0, 1300, 2000]
+
+
+def test_a_wild_time_at_the_very_end_is_brought_back(repaired):
+    script = repaired(timed(("oak", 0, 1), ("ash", 1, 2), ("elm", 70, 71)), "json")
+    assert lit(script)[-1][:2] == ("elm", 2000)
+    script = repaired(cues(("an oak", 0, 2), ("an ash", 2, 4), ("an elm", 3604, 3606)), "srt")
+    assert events(script)[-1].end < 6000
+
+
 def test_cues_that_are_only_listed_out_of_turn_are_sorted(mark):
     content = cues(("an oak", 0, 2), ("an elm", 4, 6), ("a fir", 6, 8), ("an ash", 2, 4))
     assert said(mark(content, "srt", "ass")) == "an oak an ash an elm a fir"

@@ -24,7 +24,7 @@ UNSAFE = re.compile(r"\\[^\s{\\]|\{[^}]*+\}?")
 would close an open one and hide the text between them."""
 
 SENTENCE_END = regex.compile(
-    r"(?r)(?<!\b(?:Mrs?|Ms|Dr|Prof|St|\p{Lu}))[.!?…。！？؟।][\"'”’»*]*\s*\Z"
+    r"(?r)(?<!\b(?:Mrs?|Ms|Dr|Prof|St|\p{Lu})|\.\p{L})[.!?…。！？؟।][\"'”’»*]*\s*\Z"
 )
 """For `match`, which looks at a text's end."""
 

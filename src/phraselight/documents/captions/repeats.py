@@ -69,7 +69,8 @@ def _letters(passage: Passage) -> Iterator[tuple[int, int]]:
 def _highlight(cues: list[Cue]) -> str | None:
     """Whisper and its kin repeat a line for each word, with an underline or a colour that moves."""
     moves, uses = Counter[str](), Counter[str]()
-    for _, group in groupby(cues, key=lambda cue: cue.passage.text):
+    lines = (cue for cue in cues if len(cue.passage.runs) <= _LONGEST_REPEAT)
+    for _, group in groupby(lines, key=lambda cue: cue.passage.text):
         reached: dict[str, int] = {}
         for cue in group:
             for style in frozenset().union(*(run.styles for run in cue.passage.runs)):

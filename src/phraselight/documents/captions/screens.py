@@ -12,9 +12,8 @@ from phraselight.documents.captions.cue import SENTENCE_END
 from phraselight.documents.captions.times import shares
 from phraselight.documents.captions.transcript import TimedWord
 from phraselight.text.bonds import find_ties
-from phraselight.text.language import detect_language, language_code
 from phraselight.text.lexicon import fold, function_words
-from phraselight.text.scripts import UNSPACED_LETTER
+from phraselight.text.scripts import CLUSTER, UNSPACED_LETTER
 
 _PAUSE = 0.7
 """Seconds of silence after which the screen is cleared."""
@@ -27,17 +26,11 @@ _SMALLEST = 0.4
 """A word that would have to shrink to less than this of its size is cut into parts."""
 
 # What a break between two words costs. Another screen costs `_SCREEN`.
-_ALWAYS, _CLAUSE, _BREATH, _PHRASE, _ANYWHERE, _STRANDED, _NEVER = (
-    -1.0,
-    0.0,
-    1.0,
-    2.0,
-    4.0,
-    8.0,
-    99.0,
-)
+_ALWAYS, _CLAUSE, _BREATH, _PHRASE = -1.0, 0.0, 1.0, 2.0
+_ANYWHERE, _STRANDED, _NEVER = 4.0, 8.0, 99.0
 _SCREEN = 3.0
 
+_PARTICLES = {"en": ("up", "down", "out", "off", "away", "back")}
 _CLAUSE_END = regex.compile(r"(?r)[,;:，、；：،—–\])][\"'”’»]*\Z")
 _OPENS = regex.compile(r"[(\[“«¿¡「]")
 _PART = regex.compile(r"[^/\-._]*+[/\-._]*+")
@@ -84,7 +77,7 @@ class Room:
 
 
 def screens(
-    words: Sequence[TimedWord], stressed: Sequence[bool], room: Room, language: str | None
+    words: Sequence[TimedWord], stressed: Sequence[bool], room: Room, language: str
 ) -> list[Screen]:
     """Screens in order, without overlap. Their sizes are the shares of full size that fit."""
     shown: list[ShownWord] = []
@@ -109,19 +102,24 @@ def screens(
 
 
 def _break_costs(
-    words: Sequence[TimedWord], stressed: Sequence[bool], language: str | None
+    words: Sequence[TimedWord], stressed: Sequence[bool], language: str
 ) -> Iterator[float]:
     """What a break before each word costs."""
     if not words:
         return
     texts = [" " * word.space + word.text for word in words]
     text = "".join(texts)
-    language = language_code(language) if language else detect_language(_spread(text))
     tied, named = bytearray(len(text)), bytearray(len(text))
     for start, end, kind in find_ties(text, language):
         (named if kind == "name" else tied)[start + 1 : end] = b"\1" * (end - start - 1)
     small = function_words(language)
-    is_small = [fold(_PUNCTUATION.sub("", word.text)) in small for word in words]
+    keys = [fold(_PUNCTUATION.sub("", word.text)) for word in words]
+    # A small word leans on the next, unless it ends a clause or completes a verb.
+    leans_back = [
+        key in small and (key in _PARTICLES.get(language, ()) or not word.text[-1].isalnum())
+        for key, word in zip(keys, words, strict=True)
+    ]
+    is_small = [key in small and not back for key, back in zip(keys, leans_back, strict=True)]
     yield _ALWAYS
     chain = 1
     for index, offset in enumerate(accumulate(map(len, texts[:-1])), 1):
@@ -139,16 +137,14 @@ def _break_costs(
             cost = _STRANDED
         elif pause > 0.25 or (word.cue != last.cue and not word.timed):
             cost = _BREATH
+        elif leans_back[index]:
+            cost = _STRANDED
         elif is_small[index - 1]:
             cost = _STRANDED if not is_small[index] else _ANYWHERE + 1
         else:
             cost = _PHRASE if is_small[index] else _ANYWHERE
         chain = chain + 1 if cost == _NEVER else 1
         yield cost
-
-
-def _spread(text: str) -> list[str]:
-    return [text[low : low + 200] for low in range(0, len(text), 200)]
 
 
 def _parts(word: TimedWord, index: int, stressed: bool, room: Room) -> Iterator[ShownWord]:
@@ -159,11 +155,11 @@ def _parts(word: TimedWord, index: int, stressed: bool, room: Room) -> Iterator[
         parts, width = [""], 0.0
         for piece in _PART.findall(text):
             fits = room.measure(piece, stressed) <= widest
-            for bit in [piece] if fits else regex.findall(r"\X", piece):
+            for bit in [piece] if fits else CLUSTER.findall(piece):
                 if (width := width + room.measure(bit, stressed)) > widest and parts[-1]:
                     parts, width = [*parts, ""], room.measure(bit, stressed)
                 parts[-1] += bit
-    times = shares(word.start, word.end, list(map(len, parts)))
+    times = shares(word.start, word.end, parts)
     for number, (part, (start, end)) in enumerate(zip(parts, times, strict=True)):
         yield ShownWord(part, start, end, stressed, index, word.space and not number)
 
@@ -218,7 +214,7 @@ class _Clause:
             + self._costs[high]
             + 6 * (1 - fullness) ** 2
             + wrapping / 4
-            + missed * min(3, 12 / room.words)
+            + missed * min(3, 20 / room.words)
         )
 
     def _wrap(self, low: int, high: int) -> tuple[float, int, float]:

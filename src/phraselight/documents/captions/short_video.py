@@ -12,6 +12,7 @@ from phraselight.documents.captions.transcript import Transcript
 from phraselight.documents.document import Choice
 from phraselight.documents.options import Options
 from phraselight.errors import warn
+from phraselight.text.scripts import UNSPACED_LETTER
 from phraselight.themes.frames import Frame, frame_named
 from phraselight.themes.lettering import Lettering, Piece
 from phraselight.themes.presets import Preset
@@ -63,8 +64,9 @@ def lay_out(
 ) -> Script:
     """`frame` is the width and height of the picture, where that is known."""
     size = Frame(*frame) if frame else frame_named(options.frame)
-    layout = _Layout(options.caption_look(size), size)
-    found = screens(transcript.words, transcript.stressed(choices), layout.room, options.language)
+    language = transcript.language(options.language)
+    layout = _Layout(options.caption_look(size), size, language)
+    found = screens(transcript.words, transcript.stressed(choices), layout.room, language)
     placed = [layout.placed(screen) for screen in found]
     events = [event for screen in placed for event in layout.events(screen, transcript)]
     if missing := list(layout.lettering.missing):
@@ -86,9 +88,9 @@ def _embedded(font: tuple[str, bytes]) -> str:
 
 
 class _Layout:
-    def __init__(self, look: Preset, frame: Frame) -> None:
-        self.look, self.frame, self.lettering = look, frame, Lettering(look)
-        beyond = {"pill": _PILL * look.larger}.get(look.effect, 0.0)
+    def __init__(self, look: Preset, frame: Frame, language: str) -> None:
+        self.look, self.frame, self.lettering = look, frame, Lettering(look, language)
+        beyond = _PILL * look.larger if look.effect == "pill" else 0.0
         edge = look.edge + look.shadow + (2 * _HALO if look.backing == "halo" else 0.0)
         left, top, right, bottom = frame.clear
         reach = max(edge, beyond) + _OVERHANG * look.larger
@@ -97,7 +99,8 @@ class _Layout:
         self.em = min(look.font_size, tallest, (right - left) / 4)
         self.pad = reach * self.em
         width = (right - left - 2 * self.pad) / self.em
-        self.room = Room(look.words, width, self._measure, str.upper if look.capitals else str)
+        capitals = _turkish_capitals if language in ("tr", "az") else str.upper
+        self.room = Room(look.words, width, self._measure, capitals if look.capitals else str)
 
     def header(self) -> str:
         look, is_boxed = self.look, self.look.backing == "box"
@@ -178,7 +181,8 @@ class _Layout:
         left = right - screen.size * self._measure(spoken.text, spoken.stressed)
         size, ascent = screen.size * self._scale([spoken]), self.lettering.ascent
         top += ascent * (screen.size * self._scale(line) - size)
-        side = size * _PILL
+        # Where no spaces part words, the pill would cover its neighbours.
+        side = size * (_PILL / 4 if UNSPACED_LETTER.match(spoken.text) else _PILL)
         return Box(left - side, top, right + side, top + size * self.look.leading, size * 0.24)
 
     def _spell(self, screen: Screen, spoken: ShownWord | None) -> str:
@@ -204,7 +208,9 @@ class _Layout:
         return "".join(written)
 
     def _font_tag(self, piece: Piece) -> str:
-        return f"\\fn{piece.font.name}" if piece.font and piece.font != self.lettering.plain else ""
+        if not piece.font or piece.font is self.lettering.plain:
+            return ""
+        return f"\\fn{piece.font.name}" + "\\i1" * piece.font.slants
 
     def _tags(self, word: ShownWord, spoken: ShownWord | None) -> str:
         """A stressed word keeps its colour while it is said: that is the moment it is for."""
@@ -213,11 +219,15 @@ class _Layout:
         if word.stressed:
             percent = f"{100 * look.larger:.0f}"
             tags = color_tag(look.color) + f"\\fscx{percent}\\fscy{percent}"
-            tags += "\\i1" * look.stressed.italic + "\\u1" * look.underline
+            tags += "\\u1" * look.underline
             tags += _bounce(look.larger) * (look.effect == "bounce")
         elif (look.effect == "color" and word == spoken) or (look.effect == "fill" and is_said):
             tags = color_tag(look.spoken_color)
         return tags + "\\alpha&HFF&" * (look.effect == "reveal" and not is_said)
+
+
+def _turkish_capitals(text: str) -> str:
+    return text.replace("i", "İ").upper()
 
 
 def _bounce(scale: float) -> str:

@@ -22,7 +22,7 @@ _TURN = regex.compile(
     regex.VERBOSE | regex.MULTILINE,
 )
 _NAME = regex.compile(
-    r"\p{Lu}[\p{L}\d.'’\-]*+(?:,?[ _](?:\p{Lu}[\p{L}\d.'’\-]*+|#?\d{1,3}|d[aeu]|v[ao]n)){0,3}"
+    r"\p{Lu}[\p{L}\d.'’\-]*+(?:,?[\s_](?:\p{Lu}[\p{L}\d.'’\-]*+|#?\d{1,3}|d[aeu]|v[ao]n)){0,3}"
     r"(?: ?\([^()]*+\))?"
 )
 _SAID = regex.compile(
@@ -35,6 +35,7 @@ _SAID = regex.compile(
     regex.VERBOSE | regex.IGNORECASE,
 )
 """Words that are said before a colon, and are in nobody's name."""
+_BRACKETS = regex.compile(r"\A[\[(]|(?<=\A[\[(].*)[\])]\Z")
 _REMARK = regex.compile(r"\([^()]*+\)")
 
 _NOTE = regex.compile(
@@ -107,7 +108,7 @@ def _speakers(cues: Sequence[Cue], turns: list[list[regex.Match[str]]]) -> set[s
     return {
         name
         for name, count in counts.items()
-        if count > 2 or (name in named and (are_common or name.isupper() or " " in name))
+        if count > 2 or (name in named and (are_common or name.isupper() or len(name.split()) > 1))
     }
 
 
@@ -127,7 +128,9 @@ def _turns(cue: Cue, found: list[regex.Match[str]], speakers: set[str]) -> Itera
         if cue.passage.text[low : turn.start()].strip():
             yield replace(current.without((), low, turn.start()), end=nan)
             current = replace(current, start=nan, speaker="")
-        current = replace(current, speaker=name.strip("[]() ") or current.speaker)
+        current = replace(
+            current, speaker=" ".join(_BRACKETS.sub("", name).split()) or current.speaker
+        )
         # Meetings repeat the label on each cue, where a sentence may be going on.
         current = replace(current, turn=bool(turn["dash"]))
         low = turn.end() if name else turn.end("dash")

@@ -1,18 +1,20 @@
 """Putting times in order, so that a bad one harms only its own word."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 from math import inf, isnan, nan
+from unicodedata import combining
 
-from phraselight.documents.captions.cue import Cue
+from phraselight.documents.captions.cue import SENTENCE_END, Cue
 
 _LATEST = 360_000
 _WINDOW = 30
 """The seconds that Whisper hears at once, after which some tools count from zero again."""
 _JUMP = 10
 """A leap of more seconds than this, that comes back, is a wild time."""
+_HALF_AN_HOUR = 1800
 _NEARBY = 50
 
 
@@ -28,7 +30,7 @@ class Slot:
 
     @property
     def letters(self) -> int:
-        return len(self.text)
+        return length(self.text)
 
     @property
     def natural(self) -> float:
@@ -78,9 +80,14 @@ def in_order(cues: list[Cue]) -> list[Cue]:
     return ordered if are_apart and can_move else cues
 
 
-def shares(start: float, end: float, lengths: Sequence[int]) -> Iterator[tuple[float, float]]:
+def length(text: str) -> int:
+    """The same, whether or not accents are characters of their own."""
+    return len(text) if text.isascii() else len(text) - sum(map(bool, map(combining, text)))
+
+
+def shares(start: float, end: float, texts: Iterable[str]) -> Iterator[tuple[float, float]]:
     """The time from `start` to `end`, divided among texts by their lengths."""
-    edges = list(accumulate((length + 1 for length in lengths), initial=0))
+    edges = list(accumulate((length(text) + 1 for text in texts), initial=0))
     return pairwise(start + (end - start) * edge / edges[-1] for edge in edges)
 
 
@@ -138,9 +145,19 @@ def _forget_wild_starts(slots: list[Slot]) -> None:
     placed = (slot for slot in slots if not isnan(slot.start))
     groups = [list(group) for _, group in groupby(placed, key=lambda slot: slot.start)]
     kept = _rising([group[0].start for group in groups])
+    if len(groups) > 2 and _is_too_late(groups[-2][-1], groups[-1][0]):
+        kept.discard(len(groups) - 1)
     for index, group in enumerate(groups):
         for slot in group if index not in kept else ():
             slot.start, slot.is_bad = nan, True
+
+
+def _is_too_late(before: Slot, last: Slot) -> bool:
+    """No later time can contradict the last. But nobody waits so long to say so little."""
+    silence = last.start - before.start - before.natural
+    if last.words == before.words == 1 and not SENTENCE_END.match(before.text):
+        return silence > _WINDOW
+    return silence > max(_HALF_AN_HOUR, before.start)
 
 
 def _rising(times: list[float]) -> set[int]:
@@ -164,7 +181,9 @@ def _forget_wild_ends(slots: Sequence[Slot]) -> None:
     for index, (slot, limit) in enumerate(zip(slots, limits, strict=True)):
         following = slots[index + 1] if index + 1 < len(slots) else None
         clock = max(clock, slot.start)
-        is_long = slot.end - clock > _JUMP + slot.letters / 2 and not isnan(slot.start)
+        # A word that was given no start may follow a long silence.
+        has_start = slot.is_bad or not isnan(slot.start)
+        is_long = has_start and slot.end - clock > _JUMP + slot.letters / 2
         if slot.end <= clock or is_long or (slot.words == 1 and slot.end > limit + 2):
             slot.end, slot.is_bad = nan, True
         elif slot.end > limit:
@@ -227,5 +246,5 @@ def _widen(slots: list[Slot], before: Slot, after: Slot) -> None:
 
 
 def _spread(slots: Sequence[Slot], start: float, end: float) -> None:
-    for slot, times in zip(slots, shares(start, end, [s.letters for s in slots]), strict=True):
+    for slot, times in zip(slots, shares(start, end, (s.text for s in slots)), strict=True):
         slot.start, slot.end = times

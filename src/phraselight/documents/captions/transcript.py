@@ -23,6 +23,7 @@ from phraselight.documents.document import Choice, Document
 from phraselight.documents.passage import STARRED, Passage, TextRun, gap
 from phraselight.errors import warn
 from phraselight.files.decoding import encodable
+from phraselight.text.language import detect_language, language_code
 from phraselight.text.marks import find_marks
 from phraselight.text.scripts import UNSPACED, UNSPACED_LETTER
 from phraselight.text.words import find_units
@@ -42,6 +43,7 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE | regex.V1,
 )
+_STRAY_BYTES = regex.compile(r"[\ud800-\udfff]+")
 _SPACES = regex.compile(rf"[{_BLANK}]+")
 
 
@@ -79,6 +81,12 @@ class Transcript:
             for _, words in groupby(self.words, key=lambda word: word.cue)
         ]
 
+    def language(self, given: str | None) -> str:
+        """The code of the language that the user has given, or else of the one detected."""
+        if given:
+            return language_code(given)
+        return detect_language("".join(word.text for word in own) for own in self.segments())
+
     def stressed(self, choices: Sequence[Choice]) -> list[bool]:
         """Whether each word is stressed, by us or by its author."""
         marked = bytearray(self.words[-1].high if self.words else 0)
@@ -96,13 +104,15 @@ def spelt(word: TimedWord) -> str:
 def to_lay_out(cues: Sequence[Cue], name: str | None = None) -> Document[Transcript]:
     """A document with each word once, which no longer knows its places in the source.
 
-    With the source's `name`, times that had to be repaired get a warning.
+    With the source's `name`, bad times and a lack of speech get a warning.
     """
     cues = speech_of(list(_words_joined(once_each(cues)[0])))
-    cues = [cue for cue in _without_stars(cues) if _WORD.search(cue.passage.text)]
+    cues = [cue for cue in _without_stars(cues) if any(_spans(cue.passage.text))]
     parts = [list(_slots(cue)) for cue in cues]
     slots = [slot for own in parts for slot, _ in own]
     repair(slots)
+    if name and not cues:
+        warn(f"{name} has no speech, so the result has no captions.")
     if name and (found := bad_times(slots)):
         warn(f"{name} has {found}. Such words are timed by their neighbours.")
 
@@ -114,7 +124,7 @@ def to_lay_out(cues: Sequence[Cue], name: str | None = None) -> Document[Transcr
         speaker = cue.speaker or (words[-1].speaker if words and not cue.turn else "")
         turn += cue.turn or bool(words and speaker != words[-1].speaker)
         for slot, spans in own:
-            times = shares(slot.start, slot.end, [high - low for low, high in spans])
+            times = shares(slot.start, slot.end, (text[low:high] for low, high in spans))
             for (low, high), (start, end) in zip(spans, times, strict=True):
                 shown = encodable(_SPACES.sub("\xa0", text[low:high]))
                 start = round(max(start, words[-1].end if words else 0.0), 3)
@@ -200,6 +210,8 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
             inside.update(range(unit.start + 1, unit.end))
     held = None
     for match in _WORD.finditer(text, concurrent=False):
+        if _STRAY_BYTES.fullmatch(match[0]):
+            continue
         if held and held[1] == match.start() and match.start() in inside:
             held = held[0], match.end()
             continue

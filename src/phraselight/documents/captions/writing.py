@@ -77,8 +77,9 @@ def _subtitles(
     if vtt and any(stressed) and (rule := tags.vtt_style(look)):
         tags.warn_of_style()
         blocks.append(f"STYLE\n{rule}")
+    language = transcript.language(options.language)
     room = Room(options.words or _MOST_WORDS, _LINE, _columns)
-    for number, screen in enumerate(screens(transcript.words, stressed, room, options.language), 1):
+    for number, screen in enumerate(screens(transcript.words, stressed, room, language), 1):
         text = "\n".join(_line(line, look, vtt=vtt) for line in screen.lines)
         timing = f"{_clock(screen.start)} --> {_clock(screen.end)}"
         if not vtt:

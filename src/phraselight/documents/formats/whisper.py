@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
-from math import isnan, nan
+from math import inf, isfinite, isnan, nan
 from typing import Any, NamedTuple
 
 import regex
@@ -76,9 +76,9 @@ def read_cues(source: str, name: str) -> list[Cue]:
     ):
         words = _own_words(segment, f"{name}, segment {number}, word") or words
         found.append(_cue(segment, words))
-    if found and all(isnan(cue.start) and not cue.spoken for cue in found):
+    if found and not any(isfinite(cue.start) or cue.spoken for cue in found):
         raise InputError(
-            f"{name}, segment 1 has no start time. Export the transcript with timestamps."
+            f"{name}, segment 1 has no start time. Export the transcript with times, in seconds."
         )
     return found
 
@@ -117,7 +117,7 @@ def _own_words(segment: _Entry, place: str) -> list[_Entry]:
         return words if any(word.end > 0 for word in words) else []
     words = _entries(fields.get("words") or fields.get("segs"), place)
     if any("tOffsetMs" in word.fields for word in words):
-        offsets = [_time(word.fields.get("tOffsetMs", 0), place) / 1000 for word in words]
+        offsets = [_time(word.fields.get("tOffsetMs", 0)) / 1000 for word in words]
         starts = [segment.start + offset for offset in offsets]
         times = zip(words, starts, [*starts[1:], nan], strict=True)
         return [word._replace(start=start, end=end) for word, start, end in times]
@@ -163,22 +163,22 @@ def _entry(fields: object, place: str) -> _Entry:
         times = [fields["startTime"], fields.get("endTime")]
     elif "tStartMs" in fields:
         times, length, unit = [fields["tStartMs"], None], fields.get("dDurationMs"), 1000
-    start, end = (_time(time, place) for time in times)
-    end = start + _time(length, place) if isnan(end) else end
+    start, end = (_time(time) for time in times)
+    end = start + _time(length) if isnan(end) else end
     return _Entry(_SPECIAL.sub("", text), start / unit, end / unit, fields)
 
 
-def _time(value: Any, place: str) -> float:
-    """WhisperX writes NaN, or nothing, for a word that it could not place."""
+def _time(value: Any) -> float:
+    """WhisperX writes NaN, or nothing, for a word that it could not place. What is no number
+    is infinite, and so is repaired as any wild time is."""
     if value is None or value == "":
         return nan
     if isinstance(value, str) and _CLOCK.fullmatch(value):
         return seconds(value)
     try:
         return float(value)
-    except (TypeError, ValueError) as error:
-        shown = str(value)[:40]
-        raise InputError(f"{place}: {shown} is not a time. Give times in seconds.") from error
+    except (TypeError, ValueError):
+        return inf
 
 
 def _share(words: list[_Entry], segments: list[_Entry]) -> list[list[_Entry]]:
