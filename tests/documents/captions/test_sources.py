@@ -35,8 +35,9 @@ def test_rolling_srt_gives_each_word_once_with_no_flash(lay_out):
         ["we", "we\nbake", "we\nbake\nrye bread", "bake\nrye bread\nall day"],
         ["we", "we bake", "we bake rye", "we bake rye bread", "all", "all day"],
         ["we bake rye bread", "bake rye bread all", "rye bread all day"],
+        ["we bake", "we bake", "we bake\nrye bread", "rye bread", "rye bread\nall day"],
     ],
-    ids=["two lines", "three lines", "growing", "sliding"],
+    ids=["two lines", "three lines", "growing", "sliding", "held"],
 )
 def test_other_ways_of_rolling_give_each_word_once(lay_out, texts):
     assert said(lay_out(srt(*texts), "srt")) == "we bake rye bread all day"
@@ -224,7 +225,13 @@ def test_a_meetings_names_are_speakers(mark):
     [
         *["HOST: ", "Jane Doe: ", "[SPEAKER_01]: ", "(speaker 0) ", "Speaker 2: ", ">> ", "- "],
         *["<v.loud Jane Doe>", ">> JANE (on the phone): ", "[Music] ", "(laughs) ", "♪ "],
-        *["[BLANK_AUDIO]\n", "*door slams*\n", "<|0.00|>", "\x1b[38;5;71m"],
+        *[
+            "[BLANK_AUDIO]\n",
+            "*door slams*\n",
+            "<|0.00|>",
+            "(soft music plays on in the background) ",
+            "\x1b[38;5;71m",
+        ],
     ],
 )
 def test_labels_and_notes_are_not_shown(lay_out, label):
@@ -247,6 +254,13 @@ def test_labels_and_notes_are_not_shown(lay_out, label):
 )
 def test_speech_that_looks_like_a_label_or_a_note_is_shown(lay_out, texts):
     assert said(lay_out(srt(*texts), "srt")) == " ".join(texts)
+
+
+def test_a_name_may_hold_a_common_word(lay_out):
+    content = vtt(
+        "Doris Day: So late.", "ann's iPad: I know.", "李明：Go on.", "Li He (he/him): No."
+    )
+    assert said(lay_out(content, "vtt")) == "So late. I know. Go on. No."
 
 
 def test_a_name_that_was_heard_is_no_label(lay_out):

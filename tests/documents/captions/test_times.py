@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from phraselight import PhraselightWarning
-from phraselight.documents.captions.cue import Word, cue_of
+from phraselight.documents.captions.cue import Cue, Word, cue_of
 from phraselight.documents.captions.transcript import to_lay_out
+from phraselight.documents.passage import Passage
 from tests.documents.captions.scripts import case, cues, events, lit, said, timed
 
 pytestmark = pytest.mark.filterwarnings("error::phraselight.PhraselightWarning")
@@ -80,6 +81,35 @@ def test_one_bad_word_moves_no_other(spoil, index):
     del words[index]
     assert [(w.text, w.start, w.end) for w in found if w.text != NAMES[index]] == words
     assert found[index].end - found[index].start >= 0.1
+
+
+@pytest.mark.parametrize("index", [1, 2, 3])
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda start, end: (0, end),
+        lambda start, end: (0, 0),
+        lambda start, end: (start, end + 600),
+        lambda start, end: (start + 600, end),
+        lambda start, end: (start + 25, end + 25),
+        lambda start, end: (end, start),
+    ],
+)
+def test_one_bad_cue_moves_no_later_one(spoil, index):
+    times = [spoil(2 * n, 2 * n + 2) if n == index else (2 * n, 2 * n + 2) for n in range(6)]
+    given = [
+        Cue(*time, Passage.of(f"the {NAMES[n]} grows well here")) for n, time in enumerate(times)
+    ]
+    starts = [word.start for word in to_lay_out(given).body.words if word.text == "the"]
+    assert starts[index - 1] < starts[index] < starts[index + 1]
+    del starts[index], times[index]
+    assert starts == [start for start, _ in times]
+
+
+def test_someone_who_speaks_over_another_is_no_restart():
+    times = [(0, 5), (5, 10), (10, 15), (4, 14), (15, 20), (20, 25)]
+    given = [Cue(*time, Passage.of(f"{NAMES[n]} grows here " * 4)) for n, time in enumerate(times)]
+    assert to_lay_out(given).body.words[-1].end == 25
 
 
 def test_a_word_far_outside_its_segment_is_brought_back(repaired):

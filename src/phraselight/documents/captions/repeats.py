@@ -136,7 +136,9 @@ def _unrolled(cues: list[Cue], echoes: list[Echo]) -> Iterator[Cue]:
     for (last, cue), (low, high) in zip(pairwise(cues), overlaps, strict=True):
         text = cue.passage.text
         is_layer = (cue.start, cue.end, text) == (last.start, last.end, last.passage.text)
-        if is_layer and cue.end - cue.start > _FLASH:
+        # Where lines roll, one that is said again comes below itself. Alone, it is only held.
+        is_held = rolls and lines and text == last.passage.text and "\n" not in text.strip()
+        if (is_layer and cue.end - cue.start > _FLASH) or (is_held and cue.start <= last.end):
             low, high = 0, len(text)
         elif not rolls or not high:
             yield cue

@@ -34,7 +34,7 @@ _SAID = regex.compile(
     )\b""",
     regex.VERBOSE | regex.IGNORECASE,
 )
-"""Words that are said before a colon, and are in nobody's name."""
+"""Words that are said before a colon, and are seldom in a name."""
 _BRACKETS = regex.compile(r"\A[\[(]|(?<=\A[\[(].*)[\])]\Z")
 _REMARK = regex.compile(r"\([^()]*+\)")
 
@@ -100,6 +100,13 @@ def _speakers(cues: Sequence[Cue], turns: list[list[regex.Match[str]]]) -> set[s
         for turn in found
         if turn["name"] and _may_be_label(cue, turn)
     )
+    # "Doris Day" has a word of speech in it. It is a name if it comes back, or among other names.
+    doubtful = {name for name in counts if _SAID.search(_REMARK.sub("", name))}
+    is_meeting = len(counts) - len(doubtful) > 1 and counts.total() >= len(cues)
+    for name in doubtful:
+        is_full_name = _NAME.fullmatch(name) and len(name.split()) > 1
+        if not is_full_name or (counts[name] == 1 and not is_meeting):
+            del counts[name]
     named = {name for name in counts if _NAME.fullmatch(name)}
     total = counts.total()
     if total > 1 and total >= 0.6 * len(cues):
@@ -116,7 +123,7 @@ def _may_be_label(cue: Cue, turn: regex.Match[str]) -> bool:
     name = _REMARK.sub("", turn["name"])
     # A recogniser gives times only to what it heard.
     is_heard = bool(cue.spoken) and cue.spoken[0].high <= turn.end("name") + 1 and not turn.start()
-    return len(name.split()) <= 6 and not is_heard and not _SAID.search(name)
+    return len(name.split()) <= 6 and not is_heard
 
 
 def _turns(cue: Cue, found: list[regex.Match[str]], speakers: set[str]) -> Iterator[Cue]:
@@ -147,8 +154,9 @@ def _without_notes(cue: Cue) -> Cue:
         if note[0].startswith("*"):
             # One star on each side is also how people write italics.
             opens = opens and text[note.end() : note.end() + 1] in ("", "\n")
-        is_brief = len(inside.split()) <= 5 and not SENTENCE_END.match(inside)
-        if note["sure"] or (is_brief and (opens or _SOUND.search(inside))):
+        size, is_sound = len(inside.split()), _SOUND.search(inside)
+        is_brief = size <= 5 and not SENTENCE_END.match(inside)
+        if note["sure"] or (opens and is_brief) or (size <= (12 if opens else 5) and is_sound):
             # The space after a note that follows a word closely still parts two words.
             clings = bool(before[-1:].strip())
             cuts.append((note.start(), note.start() + len(note[0].rstrip() if clings else note[0])))

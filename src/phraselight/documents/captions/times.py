@@ -107,6 +107,7 @@ def _undo_restarts(slots: list[Slot]) -> None:
 
 
 def _restarts(slots: list[Slot], index: int, first: int) -> bool:
+    """A wrong yes would move all later words, so each other cause of a fall is ruled out."""
     slot, last = slots[index], slots[index - 1]
     reached = last.end if last.end > last.start else last.start
     if slot.start > min(last.start, _WINDOW) or reached - slot.start < 1:
@@ -114,24 +115,32 @@ def _restarts(slots: list[Slot], index: int, first: int) -> bool:
     if last.start - slot.start < 1:
         # A chunk of one long segment. Other cues that start together are shown together.
         return slot.start < 1 and _JUMP < reached - last.start < _JUMP + last.letters / 2
-    above = index - 1
-    while above > first and slots[above - 1].start > slot.start:
-        above -= 1
-    if index - above < 2:
-        # One start stands out, and so it is the wild one, unless all began at zero before.
-        if above == first or slot.start > slots[above - 1].start:
-            return False
-    elif index - above < _NEARBY:
-        before = slots[above - 1] if above > first else None
-        leap = slots[above].start - (before.start + before.natural if before else _WINDOW - _JUMP)
-        if leap > _JUMP and (before is None or slot.start > before.start):
-            return False
+    has_wild_start = slot.end - reached > slot.letters / 25
+    if has_wild_start or _follows_a_spike(slots[first:index], slot.start):
+        return False
     # After a restart time climbs back step by step. After a dip it leaps back.
-    for one, other in pairwise(slots[index : index + _NEARBY]):
+    for steps, (one, other) in enumerate(pairwise(slots[index : index + _NEARBY])):
         if other.start >= last.start:
             ended = one.end if one.start <= one.end <= one.start + 3 * one.natural else one.start
-            return other.start - ended < (reached - slot.start) / 2
-    return index + 1 < len(slots) or not slot.end > reached
+            # One cue that starts early is someone who speaks over another.
+            return (steps > 0 or slot.start < 1) and 2 * (
+                other.start - ended
+            ) < reached - slot.start
+    return True
+
+
+def _follows_a_spike(slots: list[Slot], time: float) -> bool:
+    """Whether it is those at the end of `slots`, which are later than `time`, that are wild."""
+    above = len(slots)
+    while above and slots[above - 1].start > time:
+        above -= 1
+    count = len(slots) - above
+    if not above:
+        return count == 1 or (count < _NEARBY and slots[0].start > _WINDOW)
+    before = slots[above - 1]
+    if time < 1 and time == before.start:
+        return False
+    return count == 1 or slots[above].start - before.start - before.natural > _JUMP
 
 
 def _forget_wild_starts(slots: list[Slot]) -> None:

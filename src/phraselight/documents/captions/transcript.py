@@ -46,6 +46,9 @@ _WORD = regex.compile(
 _STRAY_BYTES = regex.compile(r"[\ud800-\udfff]+")
 _SPACES = regex.compile(rf"[{_BLANK}]+")
 
+_Part = tuple[Slot, list[tuple[int, int]]]
+"""Words under one time, and where each is in its cue."""
+
 
 @dataclass(frozen=True)
 class TimedWord:
@@ -118,34 +121,49 @@ def to_lay_out(cues: Sequence[Cue], name: str | None = None) -> Document[Transcr
 
     words: list[TimedWord] = []
     placed: list[Cue] = []
-    offset = turn = 0
-    for number, (cue, own) in enumerate(zip(cues, parts, strict=True)):
-        text, first = cue.passage.text, len(words)
-        speaker = cue.speaker or (words[-1].speaker if words and not cue.turn else "")
-        turn += cue.turn or bool(words and speaker != words[-1].speaker)
-        for slot, spans in own:
-            times = shares(slot.start, slot.end, (text[low:high] for low, high in spans))
-            for (low, high), (start, end) in zip(spans, times, strict=True):
-                shown = encodable(_SPACES.sub("\xa0", text[low:high]))
-                start = round(max(start, words[-1].end if words else 0.0), 3)
-                if len(words) > first:
-                    parted = text[words[-1].high - offset : low]
-                    space = bool(parted) and not (parted == "\n" and joins(words[-1].text, shown))
-                else:
-                    space = not (words and joins(words[-1].text, shown))
-                starred = any(STARRED in run.styles for run in cue.passage.cut(low, high))
-                place = offset + low, offset + high, space, number, turn
-                end = round(max(end, start + _SHORTEST), 3)
-                words.append(
-                    TimedWord(shown, start, end, *place, speaker, starred, bool(cue.spoken))
-                )
+    offset, has_times = 0, any(cue.spoken for cue in cues)
+    for cue, own in zip(cues, parts, strict=True):
+        # Among cues with word times, one of a single word needs none.
+        is_timed = bool(cue.spoken) or (has_times and own[0][0].words == 1)
+        found = list(_words(cue, own, offset, words[-1] if words else None, is_timed=is_timed))
+        spoken = tuple(Spoken(w.low - offset, w.high - offset, w.start, w.end) for w in found)
         passage = _placed_at(cue.passage, offset)
-        spoken = tuple(
-            Spoken(w.low - offset, w.high - offset, w.start, w.end) for w in words[first:]
-        )
-        placed.append(Cue(spoken[0].start, spoken[-1].end, passage, speaker, "", spoken, cue.turn))
-        offset += len(text)
+        start, end, speaker = found[0].start, found[-1].end, found[0].speaker
+        placed.append(Cue(start, end, passage, speaker, spoken=spoken, turn=cue.turn))
+        words += found
+        offset += len(passage.text)
     return Document(list(sentences(placed)), Transcript(words))
+
+
+def _words(
+    cue: Cue, parts: list[_Part], offset: int, last: TimedWord | None, *, is_timed: bool
+) -> Iterator[TimedWord]:
+    """The words of a cue whose text starts at `offset`, and which comes after the word `last`."""
+    text, number, turn, speaker = cue.passage.text, 0, 0, cue.speaker
+    if last:
+        speaker = speaker or ("" if cue.turn else last.speaker)
+        number, turn = last.cue + 1, last.turn + (cue.turn or speaker != last.speaker)
+    for slot, spans in parts:
+        times = shares(slot.start, slot.end, (text[low:high] for low, high in spans))
+        for (low, high), (start, end) in zip(spans, times, strict=True):
+            shown = encodable(_SPACES.sub("\xa0", text[low:high]))
+            start = round(max(start, last.end if last else 0.0), 3)
+            between = text[last.high - offset : low] if last and last.cue == number else "\n"
+            is_joined = not between or (between == "\n" and last and joins(last.text, shown))
+            last = TimedWord(
+                shown,
+                start,
+                round(max(end, start + _SHORTEST), 3),
+                offset + low,
+                offset + high,
+                space=not is_joined,
+                cue=number,
+                turn=turn,
+                speaker=speaker,
+                starred=any(STARRED in run.styles for run in cue.passage.cut(low, high)),
+                timed=is_timed,
+            )
+            yield last
 
 
 def _words_joined(cues: list[Cue]) -> Iterator[Cue]:
@@ -222,7 +240,7 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
         yield held
 
 
-def _slots(cue: Cue) -> Iterator[tuple[Slot, list[tuple[int, int]]]]:
+def _slots(cue: Cue) -> Iterator[_Part]:
     """The words of a cue, those under one time together."""
     spoken = _within(cue)
     groups: list[tuple[float, float, list[tuple[int, int]]]] = []
