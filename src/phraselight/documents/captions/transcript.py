@@ -116,8 +116,8 @@ def to_lay_out(cues: Sequence[Cue], name: str | None = None) -> Document[Transcr
     repair(slots)
     if name and not cues:
         warn(f"{name} has no speech, so the result has no captions.")
-    if name and (found := bad_times(slots)):
-        warn(f"{name} has {found}. Such words are timed by their neighbours.")
+    if name and (bad := bad_times(slots)):
+        warn(f"{name} has {bad}. Such words are timed by their neighbours.")
 
     words: list[TimedWord] = []
     placed: list[Cue] = []
