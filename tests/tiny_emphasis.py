@@ -36,6 +36,11 @@ def write_marked(path, lines):
     return path
 
 
+def write_table(path, rows):
+    """Rows of a genre and a marked text."""
+    return write_marked(path, ["genre\ttext", *map("\t".join, rows)])
+
+
 def write_voted(path, lines, *, slides=False):
     """The SemEval or CAD21 format. Bold words get four votes of four, and long words some."""
     rows = []

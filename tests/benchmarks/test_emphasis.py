@@ -20,7 +20,7 @@ from phraselight.corpora.metrics import SLIDE_MS, match_m
 from phraselight.errors import InputError, ModelError, OutputError, UsageError
 from phraselight.papers.elbert import published, recipes, systems
 from phraselight.training.recipes import PAPER_RECIPES
-from tests.tiny_emphasis import marked_lines, write_marked, write_voted
+from tests.tiny_emphasis import marked_lines, write_marked, write_table, write_voted
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*differs from the published file")
 STORED = Path(__file__).parents[1] / "stored" / "emphasis"
@@ -30,6 +30,15 @@ STORED = Path(__file__).parents[1] / "stored" / "emphasis"
 def no_downloads(monkeypatch):
     monkeypatch.delenv("PHRASELIGHT_DATA", raising=False)
     monkeypatch.setattr(downloads, "urlopen", lambda address, **_: pytest.fail(address))
+
+
+@pytest.fixture(autouse=True)
+def few_lines(tmp_path, monkeypatch):
+    """They are found before the project's own."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("held-out/lamps", "translated/en"):
+        (path := tmp_path / f"data/emphasis/{name}.tsv").parent.mkdir(parents=True)
+        write_table(path, [("talk", line) for line in marked_lines(3)])
 
 
 @pytest.fixture
@@ -87,6 +96,11 @@ def test_the_command_prints_the_bundled_models_tables_and_saves_them(folder, tmp
     saved = json.loads((tmp_path / "out.json").read_text())["tables"]
     assert all(table["title"] in result.stdout for table in saved)
     assert f"{saved[0]['rows'][0][5]:.3f}" in result.stdout
+    assert re.findall(r"\| bundled +\| (speech|all|en) +\| +3 ", result.stdout) == [
+        "speech",
+        "all",
+        "en",
+    ]
     assert result.stdout.count("not run") == len(published.DEV)
 
 
@@ -157,7 +171,9 @@ def test_the_figure_has_a_shaded_column_for_each_system(folder, models, tmp_path
 
 def test_as_typed_each_token_takes_its_words_score():
     tokens = ("``", "Do", "n't", "pay", "$", "5", "-LRB-", "ever", "-RRB-", "''")
-    (scores,) = scores_as_typed(STORED / "transformer", [labelled.LabelledText(tokens, ())])
+    (scores,) = scores_as_typed(
+        Emphasizer(STORED / "transformer"), [labelled.LabelledText(tokens, ())]
+    )
     result = Emphasizer(STORED / "transformer").emphasize('"Don\'t pay $5 (ever)"')
     dont, pay, price, ever = (word.score for word in result.words)
     assert scores.tolist() == [0, dont, dont, pay, price, price, 0, ever, 0, 0]

@@ -14,14 +14,14 @@ TOKENS = st.sampled_from(["lamps", "zq", "x" * 300, "", "\u200b", "\ud800", ".",
 
 
 def only_window(tokens):
-    (window,) = load_pieces(MODEL, 64).windows(tokens)
+    (window,) = load_pieces(MODEL, {"window": 64}).windows(tokens)
     return window
 
 
 @given(st.lists(TOKENS, max_size=80), st.integers(3, 64))
 def test_windows_fit_and_score_each_token_once(tokens, size):
     scored = []
-    for window in load_pieces(MODEL, size).windows(tokens):
+    for window in load_pieces(MODEL, {"window": size}).windows(tokens):
         assert len(window.ids) == len(window.cases) == sum(window.sizes) + 2 <= size
         assert len(window.lengths) == len(window.ids)
         assert min(window.sizes) >= 1
@@ -30,7 +30,7 @@ def test_windows_fit_and_score_each_token_once(tokens, size):
 
 
 def test_a_token_near_a_cut_has_context_on_both_sides():
-    windows = list(load_pieces(MODEL, 62).windows(["lamps"] * 300))
+    windows = list(load_pieces(MODEL, {"window": 62}).windows(["lamps"] * 300))
     assert all(window.kept.start == 10 for window in windows[1:])
     assert all(len(window.sizes) - window.kept.stop == 10 for window in windows[:-1])
 

@@ -3,7 +3,8 @@
 They stand for the models that users have saved, so a later release must still open them. Do not
 remake them to make a test pass. `transformer` has a graph that takes one text at a time, and
 `pruned` one that takes batches. Those, `bilstm` and `crf` have format 1. `format-2` is `pruned` as
-that format saves it, with words' lengths. For a new format, add new ones:
+that format saves it, with words' lengths, and `format-3` is the same but multilingual. For a new
+format, add new ones:
 
     python -m tests.stored.make_models FOLDER
 """
@@ -38,7 +39,8 @@ def main(folder):
         base = str(tiny_bert(Path(scratch, "bert"), lines))
         quick = {"epochs": 15, "learning_rate": 0.01}
         train(data, folder / "transformer", "finetune", Settings(base=base, **quick))
-        train(data, folder / "pruned", "finetune", Settings(base=base, prune=0.5, **quick))
+        settings = Settings(base=base, prune=0.5, language="de", **quick)
+        train(data, folder / "pruned", "finetune", settings)
         settings = Settings(glove=glove, layer_size=24, **quick)
         train(data, folder / "bilstm", "dl-glove-attention", settings)
         train(data, folder / "crf", "crf", Settings())

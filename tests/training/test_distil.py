@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,9 +8,10 @@ from phraselight import Emphasizer
 from phraselight.corpora.labelled import LabelledText, read_labelled
 from phraselight.emphasis.manifest import describe
 from phraselight.training.distil import student_texts
+from phraselight.training.marked import read_marked
 from phraselight.training.settings import Settings
 from phraselight.training.train import train
-from tests.tiny_emphasis import run_with, write_voted
+from tests.tiny_emphasis import marked_lines, run_with, write_marked, write_voted
 
 
 @pytest.fixture(scope="module")
@@ -50,10 +52,14 @@ def test_a_teacher_scores_only_its_own_genre(teacher, slide_teachers, both_genre
     lamps, love = slide_teachers
     texts, _ = student_texts(run_with(both_genres, teacher=(str(teacher), lamps), start_from=love))
     models = {"short texts": Emphasizer(teacher), "slides": Emphasizer(slide_teachers)}
-    checked = [text for text in texts if text.genre == "slides" or not text.ids]
-    assert sum(text.genre == "slides" for text in checked) > 80
+    checked = [text for text in texts if not text.ids]
+    assert sum(text.genre == "slides" for text in checked) > 40
     for text in checked:
         assert text.shares == pytest.approx(models[text.genre].score_tokens(text.tokens), abs=0.02)
+    slide = both_genres[-1]
+    (taught,) = [text for text in texts if text.ids == slide.ids]
+    scores = models["slides"].score_tokens(slide.tokens)
+    assert taught.shares == pytest.approx(np.average([slide.shares, scores], 0, [1, 3]), abs=0.02)
 
 
 def test_slides_keep_their_votes_if_no_model_has_seen_one(teacher, both_genres):
@@ -82,3 +88,43 @@ def test_a_student_can_be_a_pruned_copy_of_its_teacher(kit, teacher, cli, tmp_pa
     before, after = (describe(f)["encoder"]["intermediate_size"] for f in (teacher, tmp_path))
     assert after == before / 4
     assert Emphasizer(tmp_path).emphasize("We keep 12 lamps", top=1).spans[0].text == "12"
+
+
+def test_marks_come_first_the_teacher_ranks_the_rest_and_filler_stays_at_zero(teacher):
+    tokens = ("We", "keep", "12", "lamps")
+    marked = LabelledText(tokens, (0, 1, 0, 0), genre="marked texts")
+    filler = LabelledText(tokens, (0, 0, 0, 0), genre="filler")
+    texts, _ = student_texts(run_with([marked, filler], teacher=(str(teacher),), variants=0))
+    assert np.argsort(texts[0].shares)[-2:].tolist() == [2, 1]
+    assert texts[1:] == [filler]
+
+
+def test_no_variants_are_made_of_a_genre_that_is_new_to_the_teachers(kit, teacher):
+    marked = LabelledText(("Zebras", "keep", "golden", "lamps"), (1, 0, 0, 0), genre="marked texts")
+    texts, notes = student_texts(
+        run_with([marked, *read_labelled(kit.voted)], teacher=(str(teacher),))
+    )
+    assert notes["model_labelled"] > 100
+    assert sum("Zebras" in text.tokens for text in texts) == 1
+
+
+def test_variants_of_a_genre_are_scored_by_the_teachers_that_know_it(kit, teacher, tmp_path):
+    lines = [line.replace("*", "").replace("lamps", "**lamps**") for line in marked_lines(900)]
+    marked = write_marked(tmp_path / "lamps.md", lines)
+    train([marked], tmp_path / "lamps", "crf", Settings())
+    given = read_marked(marked.read_text())[:20]
+    texts, _ = student_texts(run_with(given, teacher=(str(teacher), str(tmp_path / "lamps"))))
+    assert len(texts) > 30
+    for text in texts[20:]:
+        expected = Emphasizer(tmp_path / "lamps").score_tokens(text.tokens)
+        assert text.shares == pytest.approx(expected)
+
+
+def test_each_language_is_scored_by_the_teachers_that_know_it(teacher):
+    multilingual = Path(__file__).parents[1] / "stored" / "emphasis" / "format-3"
+    tokens = ("We", "keep", "golden", "lamps")
+    given = [LabelledText(tokens, (0, 0, 0, 0), language=code) for code in ("en", "de")]
+    texts, _ = student_texts(run_with(given, teacher=(str(multilingual), str(teacher)), variants=0))
+    for text, model in zip(texts, (teacher, multilingual), strict=True):
+        expected = np.array(Emphasizer(model).score_tokens(tokens)) / 2
+        assert text.shares == pytest.approx(expected, abs=0.01)

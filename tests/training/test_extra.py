@@ -2,16 +2,12 @@ import pytest
 
 from phraselight.corpora.labelled import LabelledText, read_labelled
 from phraselight.training.augment import augmented
-from phraselight.training.extra import barred_texts, extra_slides, extra_texts
+from phraselight.training.extra import barred_texts, extra_texts, unlabelled_texts
 from tests.tiny_emphasis import run_with, write_marked, write_voted
 
 
-def extras(run, texts):
-    return extra_texts(run.settings, texts, barred_texts(run))
-
-
-def slide_variants(run, slides):
-    return extra_slides(run.settings, slides, barred_texts(run))
+def extras(run, texts, copies=3):
+    return extra_texts(texts, copies, unlabelled_texts(run.settings), barred_texts(run), seed=0)
 
 
 def joined(texts):
@@ -62,9 +58,9 @@ def test_the_limit_applies_to_each_source(tmp_path):
 
 def test_no_variant_of_a_slide_is_a_version_of_a_held_out_one(kit):
     slides = [text.tokens for text in read_labelled(kit.voted)]
-    variant = slide_variants(run_with(), slides)[0]
+    variant = extras(run_with(), slides, 2)[0]
     held_out = [LabelledText((*variant, "again"), (), genre="slides")]
-    kept = slide_variants(run_with(held_out=held_out), slides)
+    kept = extras(run_with(held_out=held_out), slides, 2)
     assert len(kept) > len(slides) and variant not in kept
 
 

@@ -16,14 +16,15 @@ def emphasis(texts: list[str]) -> float:
     from phraselight.emphasis.emphasizer import Emphasizer
 
     model = Emphasizer()
+    model.emphasize(texts[0])
     return _seconds(lambda: list(model.emphasize_many(texts)))
 
 
-def keybert(texts: list[str]) -> float:
+def keybert(texts: list[str], encoder: str) -> float:
     """The same for KeyBERT, given every text at once so that it can batch them."""
     from keybert import KeyBERT
 
-    model = KeyBERT("sentence-transformers/all-MiniLM-L6-v2")
+    model = KeyBERT(encoder)
     return _seconds(lambda: model.extract_keywords(texts))
 
 

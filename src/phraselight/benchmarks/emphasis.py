@@ -1,4 +1,4 @@
-"""The emphasis benchmark: SemEval-2020 Task 10, and slides from CAD21."""
+"""The emphasis benchmark: SemEval-2020 Task 10, slides from CAD21, and the project's own lines."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from phraselight.benchmarks.emphasis_lines import find_lines, held_out_table, translated_table
 from phraselight.corpora import labelled
 from phraselight.corpora.downloads import data_file, find_data_file
 from phraselight.corpora.labelled import LabelledText
@@ -14,10 +15,18 @@ from phraselight.corpora.metrics import SLIDE_MS, match_table, mean_match
 from phraselight.corpora.results import Cell, ResultTable
 from phraselight.emphasis.emphasizer import Emphasizer
 from phraselight.emphasis.manifest import MANIFEST, describe
-from phraselight.emphasis.scorer import Scorer, Scores, load_scorer, model_folder, score_corpus
+from phraselight.emphasis.scorer import (
+    BUNDLED,
+    Scorer,
+    Scores,
+    load_scorer,
+    model_folder,
+    score_corpus,
+)
 from phraselight.emphasis.tokens import as_typed, plain
 from phraselight.errors import InputError
 from phraselight.files.atomic import check_writable, write_text
+from phraselight.files.replacing import TEXT
 from phraselight.papers.elbert import tables
 from phraselight.papers.elbert.figure import check_figure, draw_figure
 from phraselight.papers.elbert.systems import System, averaged, ranked_ensembles
@@ -32,6 +41,10 @@ class Model:
     kind: str
     recipe: str
 
+    def emphasizer(self) -> Emphasizer:
+        """As users load it. With no model named, they get the one for each text's language."""
+        return Emphasizer(None if self.folder == BUNDLED else self.folder)
+
 
 @dataclass(frozen=True)
 class Report:
@@ -44,6 +57,7 @@ def bench_emphasis(
     names: Sequence[str] = (),
     *,
     data: Path | None = None,
+    lines: Path | None = None,
     figure: Path | None = None,
     submission: Path | None = None,
 ) -> Report:
@@ -51,8 +65,8 @@ def bench_emphasis(
     if figure:
         check_figure(figure)
     if submission:
-        check_writable(submission)
-    models = find_models(names)
+        check_writable(submission, kind=TEXT)
+    models, lines = find_models(names), find_lines(lines)
     dev = _read(data_file("semeval2020/dev.txt", data))
     rival = _rival(dev, data)
     slides = _slides(data) if any(model.kind == "transformer" for model in models) else []
@@ -91,6 +105,7 @@ def bench_emphasis(
             ["Model", *(f"m={m}" for m in SLIDE_MS), *tables.FIGURES[-2:]],
             on_slides,
         ),
+        *_own_tables(models, lines),
         tables.paper_table(systems),
         tables.best_ensembles_table(ranked, systems),
         tables.differences_table(systems, whole, rival),
@@ -121,10 +136,10 @@ def find_models(names: Sequence[str]) -> list[Model]:
     return models
 
 
-def scores_as_typed(folder: Path, texts: Sequence[LabelledText]) -> list[Scores]:
+def scores_as_typed(model: Emphasizer, texts: Sequence[LabelledText]) -> list[Scores]:
     """Through `emphasize`, from untokenised text. A token takes its word's score, or else 0."""
     typed = [as_typed(text.tokens) for text in texts]
-    results = Emphasizer(folder).emphasize_many(content for content, _ in typed)
+    results = model.emphasize_many(content for content, _ in typed)
     scores = []
     for text, (content, starts), result in zip(texts, typed, results, strict=True):
         letters = np.zeros(len(content), np.float32)
@@ -134,6 +149,14 @@ def scores_as_typed(folder: Path, texts: Sequence[LabelledText]) -> list[Scores]
         best = [letters[start : start + len(token)].max(initial=0) for start, token in places]
         scores.append(np.array(best, np.float32))
     return scores
+
+
+def _own_tables(models: Sequence[Model], lines: Path | None) -> list[ResultTable]:
+    if lines is None:
+        log.info("Held-out topics and languages are left out. Name data/emphasis with --lines.")
+        return []
+    loaded = {model.name: model.emphasizer() for model in models if model.kind == "transformer"}
+    return [held_out_table(loaded, lines), translated_table(loaded, lines)]
 
 
 def _read(path: Path) -> list[LabelledText]:
@@ -168,7 +191,7 @@ def _in_use(model: Model, scorer: Scorer, tokenised: System) -> Iterator[list[Ce
     forms = {
         "tokenised": tokenised.scores,
         "ALL CAPS": score_corpus(scorer, capitals),
-        "as typed": scores_as_typed(model.folder, texts),
+        "as typed": scores_as_typed(model.emphasizer(), texts),
     }
     for form, scores in forms.items():
         table = System(model.name, texts, scores).table

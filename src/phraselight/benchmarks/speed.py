@@ -5,6 +5,7 @@ import random
 from dataclasses import replace
 from itertools import chain, cycle, islice
 
+from phraselight.benchmarks.emphasis_lines import find_lines
 from phraselight.benchmarks.timing import COMPARED, GROWTH, Workspace, compared, growth, rounded
 from phraselight.corpora.downloads import data_file
 from phraselight.corpora.entities import read_set
@@ -14,33 +15,59 @@ from phraselight.corpora.results import Cell, ResultTable
 from phraselight.emphasis.scorer import BUNDLED
 from phraselight.emphasis.tokens import as_typed
 from phraselight.errors import require_extra
+from phraselight.training.marked import read_lines
+from phraselight.training.reading import tables_in
 
 _CONTESTANTS = "phraselight.benchmarks.contestants"
 _ROUNDS = 3
+_ENGLISH_PEER = "sentence-transformers/all-MiniLM-L6-v2"
+_MULTILINGUAL_PEER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 def emphasis(workspace: Workspace) -> ResultTable:
     require_extra("peers", "This benchmark")
     texts = _texts(workspace)
-    everything, one = workspace.file("texts.txt", texts), workspace.file("one.txt", texts[:1])
+    row, note = _throughput(workspace, "English", texts, _ENGLISH_PEER)
+    ours = workspace.run("phraselight", "emphasize", texts[0])
+    one = workspace.file("one.txt", texts[:1])
+    theirs = workspace.call(f"{_CONTESTANTS}:keybert", one, _ENGLISH_PEER)
+    rows = [row, compared("Process start to the first text", ours, "KeyBERT", theirs)]
+    notes = [note]
+    if others := _other_languages(workspace):
+        row, note = _throughput(workspace, "Other languages", others, _MULTILINGUAL_PEER)
+        rows.append(row)
+        notes.append(note)
+    else:
+        notes.append("Other languages are left out. They need the project's data/emphasis.")
+    return ResultTable("Emphasis, beside KeyBERT, each side's best run", COMPARED, rows, notes)
+
+
+def _throughput(
+    workspace: Workspace, title: str, texts: list[str], encoder: str
+) -> tuple[list[Cell], str]:
+    file = workspace.file("texts.txt", texts)
     # By turns, so that a busy moment does not fall on one side only.
     rounds = [
-        [workspace.call(f"{_CONTESTANTS}:{name}", everything) for name in ("emphasis", "keybert")]
+        (
+            workspace.call(f"{_CONTESTANTS}:emphasis", file),
+            workspace.call(f"{_CONTESTANTS}:keybert", file, encoder),
+        )
         for _ in range(_ROUNDS)
     ]
     sides = [[replace(t, seconds=float(t.output)) for t in s] for s in zip(*rounds, strict=True)]
     ours, theirs = (min(side, key=lambda timing: timing.seconds) for side in sides)
-    starts = (
-        workspace.run("phraselight", "emphasize", texts[0]),
-        workspace.call(f"{_CONTESTANTS}:keybert", one),
-    )
-    rows = [
-        compared(f"{len(texts):,} texts, model loaded", ours, "KeyBERT", theirs),
-        compared("Process start to the first text", starts[0], "KeyBERT", starts[1]),
-    ]
     rates = [", ".join(f"{len(texts) / t.seconds:.0f}" for t in side) for side in sides]
-    note = f"The first row has each side's best run. Texts a second: {rates[0]}; and {rates[1]}."
-    return ResultTable("Emphasis, beside KeyBERT with MiniLM", COMPARED, rows, [note])
+    return (
+        compared(f"{title}: {len(texts):,} texts, model loaded", ours, "KeyBERT", theirs),
+        f"{title}, texts a second: {rates[0]}; and {rates[1]} for KeyBERT with {encoder}.",
+    )
+
+
+def _other_languages(workspace: Workspace) -> list[str]:
+    folder = find_lines(None)
+    paths = tables_in(folder / "languages") if folder else []
+    texts = [marked.text for path in paths for _, marked in read_lines(path)]
+    return texts[: workspace.size(len(texts))]
 
 
 def grouping(workspace: Workspace) -> ResultTable:

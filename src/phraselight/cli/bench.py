@@ -24,6 +24,9 @@ def emphasis(
     data: Annotated[
         Path | None, Option(help="The folder of benchmark data. Missing files are downloaded.")
     ] = None,
+    lines: Annotated[
+        Path | None, Option(help="The project's folder data/emphasis, if it is not found.")
+    ] = None,
     figure: Annotated[
         Path | None, Option(help="Draw the paper's Figure 3 as a PNG, SVG or PDF file.")
     ] = None,
@@ -34,12 +37,14 @@ def emphasis(
         Path | None, Option("-o", "--output", help="Save the tables and every ensemble as JSON.")
     ] = None,
 ) -> None:
-    """Score emphasis models on SemEval-2020 Task 10, beside the published figures."""
+    """Score emphasis models beside the published figures, on new topics and in other languages."""
     from phraselight.benchmarks.emphasis import bench_emphasis
 
     if output:
         check_writable(output, kind=TEXT)
-    report = bench_emphasis(model or (), data=data, figure=figure, submission=submission)
+    report = bench_emphasis(
+        model or (), data=data, lines=lines, figure=figure, submission=submission
+    )
     if output:
         write_results(output, report.tables + report.appendix)
     typer.echo("\n\n".join(map(as_text, report.tables)))

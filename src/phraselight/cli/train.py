@@ -14,13 +14,20 @@ from phraselight.training.recipes import RECIPES
 def train(
     files: Annotated[
         list[Path],
-        Argument(help="A text a line with **bold** words, or the SemEval or CAD21 format."),
+        Argument(
+            help="A text a line with **bold** words, tables of genre and text or folders of them, "
+            "or the SemEval or CAD21 format."
+        ),
     ],
     output: Annotated[Path, Option("-o", "--output", help="The model's folder.")],
+    language: Annotated[
+        str | None, Option(help="The texts' language, such as de. By default it is detected.")
+    ] = None,
     recipe: Annotated[str, Option(help=f"One of: {', '.join(RECIPES)}.")] = "finetune",
     base: Annotated[str | None, Option(help="The pretrained encoder: a hub id or folder.")] = None,
     start_from: Annotated[
-        str | None, Option(help='Go on from a trained model: its folder, or "bundled".')
+        str | None,
+        Option(help='Go on from a trained model: a folder, "bundled" or "multilingual".'),
     ] = None,
     epochs: Annotated[int | None, Option(min=1, help="Passes over the data.")] = None,
     learning_rate: Annotated[float | None, Option(min=1e-9, help="The peak rate.")] = None,
@@ -31,8 +38,18 @@ def train(
         float | None,
         Option(min=0, max=0.95, help="Remove this share of the feed-forward neurons, for speed."),
     ] = None,
+    layers: Annotated[
+        int | None, Option(min=1, help="Keep only this many of the lowest layers, for speed.")
+    ] = None,
+    shared_vocabulary: Annotated[
+        bool,
+        Option("--shared-vocabulary", help="Use the package's multilingual vocabulary, unsaved."),
+    ] = False,
     teacher: Annotated[
         list[str] | None, Option(help="distil: a fine-tuned model to learn from. Repeatable.")
+    ] = None,
+    variants: Annotated[
+        int | None, Option(min=0, help="distil: how many variants of each text to make.")
     ] = None,
     unlabelled: Annotated[
         list[Path] | None,

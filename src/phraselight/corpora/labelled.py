@@ -23,7 +23,10 @@ class LabelledText:
     tokens: tuple[str, ...]
     shares: tuple[float, ...]
     ids: tuple[str, ...] = ()
-    genre: Literal["short texts", "slides", "marked texts"] = "short texts"
+    genre: Literal["short texts", "slides", "marked texts", "filler"] = "short texts"
+    language: str = "en"
+    topic: str = ""
+    """Texts of one topic are held out together."""
 
 
 def text_key(tokens: Sequence[str]) -> str:
@@ -36,12 +39,13 @@ def split_fold(
 ) -> tuple[list[LabelledText], list[LabelledText]]:
     """Split into texts to train on and a tenth to hold out, keeping repeats together.
 
-    A text's fold depends on that text alone, so no model is ever scored on what it has seen,
-    whichever files it was trained on.
+    A text's fold depends on that text or its topic alone, so no model is ever scored on what it
+    has seen, whichever files it was trained on.
     """
     parts: tuple[list[LabelledText], list[LabelledText]] = ([], [])
     for text in texts:
-        parts[zlib.crc32(text_key(text.tokens).encode()) % FOLDS == fold].append(text)
+        key = text.topic or text_key(text.tokens)
+        parts[zlib.crc32(key.encode()) % FOLDS == fold].append(text)
     return parts
 
 

@@ -7,7 +7,8 @@ from phraselight.errors import ModelError
 from phraselight.files.manifest import read_manifest
 
 MANIFEST = "model.json"
-FORMAT = 2
+FORMAT = 3
+"""2 added words' lengths, and 3 the keys `multilingual` and `vocabulary`."""
 
 
 def describe(folder: Path) -> dict[str, Any]:

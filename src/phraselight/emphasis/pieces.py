@@ -6,11 +6,13 @@ from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from phraselight.emphasis.tokens import is_attached, plain
 from phraselight.errors import ModelError
+from phraselight.text.scripts import UNSPACED
 
 CASES = 5
 """Letter-case classes: none, lower, Title, UPPER, and any word of a text in all capitals."""
@@ -21,6 +23,9 @@ INPUTS = ("ids", "cases", "lengths")
 _LONGEST_TOKEN = 100
 _MOST_PIECES = 12
 _LONG_WORD = 16
+_SYLLABLE = regex.compile(r"[\p{Han}\p{Hangul}]")
+"""A character that says as much as three letters."""
+_UNSPACED = regex.compile(rf"[{UNSPACED}\u3001-\u301f]")
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,9 @@ class Window:
 
 
 class PieceEncoder:
-    def __init__(self, tokenizer: Tokenizer, window: int) -> None:
+    def __init__(self, tokenizer: Tokenizer, window: int, *, multilingual: bool = False) -> None:
+        """`multilingual` makes words of any script look to the network as English words do."""
+        self.multilingual = multilingual
         tokenizer.no_padding()
         tokenizer.no_truncation()
         self.tokenizer = tokenizer
@@ -73,6 +80,12 @@ class PieceEncoder:
             cases = [_case(token) for token in spelt]
         pieces = [self._pieces(token) for token in spelt]
         lengths = [min(len(token), _LONG_WORD) for token in spelt]
+        if self.multilingual:
+            for place, token in enumerate(spelt):
+                if not token.isascii():
+                    # Otherwise a word in a script with no capitals has the class of a comma.
+                    cases[place] = cases[place] or int(any(map(str.isalpha, token)))
+                    lengths[place] = min(len(token) + 2 * len(_SYLLABLE.findall(token)), _LONG_WORD)
         for start, stop, kept in _spans([len(ids) for ids in pieces], self.window - 2):
             span = range(start, stop)
             yield Window(
@@ -85,8 +98,12 @@ class PieceEncoder:
             )
 
     def _split(self, token: str) -> list[int]:
-        typed = token if is_attached(token) else f" {token}"
-        ids: list[int] = self.tokenizer.encode(typed, add_special_tokens=False).ids
+        attached = is_attached(token) or (self.multilingual and _UNSPACED.match(token))
+        found = self.tokenizer.encode(token if attached else f" {token}", add_special_tokens=False)
+        ids: list[int] = found.ids
+        if self.multilingual and attached and (spelt := "".join(found.tokens)).startswith("▁"):
+            # SentencePiece puts a space before whatever it is given, and these words have none.
+            ids = [piece.id for piece in self.tokenizer.model.tokenize(spelt[1:])]
         # Normalising can leave nothing of a token, and each needs a place to be scored at.
         return ids[: min(_MOST_PIECES, self.window - 2)] or [self._end]
 

@@ -59,7 +59,10 @@ def score_corpus(scorer: Scorer, texts: Texts) -> list[Scores]:
 
 
 def model_folder(name: str | Path) -> Path:
-    """The folder of a model. The name "bundled" is the one inside the package."""
+    """The folder of a model. The names "bundled" and "multilingual" are those in the package."""
+    # A user's own model of the second name comes first, as it is the older.
+    if name == "multilingual" and not Path(name, MANIFEST).is_file():
+        return MULTILINGUAL
     return BUNDLED if name == "bundled" else Path(name).expanduser()
 
 

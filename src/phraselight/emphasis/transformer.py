@@ -1,8 +1,8 @@
-"""A fine-tuned transformer, run by ONNX Runtime. This is what the bundled model is."""
+"""A fine-tuned transformer, run by ONNX Runtime. This is what the bundled models are."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,11 @@ from tokenizers import Tokenizer
 
 from phraselight.emphasis.manifest import MANIFEST, damaged
 from phraselight.emphasis.pieces import INPUTS, PieceEncoder, Window
+from phraselight.errors import ModelError
 from phraselight.runtime.batching import of_one_length
+
+if TYPE_CHECKING:
+    from phraselight.runtime.vocabulary import Vocabulary
 
 GRAPH = "model.onnx"
 TOKENIZER = "tokenizer.json"
@@ -18,15 +22,30 @@ TOKENIZER = "tokenizer.json"
 _BATCH_PIECES = 128
 
 
+def shared_vocabulary(folder: Path, manifest: dict[str, Any]) -> "Vocabulary | None":
+    """The package's vocabulary, if the model was saved without one of its own."""
+    if "vocabulary" not in manifest:
+        return None
+    from phraselight.runtime.vocabulary import load_vocabulary
+
+    if (vocabulary := load_vocabulary()).digest != manifest["vocabulary"]:
+        raise ModelError(
+            f"{folder} shares the vocabulary of another release of Phraselight. Install that "
+            "release, or train the model again without --shared-vocabulary."
+        )
+    return vocabulary
+
+
 def load_pieces(folder: Path, manifest: dict[str, Any]) -> PieceEncoder:
     window = manifest["window"]
     if not isinstance(window, int) or window < 3:
         raise damaged(folder / MANIFEST)
+    shared = shared_vocabulary(folder, manifest)
     try:
-        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        tokenizer = shared.tokenizer if shared else Tokenizer.from_file(str(folder / TOKENIZER))
     except Exception as error:  # The library raises nothing more exact.
         raise damaged(folder / TOKENIZER) from error
-    return PieceEncoder(tokenizer, window)
+    return PieceEncoder(tokenizer, window, multilingual=manifest.get("multilingual", False))
 
 
 class TransformerScorer:
@@ -34,6 +53,7 @@ class TransformerScorer:
         from phraselight.runtime.sessions import open_session
 
         self._graph = folder / GRAPH
+        self._vocabulary = shared_vocabulary(folder, manifest)
         self._pieces = load_pieces(folder, manifest)
         try:
             self._session = open_session(folder / GRAPH)
@@ -57,10 +77,12 @@ class TransformerScorer:
         return [np.asarray(0.5 + 0.5 * np.tanh(values / 2), np.float32) for values in logits]
 
     def _fill(self, batch: Sequence[tuple[NDArray[np.float32], Window]]) -> None:
-        inputs = {
+        inputs: dict[str, NDArray[Any]] = {
             name: np.array([getattr(window, name) for _, window in batch], np.int64)
             for name in self._inputs
         }
+        if self._vocabulary:
+            inputs["ids"] = self._vocabulary.embed(inputs["ids"])
         try:
             (rows,) = self._session.run(None, inputs)
         except Exception as error:  # As when the tokenizer is another model's.

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,51 +16,83 @@ from phraselight.emphasis.scorer import Scores, load_scorer, mean_scores, model_
 from phraselight.runtime import devices
 from phraselight.runtime.cache import cached
 from phraselight.runtime.revision import revision
+from phraselight.text.language import ENGLISH
 from phraselight.training.augment import Tokens
 from phraselight.training.export import restore
-from phraselight.training.extra import barred_texts, extra_slides, extra_texts
+from phraselight.training.extra import barred_texts, extra_texts, unlabelled_texts
 from phraselight.training.network import predict
 from phraselight.training.settings import TrainingRun
 
 log = logging.getLogger(__name__)
 
+_VOTES = {
+    # A handful of votes is a noisy measure, which the teachers' view steadies.
+    "short texts": 0.5,
+    # People agree little on slides, and passes over their votes alone learn the noise.
+    "slides": 0.25,
+    # Marks say which words come first, and the teachers put the rest in order.
+    "marked texts": 0.75,
+    "filler": 1.0,
+}
+"""The weight of a text's own labels in its target. The teachers' mean score has the rest."""
+_VARIANTS = 3
+
 
 def student_texts(run: TrainingRun) -> tuple[list[LabelledText], dict[str, object]]:
     """An epoch's texts, and notes on where they came from."""
-    folders = [model_folder(name) for name in run.settings.teacher]
-    teachers = [describe(folder).get("base") for folder in folders]
-    barred = barred_texts(run)
-    everything = _short_texts(run, folders, barred) + _slides(run, folders, barred)
-    return everything, {"teachers": teachers, "model_labelled": len(everything) - len(run.texts)}
+    settings = run.settings
+    folders = [model_folder(name) for name in settings.teacher]
+    copies = _VARIANTS if settings.variants is None else settings.variants
+    barred, unlabelled = barred_texts(run), unlabelled_texts(settings)
+    everything = []
+
+    groups = _short_text_groups(run.texts) or {(True, "short texts"): []}
+    any_known = any(genre in _genres(folder) for _, genre in groups for folder in folders)
+    for (english, genre), texts in groups.items():
+        teachers = _short_text_teachers(folders, english)
+        everything += _taught(run, teachers, texts)
+        # A teacher that has not seen a genre would teach its old taste on the variants.
+        knowing = [folder for folder in teachers if genre in _genres(folder)]
+        originals = [text.tokens for text in texts] if knowing or not any_known else []
+        extra = extra_texts(originals, copies, unlabelled, barred, settings.seed)
+        everything += _taught(run, knowing or teachers, [LabelledText(t, ()) for t in extra])
+        unlabelled = []
+
+    slides = [text for text in run.texts if text.genre == "slides"]
+    if teachers := _slide_teachers(folders, settings.start_from):
+        # Every third kind of variant is a clause, which is no slide.
+        copies = min(copies, _VARIANTS) * 2 // 3
+        extra = extra_texts([text.tokens for text in slides], copies, [], barred, settings.seed)
+        slides = _taught(run, teachers, slides + [LabelledText(t, (), (), "slides") for t in extra])
+    everything += slides
+
+    bases = [describe(folder).get("base") for folder in folders]
+    return everything, {"teachers": bases, "model_labelled": len(everything) - len(run.texts)}
 
 
-def _short_texts(
-    run: TrainingRun, folders: Sequence[Path], barred: Sequence[Tokens]
-) -> list[LabelledText]:
-    teachers = [folder for folder in folders if _genres(folder) != ["slides"]] or folders
-    short = [text for text in run.texts if text.genre != "slides"]
-    extra = extra_texts(run.settings, [text.tokens for text in short], barred)
-    # A handful of votes is a noisy measure, which the teachers' view steadies.
-    return _taught(run, teachers, short, [LabelledText(tokens, ()) for tokens in extra], votes=0.5)
+def _short_text_groups(texts: Sequence[LabelledText]) -> dict[tuple[bool, str], list[LabelledText]]:
+    """By whether they are English, and by genre. English with votes comes first."""
+    groups = defaultdict(list)
+    for text in texts:
+        if text.genre != "slides":
+            genre = "marked texts" if text.genre == "filler" else text.genre
+            groups[text.language == ENGLISH, genre].append(text)
+    return dict(sorted(groups.items(), reverse=True))
 
 
-def _slides(
-    run: TrainingRun, folders: Sequence[Path], barred: Sequence[Tokens]
-) -> list[LabelledText]:
+def _short_text_teachers(folders: Sequence[Path], english: bool) -> Sequence[Path]:
+    """Those that suit the texts, or all if none does."""
+    suited = [folder for folder in folders if _genres(folder) != ["slides"]] or folders
+    return [f for f in suited if describe(f).get("multilingual", False) != english] or suited
+
+
+def _slide_teachers(folders: Sequence[Path], start: str | None) -> list[Path]:
     """A model of short text does badly on slides, so only those that know slides teach.
 
     The model that training starts from is one of them, which keeps what it has learnt.
     """
-    if run.settings.start_from:
-        folders = [*folders, model_folder(run.settings.start_from)]
-    teachers = [folder for folder in dict.fromkeys(folders) if "slides" in _genres(folder)]
-    slides = [text for text in run.texts if text.genre == "slides"]
-    if not (slides and teachers):
-        return slides
-    variants = extra_slides(run.settings, [text.tokens for text in slides], barred)
-    extra = [LabelledText(tokens, (), genre="slides") for tokens in variants]
-    # People agree little on slides, and more passes over their votes learn the noise.
-    return _taught(run, teachers, slides, extra, votes=0.0)
+    folders = [*folders, model_folder(start)] if start else folders
+    return [folder for folder in dict.fromkeys(folders) if "slides" in _genres(folder)]
 
 
 def _genres(folder: Path) -> list[str]:
@@ -67,27 +100,20 @@ def _genres(folder: Path) -> list[str]:
 
 
 def _taught(
-    run: TrainingRun,
-    teachers: Sequence[Path],
-    voted: Sequence[LabelledText],
-    extra: Sequence[LabelledText],
-    *,
-    votes: float,
+    run: TrainingRun, teachers: Sequence[Path], texts: Sequence[LabelledText]
 ) -> list[LabelledText]:
-    """The texts with their teachers' mean scores, in which any `votes` get that weight."""
-    texts = [*voted, *extra]
+    """The texts with their targets."""
     if not texts:
         return []
-    names = ", ".join(folder.name for folder in teachers)
-    log.info("Scoring %d %s with %s.", len(texts), texts[0].genre, names)
+    log.info("Scoring %d texts with %s.", len(texts), ", ".join(f.name for f in teachers))
     tokens = [text.tokens for text in texts]
     means = mean_scores([_label(folder, tokens, run.settings.device) for folder in teachers])
-    for place, text in enumerate(voted):
-        means[place] += votes * (text.shares - means[place])
-    return [
-        replace(text, shares=tuple(values.tolist()))
-        for text, values in zip(texts, means, strict=True)
-    ]
+    taught = []
+    for text, target in zip(texts, means, strict=True):
+        if text.shares:
+            target += _VOTES[text.genre] * (text.shares - target)
+        taught.append(replace(text, shares=tuple(target.tolist())))
+    return taught
 
 
 def _teacher(folder: Path, name: str | None) -> Callable[[Sequence[Tokens]], list[Scores]]:

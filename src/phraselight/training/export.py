@@ -13,11 +13,12 @@ from onnx import numpy_helper
 
 from phraselight.emphasis.manifest import FORMAT, MANIFEST, damaged, describe
 from phraselight.emphasis.pieces import INPUTS, PieceEncoder
-from phraselight.emphasis.transformer import GRAPH, TOKENIZER, load_pieces
+from phraselight.emphasis.transformer import GRAPH, TOKENIZER, load_pieces, shared_vocabulary
 from phraselight.errors import ModelError
 from phraselight.files.atomic import writing_folder
 from phraselight.files.manifest import write_manifest
 from phraselight.runtime import pretrained
+from phraselight.runtime.vocabulary import Vocabulary
 from phraselight.training.network import EmphasisNetwork, predict_sample
 from phraselight.training.quantise import calibrated_ranges, quantise, widened
 from phraselight.training.tracing import AXES, TRANSPOSED, trace
@@ -33,10 +34,12 @@ def export(
     *,
     int8: bool = True,
     sample: Sequence[Sequence[str]] = (),
+    shared: Vocabulary | None = None,
 ) -> None:
     """Write a model folder. `notes` say what made the model.
 
     `sample` has texts like those that it will read, which lets int8 run faster.
+    A `shared` vocabulary is named in the manifest, and not saved.
     """
     config = network.encoder.config.to_diff_dict()
     with pretrained.quiet():
@@ -44,14 +47,18 @@ def export(
     with writing_folder(folder, MANIFEST) as draft:
         heads = network.encoder.config.num_attention_heads
         graph = trace(
-            network.cpu().eval(), _example(pieces), {"logits": AXES}, heads, draft / GRAPH
+            network.cpu().eval(), _example(pieces, shared), {"logits": AXES}, heads, draft / GRAPH
         )
         if int8:
             run = partial(predict_sample, network, pieces, sample, _CALIBRATION_TOKENS)
             quantise(graph, calibrated_ranges(network, run))
         onnx.save(graph, draft / GRAPH)
-        (draft / TOKENIZER).write_text(pieces.tokenizer.to_str(), encoding="utf-8")
         fields = {"kind": "transformer", "window": pieces.window, "int8": int8}
+        fields["multilingual"] = pieces.multilingual
+        if shared:
+            fields["vocabulary"] = shared.digest
+        else:
+            (draft / TOKENIZER).write_text(pieces.tokenizer.to_str(), encoding="utf-8")
         write_manifest(draft / MANIFEST, FORMAT, {**fields, **notes, "encoder": config})
 
 
@@ -72,8 +79,12 @@ def restore(folder: Path) -> tuple[EmphasisNetwork, PieceEncoder]:
         if manifest["format"] == 1:
             # These were not told words' lengths, which is the same as giving those no weight.
             stored["length"] = network.length.detach().numpy().copy()
+        if shared := shared_vocabulary(folder, manifest):
+            network.use_vocabulary(shared)
         with torch.no_grad():
             for name, parameter in network.named_parameters():
+                if shared and parameter is network.encoder.get_input_embeddings().weight:
+                    continue
                 if {name, f"{name}_quantized"} & stored.keys():
                     parameter.copy_(torch.tensor(widened(stored, name)))
                 else:
@@ -83,6 +94,7 @@ def restore(folder: Path) -> tuple[EmphasisNetwork, PieceEncoder]:
     return network.eval(), pieces
 
 
-def _example(pieces: PieceEncoder) -> dict[str, torch.Tensor]:
+def _example(pieces: PieceEncoder, shared: Vocabulary | None) -> dict[str, torch.Tensor]:
     window = next(pieces.windows(["an", "example"]))
-    return {name: torch.tensor([getattr(window, name)] * 2) for name in INPUTS}
+    example = {name: torch.tensor([getattr(window, name)] * 2) for name in INPUTS}
+    return example | ({"ids": torch.from_numpy(shared.embed(example["ids"]))} if shared else {})

@@ -13,9 +13,6 @@ from phraselight.files.decoding import read_text
 from phraselight.training.augment import Tokens, augmented
 from phraselight.training.settings import Settings, TrainingRun
 
-_SHORT_COPIES = 3
-_SLIDE_COPIES = 2
-"""The third kind of variant is a clause, which is no slide."""
 _SHARED_RUN = 6
 """A text with this many words in a row from an excluded text is taken for a version of it."""
 
@@ -26,32 +23,23 @@ def barred_texts(run: TrainingRun) -> list[Tokens]:
     return [text.tokens for text in run.held_out] + excluded
 
 
-def extra_texts(
-    settings: Settings, short: Sequence[Tokens], barred: Sequence[Tokens]
-) -> list[Tokens]:
-    """Variants of the `short` training texts, and the unlabelled texts."""
+def unlabelled_texts(settings: Settings) -> list[Tokens]:
     unlabelled = []
     for source in settings.unlabelled:
         texts = read_short_texts(source)
         order = np.random.default_rng(settings.seed).permutation(len(texts))
         unlabelled += [_tokens(texts[index]) for index in order[: settings.unlabelled_limit]]
-    return _new(short, _SHORT_COPIES, unlabelled, barred, settings.seed)
+    return unlabelled
 
 
-def extra_slides(
-    settings: Settings, slides: Sequence[Tokens], barred: Sequence[Tokens]
-) -> list[Tokens]:
-    """Variants of the training `slides`."""
-    return _new(slides, _SLIDE_COPIES, [], barred, settings.seed)
-
-
-def _new(
+def extra_texts(
     originals: Sequence[Tokens],
     copies: int,
     others: Sequence[Tokens],
     barred: Sequence[Tokens],
     seed: int,
 ) -> list[Tokens]:
+    """Variants of the `originals`, and the `others`, without repeats or anything barred."""
     seen = {"", *map(_key, barred)}
     runs = {words for tokens in barred for words in _runs(tokens)}
     # A training text can be an excluded one too, and then its variants are versions of that.

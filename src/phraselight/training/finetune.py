@@ -63,6 +63,10 @@ def finetune(
     chosen: Hyperparameters,
 ) -> None:
     """Train `network` in place."""
+    if network.head.weight.device.type == "cpu":
+        # There the fused kernel's backward pass takes longer than all the rest of a step.
+        with pretrained.quiet():
+            network.encoder.set_attn_implementation("eager")
 
     def batches(rng: np.random.Generator) -> list[list[_Example]]:
         examples = [

@@ -11,9 +11,11 @@ from phraselight.corpora.metrics import SHORT_TEXT_MS, SLIDE_MS, match_table, me
 
 
 def scores_by_genre(texts: Sequence[LabelledText], scores: Sequence[ArrayLike]) -> dict[str, float]:
-    """Mean Match_m for each genre of text, over the m that suit it."""
+    """Mean Match_m for each genre of text, over the m that suit it. Filler has no ranking."""
     tables: dict[str, list[ArrayLike]] = {}
     for text, values in zip(texts, scores, strict=True):
+        if text.genre == "filler":
+            continue
         row = match_table([text.shares], [values], _ms(text))[0]
         tables.setdefault(text.genre, []).append(row)
     return {genre: mean_match(np.array(rows)) for genre, rows in tables.items()}

@@ -2,16 +2,22 @@
 
 import logging
 import re
+from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 from markdown_it import MarkdownIt
 
 from phraselight.corpora.labelled import LabelledText
 from phraselight.emphasis.tokens import tokenize
-from phraselight.text.marks import read_marks
+from phraselight.files.tables import read_table
+from phraselight.text.marks import Marked, read_marks
 
 log = logging.getLogger(__name__)
 
+FILLER = "filler"
+
+_HEADER_ROWS = 5
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _FENCED = re.compile(r"^(```|~~~).*?^\1", re.DOTALL | re.MULTILINE)
 _PARSER = MarkdownIt("commonmark", {"html": False})
@@ -20,9 +26,40 @@ _PARSER = MarkdownIt("commonmark", {"html": False})
 def read_marked(content: str) -> list[LabelledText]:
     """A text a line. Each repeat of a text is one vote on its words."""
     content = _FENCED.sub("", _FRONT_MATTER.sub("", re.sub(r"\r\n?", "\n", content)))
+    return _voted(_visible(" ".join(line.split())) for line in content.split("\n"))
+
+
+def has_genres(content: str) -> bool:
+    """Whether `content` is a table with the columns genre and text."""
+    headers = (re.findall(r"\w+", line.lower()) for line in content.splitlines()[:_HEADER_ROWS])
+    return any({"genre", "text"} <= set(names) for names in headers)
+
+
+def read_lines(path: Path) -> list[tuple[str, Marked]]:
+    """The genre and the marked text of each row of such a table."""
+    table = read_table(path, wanted=["genre", "text"])
+    rows = zip(table.texts("genre"), table.texts("text"), strict=True)
+    return [
+        (genre.strip().lower(), read_marks(text.strip(), loose=True))
+        for genre, text in rows
+        if text.strip()
+    ]
+
+
+def read_genres(path: Path) -> list[LabelledText]:
+    """The texts of such a table. Those of the genre filler teach that nothing is to be stressed."""
+    lines = read_lines(path)
+    filler = dict.fromkeys(
+        tuple(token for token, _ in tokenize(line.text)) for genre, line in lines if genre == FILLER
+    )
+    return _voted((line.text, _bold(line)) for genre, line in lines if genre != FILLER) + [
+        LabelledText(tokens, (0.0,) * len(tokens), genre="filler") for tokens in filler if tokens
+    ]
+
+
+def _voted(lines: Iterable[tuple[str, list[bool]]]) -> list[LabelledText]:
     votes: dict[tuple[str, ...], list[list[bool]]] = {}
-    for line in content.split("\n"):
-        text, bold = _visible(" ".join(line.split()))
+    for text, bold in lines:
         if pairs := tokenize(text):
             marks = [
                 unit.kind != "punctuation" and any(bold[unit.start : unit.end]) for _, unit in pairs
@@ -38,6 +75,11 @@ def read_marked(content: str) -> list[LabelledText]:
     return texts
 
 
+def _bold(marked: Marked) -> list[bool]:
+    inside = {place for span in marked.spans for place in range(*span)}
+    return [place in inside for place in range(len(marked.text))]
+
+
 def _visible(line: str) -> tuple[str, list[bool]]:
     """The visible text of a line of Markdown, and whether each character is bold."""
     text, bold, depth = "", [], 0
@@ -49,8 +91,7 @@ def _visible(line: str) -> tuple[str, list[bool]]:
                 bold += [depth > 0] * len(token.content)
             elif token.type == "text":
                 # CommonMark ignores marks such as "**Note:**this", but their author meant them.
-                part, spans = read_marks(token.content, loose=True)
-                inside = {place for span in spans for place in range(*span)}
-                text += part
-                bold += [depth > 0 or place in inside for place in range(len(part))]
+                marked = read_marks(token.content, loose=True)
+                text += marked.text
+                bold += [depth > 0 or inside for inside in _bold(marked)]
     return text, bold

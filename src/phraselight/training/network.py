@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from phraselight.emphasis.pieces import CASES, INPUTS, PieceEncoder, Window, by_length
 from phraselight.runtime.devices import mixed_precision
+from phraselight.runtime.vocabulary import Vocabulary
 
 _USUAL_LENGTH = 4
 
@@ -34,14 +35,21 @@ class EmphasisNetwork(nn.Module):
     def forward(
         self, ids: Tensor, cases: Tensor, lengths: Tensor, mask: Tensor | None = None
     ) -> Tensor:
-        """A logit per piece."""
-        embedded = self.encoder.get_input_embeddings()(ids) + self.case(cases)
+        """A logit per piece. Vectors in place of `ids` keep the table out of a graph."""
+        words = ids if ids.is_floating_point() else self.encoder.get_input_embeddings()(ids)
+        embedded = words + self.case(cases)
         embedded = embedded + (lengths[..., None].float() - _USUAL_LENGTH) / 8 * self.length
         states = self.encoder(inputs_embeds=embedded, attention_mask=mask).last_hidden_state
         # bfloat16 logits would tie.
         with torch.autocast(ids.device.type, enabled=False):
             logits: Tensor = self.head(self.dropout(states.float()))
         return logits[..., 0]
+
+    def use_vocabulary(self, vocabulary: Vocabulary) -> None:
+        """Replace the word embeddings."""
+        table = torch.from_numpy(vocabulary.embed(np.arange(vocabulary.size)))
+        self.encoder.get_input_embeddings().weight = nn.Parameter(table, requires_grad=False)
+        self.encoder.config.vocab_size = vocabulary.size
 
     def token_logits(self, windows: Sequence[Window]) -> tuple[Tensor, Tensor]:
         """The mean logit of each token's pieces, padded, and which entries are real tokens."""

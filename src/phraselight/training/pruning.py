@@ -1,4 +1,4 @@
-"""Making an encoder quicker by removing the feed-forward neurons that others can stand in for."""
+"""Making an encoder quicker by removing its top layers, or neurons that others can stand in for."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,13 +7,28 @@ import torch
 from torch import Tensor, nn
 
 from phraselight.emphasis.pieces import PieceEncoder
-from phraselight.errors import ModelError
+from phraselight.errors import ModelError, UsageError
 from phraselight.training.network import EmphasisNetwork, predict_sample
 from phraselight.training.tracing import watch
 
 _WIDTH_NAMES = ("intermediate_size", "hidden_dim")
 _SAMPLE_TOKENS = 30_000
 _RIDGE = 0.01
+
+
+def keep_layers(network: EmphasisNetwork, count: int) -> None:
+    """Remove all but the lowest `count` layers, in place."""
+    config = network.encoder.config
+    present = config.num_hidden_layers
+    if count > present:
+        raise UsageError(
+            f"this encoder has only {present} layers. Give --layers {present} or less."
+        )
+    lists = (part for part in network.encoder.modules() if isinstance(part, nn.ModuleList))
+    if (layers := next((part for part in lists if len(part) == present), None)) is None:
+        raise ModelError(f"--layers does not know a {config.model_type} encoder. Leave it out.")
+    del layers[count:]
+    config.num_hidden_layers = count
 
 
 @torch.no_grad()

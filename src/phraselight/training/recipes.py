@@ -7,6 +7,7 @@ from phraselight.errors import UsageError
 
 NEURAL_OPTIONS = frozenset({"seed", "device", "epochs", "learning_rate"})
 _TRANSFORMER_OPTIONS = NEURAL_OPTIONS | {"base", "start_from", "float32", "prune"}
+_TRANSFORMER_OPTIONS |= {"layers", "shared_vocabulary"}
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ _OWN = {
     "finetune": Recipe("phraselight.training.transformer:train_finetune", _TRANSFORMER_OPTIONS),
     "distil": Recipe(
         "phraselight.training.transformer:train_distil",
-        _TRANSFORMER_OPTIONS | {"teacher", "unlabelled", "unlabelled_limit", "exclude"},
+        _TRANSFORMER_OPTIONS | {"teacher", "variants", "unlabelled", "unlabelled_limit", "exclude"},
     ),
 }
 PAPER_RECIPES = (

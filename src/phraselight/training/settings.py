@@ -13,13 +13,17 @@ class Settings:
 
     seed: int = 0
     device: str | None = None
+    language: str | None = None
     epochs: int | None = None
     learning_rate: float | None = None
     base: str | None = None
     start_from: str | None = None
     float32: bool = False
     prune: float | None = None
+    layers: int | None = None
+    shared_vocabulary: bool = False
     teacher: Sequence[str] = ()
+    variants: int | None = None
     unlabelled: Sequence[Path] = ()
     unlabelled_limit: int | None = None
     exclude: Sequence[Path] = ()
@@ -48,6 +52,7 @@ class TrainingRun:
             "recipe": self.recipe,
             "seed": self.settings.seed,
             "genres": genres,
+            "languages": sorted({text.language for text in self.texts}),
             **counts,
             **more,
         }

@@ -8,24 +8,18 @@ from pkgutil import resolve_name
 
 from phraselight.corpora.labelled import (
     LabelledText,
-    has_vote_columns,
-    read_labelled,
-    split_fold,
-    text_key,
 )
 from phraselight.emphasis.manifest import MANIFEST
 from phraselight.emphasis.scorer import load_scorer, model_folder, score_corpus
-from phraselight.errors import InputError, UsageError, require_extra
+from phraselight.errors import UsageError, require_extra
 from phraselight.files.atomic import check_replaceable
-from phraselight.files.decoding import name_of, read_text
+from phraselight.text.language import ENGLISH
 from phraselight.training.heldout import scores_by_genre
-from phraselight.training.marked import read_marked
+from phraselight.training.reading import read_data
 from phraselight.training.recipes import Recipe, find_recipe
 from phraselight.training.settings import Settings, TrainingRun
 
 log = logging.getLogger(__name__)
-
-FEWEST_TEXTS = 50
 
 
 @dataclass(frozen=True)
@@ -40,11 +34,16 @@ def train(files: Sequence[Path], output: Path, name: str, settings: Settings) ->
     recipe = _checked_recipe(name, settings)
     require_extra("models", "Training")
     check_replaceable(output, MANIFEST)
-    texts, held_out = _read(files)
-    own_style = all(text.genre == "marked texts" for text in texts)
-    if own_style and name == "finetune" and not (settings.base or settings.start_from):
-        settings = replace(settings, start_from="bundled")
-        log.info("Starting from the bundled model.")
+    texts, held_out = read_data(files, settings.language)
+    has_start = settings.base or settings.start_from or settings.shared_vocabulary
+    if "start_from" in recipe.options and not has_start:
+        own_style = all(text.genre in ("marked texts", "filler") for text in texts)
+        if any(text.language != ENGLISH for text in texts):
+            settings = replace(settings, start_from="multilingual")
+            log.info("Starting from the bundled multilingual model.")
+        elif own_style and name == "finetune":
+            settings = replace(settings, start_from="bundled")
+            log.info("Starting from the bundled model.")
     before = _score(settings.start_from, held_out) if settings.start_from else {}
 
     from phraselight.training.loop import fingerprint, without_denormals
@@ -64,8 +63,9 @@ def train(files: Sequence[Path], output: Path, name: str, settings: Settings) ->
 
 def _checked_recipe(name: str, settings: Settings) -> Recipe:
     recipe = find_recipe(name)
+    taken = recipe.options | {"language"}
     for field in fields(settings):
-        if getattr(settings, field.name) != field.default and field.name not in recipe.options:
+        if getattr(settings, field.name) != field.default and field.name not in taken:
             flag = field.name.replace("_", "-")
             raise UsageError(f"the recipe {name} does not take --{flag}. Leave it out.")
     for needed in sorted({"teacher", "elmo", "glove"} & recipe.options):
@@ -74,29 +74,6 @@ def _checked_recipe(name: str, settings: Settings) -> Recipe:
     if settings.base and settings.start_from:
         raise UsageError("--base and --start-from do not go together. Give one of them.")
     return recipe
-
-
-def _read(files: Sequence[Path]) -> tuple[list[LabelledText], list[LabelledText]]:
-    everything = []
-    for path in files:
-        content = read_text(path).text
-        voted = has_vote_columns(content)
-        found = read_labelled(path, content) if voted else read_marked(content)
-        if not found:
-            raise InputError(
-                f"{name_of(path)} has nothing to learn from. Write a text a line with **bold** on "
-                "the words to stress, or tokens and their votes separated by tabs."
-            )
-        everything += found
-    distinct = len({text_key(text.tokens) for text in everything})
-    texts, held_out = split_fold(everything)
-    if distinct < FEWEST_TEXTS or not held_out:
-        raise InputError(
-            f"too little data: found {distinct} different texts with stressed words, and training "
-            f"needs at least {max(FEWEST_TEXTS, distinct + 20 * (distinct >= FEWEST_TEXTS))} "
-            "(200 work well). Write a text a line, with **bold** on the words to stress."
-        )
-    return texts, held_out
 
 
 def _score(model: str | Path, texts: Sequence[LabelledText]) -> dict[str, float]:

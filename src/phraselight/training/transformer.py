@@ -10,13 +10,15 @@ from phraselight.corpora.labelled import LabelledText
 from phraselight.emphasis.manifest import describe
 from phraselight.emphasis.pieces import PieceEncoder
 from phraselight.emphasis.scorer import model_folder
-from phraselight.runtime import devices
+from phraselight.errors import UsageError
+from phraselight.runtime import devices, vocabulary
 from phraselight.runtime.revision import revision
+from phraselight.text.language import ENGLISH
 from phraselight.training.distil import student_texts
 from phraselight.training.export import export, restore
 from phraselight.training.finetune import Hyperparameters, default_rate, finetune, from_base
 from phraselight.training.network import EmphasisNetwork
-from phraselight.training.pruning import prune
+from phraselight.training.pruning import keep_layers, prune
 from phraselight.training.settings import TrainingRun
 
 SMALL_BASE = "sentence-transformers/all-MiniLM-L6-v2"
@@ -47,16 +49,31 @@ def train_distil(run: TrainingRun) -> None:
 
 
 def _start(run: TrainingRun) -> tuple[EmphasisNetwork, PieceEncoder, dict[str, object]]:
-    if run.settings.start_from is not None:
-        folder = model_folder(run.settings.start_from)
+    settings = run.settings
+    origin: dict[str, object]
+    if settings.start_from is not None:
+        folder = model_folder(settings.start_from)
         earlier = describe(folder)
         origin = {key: earlier.get(key) for key in ("base", "revision")}
-        return *restore(folder), origin | {"started_from": Path(run.settings.start_from).name}
-    base = run.settings.base or SMALL_BASE
-    return *from_base(base, run.settings.seed), {
-        "base": base,
-        "revision": revision(base),
-    }
+        origin["started_from"] = Path(settings.start_from).name
+        network, pieces = restore(folder)
+    else:
+        base = settings.base or (vocabulary.BASE if settings.shared_vocabulary else SMALL_BASE)
+        network, pieces = from_base(base, settings.seed)
+        origin = {"base": base, "revision": revision(base)}
+        if any(text.language != ENGLISH for text in run.texts):
+            pieces = PieceEncoder(pieces.tokenizer, pieces.window, multilingual=True)
+    if settings.shared_vocabulary:
+        if origin["base"] != vocabulary.BASE:
+            raise UsageError(
+                f"--shared-vocabulary is only for models made from {vocabulary.BASE}. Leave it out."
+            )
+        shared = vocabulary.load_vocabulary()
+        network.use_vocabulary(shared)
+        pieces = PieceEncoder(shared.tokenizer, pieces.window, multilingual=True)
+    if settings.layers:
+        keep_layers(network, settings.layers)
+    return network, pieces, origin
 
 
 def _train(
@@ -74,4 +91,6 @@ def _train(
         prune(network, pieces, sample, settings.prune)
     finetune(network, pieces, texts, run, chosen)
     notes = run.notes(**origin, epochs=chosen.epochs, learning_rate=round(chosen.rate, 7))
-    export(network, pieces, run.output, notes, int8=not settings.float32, sample=sample)
+    shared = vocabulary.load_vocabulary() if settings.shared_vocabulary else None
+    int8 = not settings.float32
+    export(network, pieces, run.output, notes, int8=int8, sample=sample, shared=shared)
