@@ -77,6 +77,11 @@ def test_other_settings_make_another_picture(settings, change):
     assert (first != second).any()
 
 
+def test_an_unknown_generator_is_not_run_with_the_pipelines_guidance_in_silence(tiny):
+    with pytest.warns(PhraselightWarning, match="default guidance.*sd-turbo=MODEL"):
+        imagine(["a"], generator=tiny("generator"), steps=1)
+
+
 def test_look_joins_clips_unprojected_halves_raw_and_normalises_once(tiny, settings):
     model = transformers.CLIPModel.from_pretrained(tiny("clip"))
     ids = transformers.AutoTokenizer.from_pretrained(tiny("clip"))(["A photo of bread."])

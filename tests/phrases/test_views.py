@@ -41,6 +41,22 @@ def test_each_generator_has_its_own_settings(name, steps, guidance):
     assert (generator.steps, generator.guidance, generator.seed) == (steps, guidance, PAPER_SEED)
 
 
+@pytest.mark.parametrize(
+    ("folder", "origin", "steps"),
+    [
+        ("SD-Turbo", "", 1),
+        ("models--stabilityai--sd-turbo/snapshots/b261bac6", "", 1),
+        ("mine", "SimianLuo/LCM_Dreamshaper_v7", 4),
+        ("sd-turbo/mine", "", None),
+    ],
+)
+def test_a_copy_of_a_presets_model_keeps_its_settings(tmp_path, folder, origin, steps):
+    (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / folder / "model_index.json").write_text(f'{{"_name_or_path": "{origin}"}}')
+    generator = choose_generator(str(tmp_path / folder), None, None)
+    assert (generator.model, generator.steps) == (str(tmp_path / folder), steps)
+
+
 def test_steps_and_a_seed_of_zero_override_a_preset():
     generator = choose_generator("lcm", 6, 0)
     assert (generator.steps, generator.guidance, generator.seed) == (6, 8, 0)

@@ -14,6 +14,11 @@ def original(tmp_path_factory):
     return tiny_bert(tmp_path_factory.mktemp("bert"))
 
 
+@pytest.fixture(autouse=True)
+def no_downloads(monkeypatch):
+    monkeypatch.setattr("phraselight.runtime.hub._download", lambda *_: None)
+
+
 @pytest.fixture
 def folder(original, tmp_path):
     return shutil.copytree(original, tmp_path / "bert")
@@ -23,7 +28,7 @@ def encoder(folder):
     return pretrained.load_model(transformers.AutoModel, str(folder), optional=("pooler",))
 
 
-@pytest.mark.parametrize(("on_disk", "calls"), [(True, [True]), (False, [True, False])])
+@pytest.mark.parametrize(("on_disk", "calls"), [(True, [True]), (False, [True, True, False])])
 def test_the_network_is_tried_only_for_a_model_that_is_not_on_disk(on_disk, calls):
     made = []
 

@@ -10,9 +10,21 @@ from PIL import Image
 
 from phraselight.errors import ModelError
 from phraselight.pictures.generators import Generator
-from phraselight.runtime import devices, pretrained
+from phraselight.runtime import devices, hub, pretrained
 
 TRIES = 4
+
+
+def load_pipeline(model: str, *, half: bool) -> Any:
+    """In float16 if `half`, from the files in that precision if the model has them."""
+
+    def from_pretrained(name: str, **options: Any) -> Any:
+        has_half = any(hub.snapshot(name, hub.PIPELINE_INDEX).glob("*/*.fp16[.-]*"))
+        variant = "fp16" if half and has_half else None
+        return diffusers.DiffusionPipeline.from_pretrained(name, variant=variant, **options)
+
+    dtype = torch.float16 if half else torch.float32
+    return hub.load(from_pretrained, model, half=half, dtype=dtype, trust_remote_code=False)
 
 
 class Diffusion:
@@ -20,12 +32,7 @@ class Diffusion:
         device = devices.choose_device(device_name)
         self._generator = generator
         with pretrained.quiet(diffusers):
-            pipeline = pretrained.load(
-                diffusers.DiffusionPipeline.from_pretrained,
-                generator.model,
-                dtype=torch.float16 if device.type == "cuda" else torch.float32,
-                trust_remote_code=False,
-            )
+            pipeline = load_pipeline(generator.model, half=device.type == "cuda")
             if not hasattr(pipeline, "encode_prompt"):
                 raise ModelError(f"{generator.model} does not make pictures from text.")
             if generator.euler:

@@ -1,10 +1,11 @@
 """Text-to-image models and their settings, as data."""
 
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from phraselight.errors import UsageError
-from phraselight.runtime.hub import fetched_revision
+from phraselight.runtime import hub
 from phraselight.runtime.revision import lasting_name
 
 PAPER_SEED = 48763
@@ -22,7 +23,7 @@ class Generator:
     seed: int = PAPER_SEED
 
     def revision(self) -> str:
-        return fetched_revision(self.model, "model_index.json")
+        return hub.fetched_revision(self.model, hub.PIPELINE_INDEX)
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ PRESETS = {
         "MIT",
     ),
 }
+PAPER = PRESETS["paper"].generator
 
 
 def choose_generator(name: str | None, steps: int | None, seed: int | None) -> Generator:
@@ -61,17 +63,32 @@ def choose_generator(name: str | None, steps: int | None, seed: int | None) -> G
         raise UsageError(f"the seed must be from 0 to 2**62 - 1, not {seed}.")
     name = str(name or "paper")
     preset, _, copy = name.partition("=")
-    by_model = {entry.generator.model: entry.generator for entry in PRESETS.values()}
     if preset in PRESETS:
         chosen = PRESETS[preset].generator
         chosen = replace(chosen, model=lasting_name(copy)) if copy else chosen
     elif "/" in name or Path(name).is_dir():
-        chosen = by_model.get(name) or Generator(model=lasting_name(name))
+        chosen = _with_known_settings(lasting_name(name))
     else:
         raise UsageError(
             f'unknown generator "{name}". Name a hub id, a folder, or one of: {", ".join(PRESETS)}.'
         )
     return replace(chosen, steps=steps or chosen.steps, seed=chosen.seed if seed is None else seed)
+
+
+def _with_known_settings(model: str) -> Generator:
+    """A preset's settings, for its hub id or a copy that still bears its name."""
+    names = [model]
+    if Path(model).is_dir():
+        index = hub.settings(model, hub.PIPELINE_INDEX)
+        names += [str(index.get("_name_or_path"))] if isinstance(index, dict) else []
+        # The hub's cache keeps a model in models--OWNER--NAME/snapshots/COMMIT.
+        names = [Path(re.sub(r"[/\\]snapshots[/\\]\w+$", "", name)).name for name in names]
+        names = [name.rpartition("--")[2] for name in names]
+    for preset in PRESETS.values():
+        known = preset.generator.model
+        if known in names or known.partition("/")[2].lower() in map(str.lower, names):
+            return replace(preset.generator, model=model)
+    return Generator(model=model)
 
 
 def licence_of(generator: Generator) -> str | None:

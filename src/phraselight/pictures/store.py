@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 FOLDER = "pictures"
 FORMAT = 1
 _MANIFEST = "generator.json"
+_FEW_STEPS = 9
 
 
 def generated(prompts: Sequence[str], generator: Generator, workers: Workers) -> list[Path | None]:
@@ -66,6 +67,12 @@ def _generate(
     prompts: list[str], paths: dict[str, Path], generator: Generator, workers: Workers
 ) -> None:
     check_writable(paths[prompts[0]])
+    if generator.guidance is None and (generator.steps or 0) < _FEW_STEPS:
+        own = "guidance" if generator.steps else "steps and guidance"
+        warn(
+            f"{generator.model} runs with its pipeline's default {own}, which spoil a few-step "
+            "model's pictures. If it is one, lend it a preset: --generator sd-turbo=MODEL."
+        )
     licence = licence_of(generator)
     terms = f" (licence: {licence})" if licence else ""
     log.info("Pictures to make with %s%s: %s.", generator.model, terms, f"{len(prompts):,}")

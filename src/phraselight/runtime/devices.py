@@ -6,6 +6,7 @@ from typing import Any
 import torch
 
 from phraselight.errors import UsageError
+from phraselight.runtime.workers import check_device
 
 
 def choose_device(name: str | None) -> torch.device:
@@ -17,9 +18,8 @@ def choose_device(name: str | None) -> torch.device:
     }
     if name is None or name == "auto":
         return torch.device(next(kind for kind, there in present.items() if there))
+    check_device(name)
     kind, _, index = name.lower().partition(":")
-    if kind not in present or not (index.isdecimal() or not index):
-        raise UsageError(f'unknown device "{name}". Choose cpu, cuda, cuda:N or mps.')
     if not present[kind] or (kind == "cuda" and int(index or 0) >= torch.cuda.device_count()):
         raise UsageError(f"this machine has no {name} device that torch can use. Choose cpu.")
     return torch.device(name.lower())

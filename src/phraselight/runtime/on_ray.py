@@ -4,17 +4,19 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from functools import cache, partial
+from importlib.util import find_spec
 from typing import Any
 
 import ray
 from ray import cloudpickle
 
-from phraselight.errors import PhraselightError
+from phraselight.errors import MissingExtraError, PhraselightError, warn
 
 Load = Callable[[str | None], Callable[[Any], Any]]
 
 _LOCAL = "local"
 _CPUS_PER_ACTOR = 4
+_RETRIES = 3
 
 
 def run_on_ray(
@@ -22,7 +24,9 @@ def run_on_ray(
 ) -> Iterator[Any]:
     with _connected(address or _LOCAL), _naming_failures():
         nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
-        gpus = 0 if device == "cpu" else int(sum(node.get("GPU", 0) for node in nodes))
+        gpus = (
+            0 if (device or "").lower() == "cpu" else int(sum(node.get("GPU", 0) for node in nodes))
+        )
         actors, cpus = plan_actors([node.get("CPU", 0) for node in nodes], gpus, len(chunks))
         rows = [{"chunk": cloudpickle.dumps(chunk)} for chunk in chunks]
         dataset = ray.data.from_items(rows, override_num_blocks=min(len(rows), 2000))
@@ -30,17 +34,30 @@ def run_on_ray(
         dataset.context.enable_progress_bars = False
         results = dataset.map_batches(
             _Actor,
-            # Ray shows each actor only its own GPU, whatever that one's number on the machine.
-            fn_constructor_args=(load, "cuda" if gpus else device),
+            fn_constructor_args=(load, _actor_device(device)),
             batch_size=1,
             compute=ray.data.ActorPoolStrategy(size=actors),
             num_cpus=cpus,
             num_gpus=int(gpus > 0),
+            # By default Ray tries for ever, even a chunk that kills every worker it is given to.
+            max_restarts=_RETRIES,
+            max_task_retries=_RETRIES,
         )
         for row in results.iter_rows():
             if isinstance(result := cloudpickle.loads(row["result"]), Exception):
                 raise result
             yield result
+
+
+def _actor_device(device: str | None) -> str | None:
+    """What Ray calls a GPU may be Apple's, so an actor that is given no device finds its own."""
+    kind, _, number = (device or "").partition(":")
+    if number:
+        warn(
+            f"Ray gives each worker one GPU of its own choice, so {device} is taken as {kind}. "
+            "To limit Ray's GPUs, set CUDA_VISIBLE_DEVICES where Ray is started."
+        )
+    return kind or None
 
 
 def plan_actors(nodes: Sequence[float], gpus: int, chunks: int) -> tuple[int, float]:
@@ -63,6 +80,10 @@ def _connected(address: str) -> Iterator[None]:
     if ray.is_initialized():
         yield
         return
+    if address.startswith("ray://") and find_spec("grpc") is None:
+        raise MissingExtraError(
+            'a ray:// address needs Ray\'s client. Install it with: pip install "ray[client]"'
+        )
     alone = {"include_dashboard": False, "_node_ip_address": "127.0.0.1"}
     loggers = [logging.getLogger(name) for name in ("ray", "ray.data")]
     try:

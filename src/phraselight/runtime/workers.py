@@ -1,13 +1,19 @@
 """Where models run: in this process, or on Ray's actors."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from phraselight.errors import ModelError, require_extra, whole_number
+from phraselight.errors import ModelError, UsageError, require_extra, whole_number
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
+
+
+def check_device(name: str | None) -> None:
+    if name is not None and not re.fullmatch(r"auto|(?i:cpu|cuda|mps)(:\d*)?", name):
+        raise UsageError(f'unknown device "{name}". Choose cpu, cuda, cuda:N or mps.')
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +29,7 @@ class Workers:
     def __post_init__(self) -> None:
         if self.batch_size is not None:
             whole_number("the batch size", self.batch_size, least=1)
+        check_device(self.device)
         if self.ray:
             require_extra("ray", "Running on Ray")
 
