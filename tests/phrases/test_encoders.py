@@ -1,6 +1,5 @@
 """Each view against the plain use of the library that it rests on."""
 
-import json
 import shutil
 from pathlib import Path
 
@@ -43,15 +42,6 @@ def test_topic_is_the_mean_of_the_last_layer(tiny):
     for phrase, vector in zip(PHRASES, vectors, strict=True):
         output, _ = run(transformers.AutoModel, tiny("mpnet"), phrase)
         same(vector, unit(output.last_hidden_state[0].mean(0)))
-
-
-@pytest.mark.parametrize("setting", [{"pooling_mode_cls_token": True}, {"pooling_mode": "cls"}])
-def test_topic_follows_a_models_own_pooling(tiny, tmp_path, setting):
-    folder = shutil.copytree(tiny("bert"), tmp_path / "model")
-    (folder / "1_Pooling").mkdir()
-    (folder / "1_Pooling" / "config.json").write_text(json.dumps(setting))
-    output, _ = run(transformers.AutoModel, folder, PHRASES[0])
-    same(embed(PHRASES, by=f"topic={folder}")[0], unit(output.last_hidden_state[0, 0]))
 
 
 @pytest.mark.parametrize("name", ["bert", "distilbert", "roberta", "mpnet"])

@@ -17,6 +17,9 @@ def embed(
     output: Annotated[Path, Option("-o", "--output", help="The .npy file to write.")],
     column: shared.Column = None,
     by: shared.By = "kind+topic",
+    language: Annotated[
+        str | None, Option(metavar="CODE", help="For auto and best; by default it is detected.")
+    ] = None,
     context: shared.Context = None,
     pictures: shared.Pictures = None,
     encoding: shared.Encoding = None,
@@ -39,7 +42,7 @@ def embed(
 
     if output.suffix.lower() != ".npy":
         raise UsageError(f"embed writes a NumPy file, so {output} must end in .npy.")
-    describer = Describer.of(by, generator, steps, seed)
+    describer = Describer.of(by, generator, steps, seed, language)
     describer.check(pictures=pictures is not None, contexts=context is not None)
     workers = Workers(device=device, ray=ray or False, batch_size=batch_size)
     check_writable(output)

@@ -1,22 +1,25 @@
 """Running views over items."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from pkgutil import resolve_name
 
 import numpy as np
 
 from phraselight.errors import ModelError, UsageError, require_extra
-from phraselight.phrases.encoders.encoder import Fills, Text, Vectors
+from phraselight.phrases.encoders import spelling
+from phraselight.phrases.encoders.bundled import bundled_digest, is_bundled
+from phraselight.phrases.encoders.encoder import Encoded, Fills, Text, Vectors
 from phraselight.phrases.encoders.running import EncoderSpec
 from phraselight.phrases.items import Items
 from phraselight.phrases.own_pictures import encode_files
-from phraselight.phrases.views import Part, View, choose_views
-from phraselight.pictures.generators import PRESETS, Generator, choose_generator
+from phraselight.phrases.views import PRESETS, SPELLING, Part, View, choose_views, preset_of, suited
+from phraselight.pictures.generators import PAPER, Generator, choose_generator
 from phraselight.pictures.store import generated
 from phraselight.runtime.hub import fetched_revision
 from phraselight.runtime.workers import Workers
+from phraselight.text.language import detect_language, language_code
 
 
 @dataclass
@@ -37,17 +40,45 @@ class Describer:
     """All that decides the vectors."""
 
     views: tuple[View, ...]
-    generator: Generator = PRESETS["paper"].generator
+    generator: Generator = PAPER
+    language: str | None = None
+    preset: str = ""
+    """auto, best or spelling, if the views came from one of those."""
 
     @classmethod
-    def of(cls, by: str, generator: str | None, steps: int | None, seed: int | None) -> "Describer":
-        describer = cls(choose_views(by), choose_generator(generator, steps, seed))
+    def of(
+        cls,
+        by: str,
+        generator: str | None = None,
+        steps: int | None = None,
+        seed: int | None = None,
+        language: str | None = None,
+    ) -> "Describer":
+        code = None if language is None else language_code(language)
+        views = choose_views(by)
+        describer = cls(views, choose_generator(generator, steps, seed), code, preset_of(by))
         if (generator, steps, seed) != (None,) * 3 and not describer.reads("generated picture"):
             raise UsageError(
                 "generator, steps and seed are for generated pictures, and no view reads those. "
                 "Add one, as in --by look, or leave them out."
             )
         return describer
+
+    def fitted(self, items: Items, *, fade_kind: bool = True) -> "Describer":
+        """With the list's language, and the preset's views as they suit this list."""
+        phrases = items.phrases
+        language = self.language or detect_language(phrases)
+        words = sum(phrase.count(" ") + 1 for phrase in phrases) / max(1, len(phrases))
+        # Whoever gives contexts gives them for the kind view.
+        if not fade_kind or any(item.context for item in items.distinct):
+            words = 1
+        own = PRESETS.get(self.preset, ())
+        views = (suited(view, language, words) if view in own else view for view in self.views)
+        return replace(self, views=tuple(filter(None, views)), language=language)
+
+    @property
+    def weights(self) -> list[float]:
+        return [view.weight for view in self.views]
 
     @property
     def parts(self) -> list[Part]:
@@ -58,7 +89,10 @@ class Describer:
 
     def check(self, *, pictures: bool, contexts: bool) -> None:
         """Fail unless what is given and what the views read agree."""
-        require_extra("models", "Reading phrases")
+        for view in self.views:
+            if not all(map(is_bundled, view.models)):
+                named = "best" if self.preset == "best" else view.name
+                require_extra("models", f"Reading phrases by {named}")
         if self.reads("own picture") and not pictures:
             raise UsageError("the picture view needs pictures. Name their column with --pictures.")
         if pictures and not self.reads("own picture"):
@@ -68,7 +102,11 @@ class Describer:
 
     def revisions(self) -> dict[str, str]:
         """The version of each model. This finds a missing one before any long work starts."""
-        found = {name: fetched_revision(name) for view in self.views for name in view.models}
+        found = {
+            name: bundled_digest(name) if is_bundled(name) else fetched_revision(name)
+            for view in self.views
+            for name in view.models
+        }
         if self.reads("generated picture"):
             require_extra("imagine", "Generating pictures")
             found[self.generator.model] = self.generator.revision()
@@ -81,14 +119,25 @@ class Describer:
         description = Description(stand_ins=dict(stand_ins or {}))
         # Users' files come first: a bad one is then reported before the other views' work.
         order = sorted(self.views, key=lambda view: view.parts[0].reads != "own picture")
-        made = {}
+        made: dict[View, Vectors] = {}
+        # A bundled encoder gives topic and kind in one pass.
+        bundled: dict[str, Encoded] = {}
         for view in order:
-            blocks = [self._part(part, items, workers, description) for part in view.parts]
+            blocks = [self._part(part, items, workers, description, bundled) for part in view.parts]
             made[view] = normalised(blocks[0] if len(blocks) == 1 else np.hstack(blocks))
         description.vectors = [made[view] for view in self.views]
         return description
 
-    def _part(self, part: Part, items: Items, workers: Workers, found: Description) -> Vectors:
+    def _part(
+        self,
+        part: Part,
+        items: Items,
+        workers: Workers,
+        found: Description,
+        bundled: dict[str, Encoded],
+    ) -> Vectors:
+        if part.pooling == SPELLING:
+            return spelling.spelling_vectors(items.phrases)
         encoder = EncoderSpec(part.pooling, part.model)
         if part.reads == "own picture":
             paths = [item.picture for item in items.distinct]
@@ -103,9 +152,13 @@ class Describer:
                 encoder, pictures, workers, items, found.stand_ins.get(key)
             )
             return vectors
-        encoded = encoder.encode_texts(texts, workers)
-        found.fills = encoded.fills or found.fills
-        return encoded.vectors
+        encoded = bundled.get(part.model) or encoder.encode_texts(texts, workers)
+        if is_bundled(part.model):
+            bundled[part.model] = encoded
+        if part.pooling not in ("blank", "head"):
+            return encoded.vectors
+        found.fills = encoded.fills
+        return encoded.vectors if encoded.kinds is None else encoded.kinds
 
 
 def normalised(vectors: Vectors) -> Vectors:

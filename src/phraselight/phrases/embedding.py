@@ -1,5 +1,6 @@
 """Phrases in, a vector for each out."""
 
+import logging
 from collections.abc import Iterable
 
 import numpy as np
@@ -7,14 +8,17 @@ import numpy as np
 from phraselight.phrases.describing import Describer, normalised
 from phraselight.phrases.encoders.encoder import Vectors
 from phraselight.phrases.items import Items, PictureName, collect
-from phraselight.phrases.views import DEFAULT
+from phraselight.phrases.views import DEFAULT, PRESETS
 from phraselight.runtime.workers import Workers
+
+log = logging.getLogger(__name__)
 
 
 def embed(
     phrases: Iterable[str],
     *,
     by: str = DEFAULT,
+    language: str | None = None,
     contexts: Iterable[str] | None = None,
     pictures: Iterable[PictureName] | None = None,
     generator: str | None = None,
@@ -27,9 +31,10 @@ def embed(
     """A float32 row of length 1 for each phrase, with the views in `by` side by side.
 
     A blank phrase gets zeros. `contexts` holds each phrase's sentence, for the kind view, and
-    `pictures` its picture's path, for the picture view. The other options are `imagine`'s.
+    `pictures` its picture's path, for the picture view. `language` chooses the encoder of "auto"
+    and "best", in place of detection. The other options are `imagine`'s.
     """
-    describer = Describer.of(by, generator, steps, seed)
+    describer = Describer.of(by, generator, steps, seed, language)
     describer.check(pictures=pictures is not None, contexts=contexts is not None)
     workers = Workers(device=device, ray=ray, batch_size=batch_size)
     items = collect(phrases, contexts=contexts, pictures=pictures)
@@ -39,5 +44,13 @@ def embed(
 def embed_items(items: Items, describer: Describer, workers: Workers) -> Vectors:
     """A row for each distinct item, and a last one of zeros, which is where BLANK points."""
     items.check_any()
-    joined = normalised(np.hstack(describer.describe(items, workers).vectors))
+    if describer.preset in PRESETS:
+        # People store these vectors, so their weights must not follow the list.
+        given, describer = describer.language, describer.fitted(items, fade_kind=False)
+        if not given and describer.language != "en":
+            log.info("Found the language %s, so the encoder is multilingual.", describer.language)
+    vectors = describer.describe(items, workers).vectors
+    for block, weight in zip(vectors, describer.weights, strict=True):
+        block *= weight
+    joined = normalised(np.hstack(vectors))
     return np.vstack([joined, np.zeros_like(joined[:1])])

@@ -6,10 +6,14 @@ from pkgutil import resolve_name
 from typing import Literal
 
 from phraselight.errors import UsageError
+from phraselight.phrases.encoders.bundled import ENGLISH, MULTILINGUAL
 from phraselight.phrases.encoders.encoder import BLANK_MARK
 from phraselight.runtime.revision import lasting_name
 
 DEFAULT = "kind+topic"
+SPELLING = "spelling"
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+MPNET = "sentence-transformers/all-mpnet-base-v2"
 
 KIND_PROMPT = f"{BLANK_MARK} such as {{}}."
 PHOTO = "A photo of {}."
@@ -36,6 +40,8 @@ class View:
 
     name: str
     parts: tuple[Part, ...]
+    weight: float = 1.0
+    """What its unit vectors are multiplied by, beside the other views'."""
 
     @property
     def models(self) -> list[str]:
@@ -56,12 +62,27 @@ CLIP_TEXT = Part("clip-text", _CLIP, PHOTO)
 CLIP_IMAGE = Part("image", _CLIP, PHOTO, "generated picture")
 
 _PARTS = {
-    "topic": (Part("sentence", "sentence-transformers/all-MiniLM-L6-v2"),),
+    "topic": (Part("sentence", MINILM),),
     "kind": (Part("blank", "distilbert/distilbert-base-uncased", KIND_PROMPT),),
     "picture": (Part("image", VIT, reads="own picture"),),
     "look": (CLIP_TEXT, CLIP_IMAGE),
+    SPELLING: (Part(SPELLING, ""),),
 }
 VIEWS = {name: View(name, parts) for name, parts in _PARTS.items()}
+
+_KIND_WEIGHT = 0.65
+_NAME_WORDS, _SENTENCE_WORDS = 2.3, 3.5
+"""Between these mean lengths, kind fades out: on a query or a sentence it describes the grammar."""
+
+PRESETS = {
+    "auto": (
+        View("kind", (Part("head", ENGLISH),), _KIND_WEIGHT),
+        View("topic", (Part("mean", ENGLISH),)),
+    ),
+    "best": (replace(VIEWS["kind"], weight=_KIND_WEIGHT), View("topic", (Part("mean", MPNET),))),
+}
+"""Views that suit themselves to a list. These are their forms for English names."""
+_ANY_LANGUAGE = View("topic", (Part("mean", MULTILINGUAL),))
 
 # A "+" in a folder's name joins nothing, unless what follows could be a view.
 _JOINT = re.compile(r"\+(?=\s*[A-Za-z-]*\s*(?:[=+]|$))")
@@ -72,17 +93,39 @@ def all_views() -> dict[str, View]:
     return {**VIEWS, **resolve_name("phraselight.papers.visual.views:VIEWS")}
 
 
+def suited(view: View, language: str, mean_words: float) -> View | None:
+    """What a preset's view becomes for a list, or None if it would not help there."""
+    if view.name == "topic":
+        return view if language == "en" else _ANY_LANGUAGE
+    share = min(1, (_SENTENCE_WORDS - mean_words) / (_SENTENCE_WORDS - _NAME_WORDS))
+    weight = round(view.weight * share**0.5, 2) if share > 0 and language == "en" else 0
+    return replace(view, weight=weight) if weight else None
+
+
+def preset_of(by: str) -> str:
+    """Which of auto, best and spelling is named, or "" if none is."""
+    names = {term.strip() for term in _JOINT.split(by)}
+    return next((name for name in (*PRESETS, SPELLING) if name in names), "")
+
+
 def choose_views(by: str) -> tuple[View, ...]:
     """Read "kind+topic", or "topic=MODEL". A view with two models takes "NAME=FIRST,SECOND"."""
     if not isinstance(by, str):
         raise UsageError(f'by must be a str such as "{DEFAULT}", not {by!r}.')
-    views = []
+    views: list[View] = []
     for term in _JOINT.split(by):
         name, equals, given = (part.strip() for part in term.partition("="))
+        if equals and name in (*PRESETS, SPELLING):
+            raise UsageError(f"{name} takes no model. Name your own as in topic=MODEL.")
+        if name in PRESETS:
+            if name != preset_of(by):
+                raise UsageError("auto and best do not go together. Choose one of them.")
+            views += PRESETS[name]
+            continue
         known = VIEWS if name in VIEWS else all_views()
         if name not in known:
             raise UsageError(
-                f'unknown view "{name}". Choose from: {", ".join(known)}. '
+                f'unknown view "{name}". Choose from: {", ".join([*PRESETS, *known])}. '
                 "Join them with +, and name your own model as in topic=MODEL."
             )
         view = known[name]

@@ -37,6 +37,8 @@ class Fills:
 class Encoded:
     vectors: Vectors
     fills: Fills | None = None
+    kinds: Vectors | None = None
+    """From an encoder that predicts the kind view along with its own vector."""
 
 
 class Encoder(Protocol[Input]):

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -10,13 +10,18 @@ from typing import Any
 import numpy as np
 
 from phraselight.errors import ModelError
+from phraselight.phrases.encoders.bundled import is_bundled, load_bundled
 from phraselight.phrases.encoders.encoder import FILLS, WORD, Encoded, Encoder, Fills, Text
+from phraselight.phrases.views import MINILM
+from phraselight.progress import Task
+from phraselight.runtime import hub
 from phraselight.runtime.cache import Cache, Provenance, cached_bytes
-from phraselight.runtime.hub import fetched_revision
 from phraselight.runtime.workers import Workers
 
+_CHUNK = 2500
 _ENCODERS = {
-    "sentence": "phrases.encoders.text:SentenceEncoder",
+    "mean": "phrases.encoders.text:MeanEncoder",
+    "sentence-transformers": "phrases.encoders.text:SentenceEncoder",
     "clip-text": "phrases.encoders.text:ClipTextEncoder",
     "blank": "phrases.encoders.blank:BlankEncoder",
     "image": "phrases.encoders.vision:ImageEncoder",
@@ -34,12 +39,22 @@ class EncoderSpec:
     model: str
 
     def load(self, device: str | None) -> Callable[[list[Any]], Encoded]:
-        encoder: Encoder[Any] = resolve_name(f"phraselight.{_ENCODERS[self.pooling]}")(
-            self.model, device
-        )
+        if is_bundled(self.model):
+            return load_bundled(self.model).encode
+        kind = resolve_name(f"phraselight.{_ENCODERS[self._method()]}")
+        encoder: Encoder[Any] = kind(self.model, device)
         return encoder.encode
 
+    def _method(self) -> str:
+        if self.pooling != "sentence":
+            return self.pooling
+        # The topic view's own model stays as it was released: it reads 128 pieces, not 256.
+        plain = self.model == MINILM or hub.settings(self.model, hub.MODULES_INDEX) is None
+        return "mean" if plain else "sentence-transformers"
+
     def encode_texts(self, texts: Sequence[Text], workers: Workers) -> Encoded:
+        if is_bundled(self.model):
+            return self._uncached(texts, replace(workers, device="cpu"))
         keys = ["\n".join(text) for text in texts]
         return self.encode(keys, dict(zip(keys, texts, strict=True)), workers)
 
@@ -62,7 +77,11 @@ class EncoderSpec:
             rows.setdefault(key, []).append(row)
         # A folder is known by its contents, so that moving it costs nothing.
         name = "" if Path(self.model).is_dir() else self.model
-        origin = {"pooling": self.pooling, "model": name, "revision": fetched_revision(self.model)}
+        revision = hub.fetched_revision(self.model)
+        origin = {"pooling": self.pooling, "model": name, "revision": revision}
+        if self._method() == "sentence-transformers":
+            # Release 0.1 cached vectors of these that ignored some of their settings.
+            origin["library"] = self._method()
         filled = self.pooling == "blank"
         shape = len(keys) * filled, FILLS
         vectors = np.empty((len(keys), 0), np.float32)
@@ -83,6 +102,21 @@ class EncoderSpec:
                 vectors = np.empty((len(keys), len(entry) // 4), np.float32)
             vectors[places[index]] = np.frombuffer(entry, "<f4")
         return Encoded(vectors, fills if filled else None)
+
+    def _uncached(self, texts: Sequence[Text], workers: Workers) -> Encoded:
+        """For the bundled encoders, which are too quick for their vectors to be worth the disk."""
+        chunks = [list(texts[start : start + _CHUNK]) for start in range(0, len(texts), _CHUNK)]
+        task, parts = Task("Encoding", len(texts)), []
+        for part in workers.run(self.load, chunks):
+            parts.append(part)
+            task.advance(len(part.vectors))
+        vectors = np.concatenate([part.vectors for part in parts])
+        if not (fills := [part.fills for part in parts if part.fills]):
+            return Encoded(vectors)
+        words = np.concatenate([part.words for part in fills])
+        probabilities = np.concatenate([part.probabilities for part in fills])
+        kinds = np.concatenate([part.kinds for part in parts if part.kinds is not None])
+        return Encoded(vectors, Fills(words, probabilities), kinds)
 
     def _entries(self, encoded: Encoded) -> Iterator[bytes]:
         if not np.isfinite(encoded.vectors).all():

@@ -1,35 +1,50 @@
 """Encoders that read a whole text: sentence encoders, and CLIP's text half."""
 
-import json
-from collections.abc import Callable
-from pathlib import Path
+import warnings
 from typing import Any
 
 import torch
 import transformers
 
-from phraselight.errors import ModelError
+from phraselight.errors import MissingExtraError
+from phraselight.phrases.encoders.encoder import Encoded, Text
 from phraselight.phrases.encoders.transformer import TextEncoder
-from phraselight.runtime import pretrained
+from phraselight.runtime import devices, hub, pretrained
 
-_Pool = Callable[[Any], torch.Tensor]
-
-_SENTENCE_POOLS: dict[str, _Pool] = {
-    "mean": lambda output: output.last_hidden_state.mean(1),
-    "cls": lambda output: output.last_hidden_state[:, 0],
-    "max": lambda output: output.last_hidden_state.amax(1),
-    "lasttoken": lambda output: output.last_hidden_state[:, -1],
-}
+_SETTINGS = ("config_sentence_transformers.json", "sentence_bert_config.json")
 
 
-class SentenceEncoder(TextEncoder):
+class MeanEncoder(TextEncoder):
+    """The mean of any transformer's last layer."""
+
     def __init__(self, name: str, device: str | None) -> None:
         model = pretrained.load_model(transformers.AutoModel, name, optional=("pooler",))
         super().__init__(model, name, device)
-        self._pool = _sentence_pool(name)
 
-    def pool(self, output: Any) -> Any:
-        return self._pool(output)
+
+class SentenceEncoder:
+    """A sentence-transformers model, with its own pooling, dense layers, length and prompt."""
+
+    def __init__(self, name: str, device: str | None) -> None:
+        try:
+            from sentence_transformers import SentenceTransformer
+        except ModuleNotFoundError as error:  # An install from before it joined the extra.
+            raise MissingExtraError(
+                f'{name} needs sentence-transformers. Install it with: pip install ".[models]"'
+            ) from error
+
+        # The library takes a setting that is not on disk, or that fails to come, for a default.
+        parts = [module["path"] for module in hub.settings(name, hub.MODULES_INDEX)]
+        for file in (*_SETTINGS, *(f"{part}/config.json" for part in parts if part)):
+            hub.settings(name, file)
+        options = {"trust_remote_code": False, "model_kwargs": {"dtype": torch.float32}}
+        with warnings.catch_warnings(action="ignore"):
+            model = pretrained.load(SentenceTransformer, name, device="cpu", **options)
+        self._model = devices.for_inference(model, devices.choose_device(device))
+
+    def encode(self, texts: list[Text]) -> Encoded:
+        lines = ["".join(text) for text in texts]
+        return Encoded(self._model.encode(lines, batch_size=64, show_progress_bar=False))
 
 
 class ClipTextEncoder(TextEncoder):
@@ -40,36 +55,3 @@ class ClipTextEncoder(TextEncoder):
 
     def pool(self, output: Any) -> Any:
         return output.pooler_output
-
-
-def _sentence_pool(name: str) -> _Pool:
-    """The pooling that a sentence-transformers model asks for. Any other model gets the mean."""
-    if any(module["type"].endswith("Dense") for module in _settings(name, "modules.json") or ()):
-        raise ModelError(f"{name} ends in a dense layer, which is not supported. Choose another.")
-    settings = _settings(name, "1_Pooling/config.json") or {}
-    chosen = [key for key, value in settings.items() if value is True]
-    chosen.append(f"pooling_mode_{settings.get('pooling_mode', 'mean')}")
-    for key in chosen:
-        for kind, pool in _SENTENCE_POOLS.items():
-            if key.startswith(f"pooling_mode_{kind}"):
-                return pool
-    return _SENTENCE_POOLS["mean"]
-
-
-def _settings(name: str, file: str) -> Any:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    if Path(name).is_dir():
-        path = Path(name, file)
-    else:
-        known = try_to_load_from_cache(name, file)
-        if known is not None and not isinstance(known, str):
-            return None
-        try:
-            path = Path(pretrained.load(hf_hub_download, name, filename=file))
-        except ModelError:
-            return None
-    try:
-        return json.loads(path.read_bytes()) if path.is_file() else None
-    except ValueError as error:
-        raise ModelError(f"{path} is damaged or cut short. Get the model again.") from error
