@@ -68,6 +68,12 @@ def test_a_word_that_keeps_coming_back_fades():
     assert sum("podcast" in words for words in chosen) == 1
 
 
+def test_a_new_amount_does_not_fade_with_its_unit():
+    lines = [f"and then we all had to pay the man another {n} pounds for it" for n in range(2, 8)]
+    chosen = cut([scored(line, pounds=0.9, man=0.5) for line in lines], 0.14)
+    assert chosen == [[str(n), "pounds"] for n in range(2, 8)]
+
+
 def test_marks_do_not_crowd_into_one_passage():
     first = scored("red green blue and so on and on and on it is", red=0.9, green=0.8, blue=0.7)
     assert cut([first, scored("and then we saw all of it in purple", purple=0.7)], 0.1) == [

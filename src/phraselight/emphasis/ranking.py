@@ -9,7 +9,7 @@ from phraselight.emphasis.selection import Scored, count_of
 
 DENSITY = 0.1
 
-_NOTHING = 0.4
+_NOTHING = 0.2
 """A calibrated model that scores no word of a text this high has found nothing in it."""
 _MOSTLY = 0.6
 """The share of light words that makes such a text filler. Any other text needs all to be."""
@@ -19,6 +19,8 @@ _LIGHT = 0.4
 """What is left of a function word's score."""
 _HALF_LIFE = 1000
 """The words after which a reader has half forgotten one."""
+_STEM = 7
+"""Words that start with this many of the same letters are forms of one word."""
 _NEAR = 6
 _CROWDED = 0.75
 """What is left of a score for each better word that is within `_NEAR` words."""
@@ -68,12 +70,14 @@ class Ranking:
 
 def _entries(texts: Sequence[Scored], locked: Sequence[Set[int]]) -> Iterator[_Entry]:
     """Each word that may be stressed. One that keeps coming back fades."""
-    heard: dict[str, tuple[float, int]] = {}
+    heard: dict[tuple[str, ...], tuple[float, int]] = {}
     start = 0
     for number, (text, shut) in enumerate(zip(texts, locked, strict=True)):
         for index, weight in _weights(text):
             place = start + index
-            stem = text.bonds.wording.keys[index].rstrip("s")[:7]
+            # "Nine pounds" is news, however often "pounds" has been said.
+            keys = (text.bonds.wording.keys[i] for i in [index, *sorted(text.bonds.needs(index))])
+            stem = tuple(key.rstrip("s")[:_STEM] for key in keys)
             familiar, last = heard.get(stem, (0.0, place))
             familiar *= 0.5 ** ((place - last) / _HALF_LIFE)
             # A word that stood out is remembered better than one that was said in passing.
