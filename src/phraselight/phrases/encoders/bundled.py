@@ -20,7 +20,11 @@ FORMAT = 1
 
 MOST_PIECES = 128
 _MOST_CHARACTERS = 2000
-_BATCH_PIECES = 256
+_BATCH_PIECES = 512
+
+
+def caseless(text: str) -> str:
+    return text.replace("İ", "i").casefold()
 
 
 def is_bundled(model: str) -> bool:
@@ -46,10 +50,10 @@ class BundledEncoder:
 
     def __init__(self, folder: Path) -> None:
         from phraselight.runtime.sessions import open_session
-        from phraselight.runtime.vocabulary import BUNDLED, load_vocabulary
+        from phraselight.runtime.vocabulary import load_vocabulary
 
         manifest = read_manifest(folder / MANIFEST, FORMAT, "phrase encoder")
-        self._vocabulary = load_vocabulary(BUNDLED if manifest["shared"] else folder / VOCABULARY)
+        self._vocabulary = load_vocabulary(folder / VOCABULARY)
         self._words = np.array(manifest["words"], WORD)
         try:
             self._session = open_session(folder / GRAPH)
@@ -60,9 +64,8 @@ class BundledEncoder:
 
     def pieces(self, texts: Sequence[str]) -> list[list[int]]:
         """The ids that the model reads, with the start and end marks."""
-        # The multilingual model tells cases apart, and reads a text in capitals letter by letter.
-        lowered = [text[:_MOST_CHARACTERS].replace("İ", "i").lower() for text in texts]
-        split = (found.ids for found in self._vocabulary.tokenizer.encode_batch_fast(lowered))
+        folded = [caseless(text[:_MOST_CHARACTERS]) for text in texts]
+        split = (found.ids for found in self._vocabulary.tokenizer.encode_batch_fast(folded))
         return [ids[:-1][: MOST_PIECES - 1] + ids[-1:] for ids in split]
 
     def encode(self, texts: list[Text]) -> Encoded:
