@@ -28,20 +28,29 @@ class Vocabulary:
     tokenizer: Tokenizer
     digest: str
     codes: NDArray[np.uint8]
-    """A row for each piece. A byte stands for two numbers."""
+    """A row for each piece. A byte stands for several numbers."""
     pairs: NDArray[np.float32]
-    """The two numbers that each byte stands for."""
+    """The numbers that each byte stands for."""
     row_scales: NDArray[np.float32]
     column_scales: NDArray[np.float32]
     mean: NDArray[np.float32]
+    rows: NDArray[np.int32] | None = None
+    """If it extends the shared vocabulary: each piece's row there, or `~row` of its own."""
 
     @property
     def size(self) -> int:
-        return len(self.codes)
+        return len(self.codes if self.rows is None else self.rows)
 
     def embed(self, ids: ArrayLike) -> NDArray[np.float32]:
         """The word embedding of each piece, along a new last axis."""
-        pieces = np.asarray(ids)
+        if self.rows is None:
+            return self._widened(np.asarray(ids))
+        rows = self.rows[np.asarray(ids)]
+        embeddings = load_vocabulary().embed(rows.clip(0))
+        embeddings[rows < 0] = self._widened(~rows[rows < 0])
+        return embeddings
+
+    def _widened(self, pieces: NDArray[np.integer]) -> NDArray[np.float32]:
         values = self.pairs.take(self.codes[pieces], axis=0).reshape(*pieces.shape, len(self.mean))
         return values * self.row_scales[pieces][..., None] * self.column_scales + self.mean
 

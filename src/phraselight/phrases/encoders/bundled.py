@@ -23,10 +23,6 @@ _MOST_CHARACTERS = 2000
 _BATCH_PIECES = 512
 
 
-def caseless(text: str) -> str:
-    return text.replace("İ", "i").casefold()
-
-
 def is_bundled(model: str) -> bool:
     return model in (ENGLISH, MULTILINGUAL)
 
@@ -64,7 +60,9 @@ class BundledEncoder:
 
     def pieces(self, texts: Sequence[str]) -> list[list[int]]:
         """The ids that the model reads, with the start and end marks."""
-        folded = [caseless(text[:_MOST_CHARACTERS]) for text in texts]
+        cut = [text[:_MOST_CHARACTERS] for text in texts]
+        # The multilingual model would read a text in capitals letter by letter.
+        folded = [text.replace("İ", "i").lower() if text.isupper() else text for text in cut]
         split = (found.ids for found in self._vocabulary.tokenizer.encode_batch_fast(folded))
         return [ids[:-1][: MOST_PIECES - 1] + ids[-1:] for ids in split]
 
@@ -80,4 +78,6 @@ class BundledEncoder:
         return Encoded(topics, Fills(self._words[best], probabilities), kinds)
 
     def _run(self, ids: list[list[int]]) -> Any:
-        return self._session.run(None, {"embeddings": self._vocabulary.embed(ids)})
+        # The runtime adds up a batch of one in another order, which would change its last bits.
+        embeddings = self._vocabulary.embed(ids * 2 if len(ids) == 1 else ids)
+        return [rows[: len(ids)] for rows in self._session.run(None, {"embeddings": embeddings})]
