@@ -7,3 +7,4 @@ from .phrases.embedding import embed as embed
 from .phrases.grouping import group as group
 from .phrases.groups import Groups as Groups
 from .phrases.imagining import Picture as Picture, imagine as imagine
+from .video.captioning import caption as caption

@@ -57,6 +57,7 @@ _EXTRA_MODULES = {
     "imagine": ("torch", "transformers", "diffusers", "accelerate"),
     "peers": ("bertopic", "keybert", "sentence_transformers"),
     "ray": ("ray", "pyarrow"),
+    "video": ("faster_whisper", "av"),
 }
 
 

@@ -100,7 +100,7 @@ def test_no_command_replaces_a_video_and_each_says_so_before_loading_a_model(
     name, arguments, refused
 ):
     Path(name).write_bytes(OTHERS["clip.mp4"])
-    assert "holds a video" in refused(name, *arguments, name)
+    assert " a video" in refused(name, *arguments, name)
 
 
 def test_a_card_replaces_a_card_but_no_other_pdf(cli, refused):

@@ -14,7 +14,18 @@ from phraselight.cli.terminal import prepare_streams, reporting, say
 from phraselight.errors import PhraselightError, UsageError
 
 # Each is a module of this package, with a function or a group of commands of the same name.
-COMMANDS = ("emphasize", "card", "group", "assign", "embed", "imagine", "cache", "train", "bench")
+COMMANDS = (
+    "emphasize",
+    "caption",
+    "card",
+    "group",
+    "assign",
+    "embed",
+    "imagine",
+    "cache",
+    "train",
+    "bench",
+)
 
 _RAY_ADDRESS = re.compile(r"auto|local|ray://.+|[^/\\]+:\d+")
 

@@ -20,7 +20,7 @@ def with_flags(options: Any) -> Callable[[Callable[..., None]], Callable[..., No
             # Left to name it, the parser also makes the --no- form that a switch of three needs.
             names = [] if kind == bool | None else [name]
             help = f"{flag.help} Repeatable." if flag.repeats else flag.help
-            kind = list[str] | None if flag.repeats else kind
+            kind = list[str] | None if flag.repeats else flag.kind | None if flag.kind else kind
             parameters.append(
                 inspect.Parameter(
                     field.name,

@@ -24,7 +24,7 @@ class FileFunction(Protocol[Keywords]):
     ) -> None: ...
 
 
-def _taking(options: Callable[Keywords, object]) -> Callable[[Any], FileFunction[Keywords]]:
+def taking(options: Callable[Keywords, object]) -> Callable[[Any], FileFunction[Keywords]]:
     """Show the fields of `options` as a function's keywords, to `help` and to type checkers."""
 
     def decorate(function: Any) -> Any:
@@ -38,7 +38,7 @@ def _taking(options: Callable[Keywords, object]) -> Callable[[Any], FileFunction
     return decorate
 
 
-@_taking(Options)
+@taking(Options)
 def emphasize_file(source: PathName, output: PathName, **options: Any) -> None:
     """Mark the words to stress in a file, or in every file of a folder, and write `output`.
 

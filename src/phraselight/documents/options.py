@@ -29,6 +29,8 @@ class Flag(NamedTuple):
     name: str | None = None
     """Only where it is not the keyword's own name."""
     repeats: bool = False
+    kind: type | None = None
+    """What it is typed as, where Python also takes other types."""
 
 
 @dataclass(frozen=True, kw_only=True)

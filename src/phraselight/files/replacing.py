@@ -17,6 +17,7 @@ from phraselight.files.workbooks import extras_of
 TEXT = "text"
 WORKBOOK = "a workbook"
 VIDEO = "a video"
+VIDEO_MAKER = "Phraselight captions"
 _PDF = "a PDF document"
 _PICTURE = "a picture"
 _UNKNOWN = "binary data"
@@ -50,7 +51,11 @@ _OPENINGS = {
     # NumPy's and safetensors' arrays, which open with a long header of text.
     rb'(?s)\x93NUMPY|.{4}\0{4}\{"': _UNKNOWN,
 }
-_MAKERS = {_PDF: b"Typst", _PICTURE: b"Phraselight"}
+_MAKERS = {
+    _PDF: b"<xmp:CreatorTool>Typst",
+    _PICTURE: b"<xmp:CreatorTool>Phraselight",
+    VIDEO: VIDEO_MAKER.encode(),
+}
 # What each of our manifests has had, beside its format number, in every release.
 _MANIFEST_KEYS = {
     "groups.json": {"groups", "made_by"},
@@ -135,4 +140,4 @@ def _kind_of_archive(path: Path) -> str:
 
 def _is_made_by(path: Path, maker: bytes) -> bool:
     with path.open("rb") as stream, mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        return data.find(b"<xmp:CreatorTool>" + maker) >= 0
+        return data.find(maker) >= 0

@@ -50,10 +50,10 @@ def cues(conversion: Conversion) -> list[Cue]:
 
 def read(conversion: Conversion) -> Document[Any]:
     found, options = cues(conversion), conversion.options
-    is_finished = _is_finished(conversion.text)
-    if conversion.is_export or (options.lays_out and not is_finished):
+    finished = is_finished(conversion.text)
+    if conversion.is_export or (options.lays_out and not finished):
         return to_lay_out(found, conversion.name)
-    if not is_finished:
+    if not finished:
         return Document(list(sentences(speech_of(found))), found)
     if options.lays_out or options.style or options.color:
         warn(
@@ -111,7 +111,7 @@ def _spell(look: Look, run: TextRun, *, right_to_left: bool) -> tuple[str, str]:
     return f"{{{start}}}", f"{{{end}}}"
 
 
-def _is_finished(source: str) -> bool:
+def is_finished(source: str) -> bool:
     return FINISHED in source[:1000]
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from math import inf, isfinite, isnan, nan
 from typing import Any, NamedTuple
@@ -14,6 +14,8 @@ from phraselight.documents.captions.cue import (
     CLOCK,
     Cue,
     Spoken,
+    Word,
+    known,
     seconds,
     spaced,
 )
@@ -210,6 +212,12 @@ def _cue(segment: _Entry, words: list[_Entry]) -> Cue:
     speaker = _first(segment.fields, ("speaker", "speaker_id")) or ""
     speaker = f"{speaker:g}" if isinstance(speaker, float) else str(speaker)
     return Cue(segment.start, segment.end, passage, speaker, spoken=tuple(spoken))
+
+
+def placed_in(text: str, words: Sequence[Word]) -> Iterator[Spoken]:
+    """The place and times of each of `words` that is still in a corrected `text`."""
+    entries = [_Entry(word.text, known(word.start), known(word.end), {}) for word in words]
+    return (Spoken(low, high, word.start, word.end) for word, low, high in _align(text, entries))
 
 
 def _align(text: str, words: list[_Entry]) -> Iterator[tuple[_Entry, int, int]]:

@@ -1,0 +1,1 @@
+"""Video and sound: listening to a recording, and drawing captions on it."""

@@ -1,0 +1,203 @@
+"""A recording in, and captions or a captioned video out."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from phraselight.documents import pipeline
+from phraselight.documents.captions.cue import Cue, cue_of
+from phraselight.documents.captions.screens import Screen
+from phraselight.documents.captions.short_video import lay_out
+from phraselight.documents.captions.transcript import Transcript, to_lay_out
+from phraselight.documents.captions.writing import write_captions
+from phraselight.documents.conversion import Conversion
+from phraselight.documents.document import Choice, Document
+from phraselight.documents.file import PathName, taking
+from phraselight.documents.formats.ass import is_finished
+from phraselight.documents.selection import select
+from phraselight.errors import InputError, UsageError, require_extra, warn
+from phraselight.files.atomic import check_writable, write_bytes
+from phraselight.files.replacing import VIDEO
+from phraselight.video.drawing import CLIP, CONTAINERS, Canvas
+from phraselight.video.hdr import for_hdr
+from phraselight.video.listening import Listener, remembered
+from phraselight.video.media import Media, clock, probe
+from phraselight.video.options import CaptionOptions
+from phraselight.video.speech_model import SpeechModel
+from phraselight.video.transcripts import cues_of, transcript_file, with_word_times
+
+log = logging.getLogger(__name__)
+
+_CAPTIONS = (".srt", ".vtt", ".ass", ".json")
+_STILL = ".png"
+
+
+@taking(CaptionOptions)
+def caption(source: PathName, output: PathName, **options: Any) -> None:
+    """Caption a video or a sound file, with the right words stressed.
+
+    The ending of `output` chooses a video with the captions drawn in (.mp4, .mov, .mkv, .webm),
+    one frame of it (.png), or captions (.srt, .vtt, .ass, .json). The keywords are the flags of
+    `phraselight caption`. What is heard is cached, so a second call does not listen again.
+    """
+    _Job(Path(source), Path(output), CaptionOptions(**options)).run()
+
+
+class _Job:
+    """Whatever can be refused is refused as it is made, before the long work."""
+
+    def __init__(self, source: Path, output: Path, options: CaptionOptions) -> None:
+        self.output, self.options, self.ending = output, options, output.suffix.lower()
+        self.is_preview = options.preview or options.at is not None or self.ending == _STILL
+        self.words_from: Conversion | Listener
+        if options.transcript is None:
+            model = SpeechModel(options.speech_model)
+            self.words_from = Listener(model, options.language, tuple(options.hint))
+        else:
+            self.words_from = transcript_file(Path(options.transcript), options.marking)
+        self._check_call(source)
+        require_extra("video", "Captioning a recording")
+        self.media = probe(source)
+        self.canvas = None if self.ending in _CAPTIONS else self._canvas()
+        if options.moment and self.media.duration and options.moment >= self.media.duration:
+            raise UsageError(
+                f"{source} ends at {clock(self.media.duration)}. Give an earlier --at."
+            )
+        check_writable(output, kind=VIDEO if self.ending in CONTAINERS else None)
+        _ = options.marking.emphasizer
+
+    def run(self) -> None:
+        given, marking = self.words_from, self.options.marking
+        if isinstance(given, Listener):
+            document = self._heard(given)
+        elif self.canvas and given.format == "ass" and is_finished(given.text):
+            self._draw_as_it_is(self.canvas, given)
+            return
+        else:
+            document = self._read(given)
+        choices = select(document, pipeline.score(document, marking), marking)
+        if self.canvas:
+            self._draw_words(self.canvas, document.body, choices)
+        else:
+            picture = None if marking.frame else self.media.picture
+            frame = picture.frame if picture else None
+            content = write_captions(document.body, choices, self.ending[1:], marking, frame)
+            write_bytes(self.output, content)
+        if not self.is_preview:
+            stressed = document.body.stressed(choices)
+            log.info("Wrote %s: %d words, %d stressed.", self.output, len(stressed), sum(stressed))
+
+    def _check_call(self, source: Path) -> None:
+        options, output = self.options, self.output
+        for name in (source, options.transcript):
+            if name and output.exists() and Path(name).exists() and output.samefile(name):
+                other = output.with_stem(f"{output.stem}.captioned")
+                raise UsageError(
+                    f"{output} is an input, and would be lost. Name another output, such as {other}"
+                )
+        if self.ending not in (*CONTAINERS, _STILL, *_CAPTIONS):
+            raise UsageError(
+                f"cannot tell what to write to {output}. End its name in {', '.join(CONTAINERS)} "
+                f"for a video, {_STILL} for one frame, or {', '.join(_CAPTIONS)} for captions."
+            )
+        if self.is_preview and self.ending in _CAPTIONS:
+            raise UsageError(
+                f"a preview is drawn, so it cannot be {self.ending}. Name a .png or .mp4."
+            )
+        if options.frame and self.ending != ".ass":
+            raise UsageError("--frame is for an .ass file. A video keeps its own size.")
+        if options.transcript and (options.hint or options.speech_model):
+            warn(
+                "with --transcript nothing is listened to, so --hint and --speech-model do nothing."
+            )
+        if self.ending in (".srt", ".vtt") and (
+            flag := replace(options.marking, words=None).lays_out
+        ):
+            warn(
+                f"{self.ending} files have no look, so {flag} does nothing. An .ass file keeps it."
+            )
+
+    def _canvas(self) -> Canvas:
+        if self.media.picture is None:
+            raise InputError(
+                f"{self.media.path} has only sound, so there is no picture to draw on. For "
+                f"captions, end the output's name in {', '.join(_CAPTIONS)}."
+            )
+        # This finds a theme or a font that is not there.
+        lay_out(Transcript([]), [], self.options.marking, self.media.picture.frame)
+        return Canvas(self.media, self.media.picture, self.output)
+
+    def _heard(self, listener: Listener) -> Document[Transcript]:
+        media, moment = self.media, self.options.moment or 0.0
+        segments = listener.near(media, moment) if self.is_preview else listener.whole(media)
+        document = to_lay_out([cue_of(segment) for segment in segments if segment])
+        if not document.body.words:
+            where = f" after {clock(moment)}" * bool(moment)
+            raise InputError(
+                f"no speech was heard in {media.path}{where}, so nothing was written. If there is "
+                "some, or it is sung, give its words with --transcript."
+            )
+        return document
+
+    def _read(self, transcript: Conversion) -> Document[Transcript]:
+        cues = cues_of(transcript)
+        if not any(cue.spoken for cue in cues):
+            cues = _timed(cues, self.media)
+        document = to_lay_out(cues, transcript.name)
+        if not (words := document.body.words):
+            raise InputError(f"{transcript.name} has no words. Name another file, or leave it out.")
+        if (end := self.media.duration) and (late := sum(word.start > end for word in words)):
+            problem = (
+                f"{transcript.name} has {late} of its {len(words)} words after the end of "
+                f"{self.media.path}, at {clock(end)}. Check that the two belong together, and "
+                "that its times start from zero."
+            )
+            if late == len(words):
+                raise InputError(problem)
+            warn(problem)
+        return document
+
+    def _draw_words(self, canvas: Canvas, transcript: Transcript, choices: list[Choice]) -> None:
+        picture, marking = canvas.picture, self.options.marking
+        look = for_hdr(marking, picture.frame, picture.hdr) if picture.hdr else marking
+        script = lay_out(transcript, choices, look, picture.frame)
+        self._draw(canvas, script.text, _showpiece(script.screens, self.media.duration))
+
+    def _draw_as_it_is(self, canvas: Canvas, script: Conversion) -> None:
+        """A script of ours, which the user may have changed in an editor."""
+        options = script.options
+        if options.lays_out or options.style or options.color:
+            warn(
+                f"{script.name} is laid out already, and is drawn as it is. For another look, "
+                "start again from the recording or a transcript."
+            )
+        self._draw(canvas, script.text, next(((c.start + c.end) / 2 for c in cues_of(script)), 0.0))
+
+    def _draw(self, canvas: Canvas, script: str, showpiece: float) -> None:
+        moment = self.options.moment
+        if not self.is_preview:
+            canvas.video(script)
+            return
+        if self.ending == _STILL:
+            moment = showpiece if moment is None else moment
+            canvas.still(script, moment)
+        else:
+            moment = max(0.0, showpiece - CLIP / 2) if moment is None else moment
+            canvas.video(script, moment)
+        log.info("Wrote %s, a preview at %s.", self.output, clock(moment))
+
+
+def _timed(cues: list[Cue], media: Media) -> list[Cue]:
+    timed = list(with_word_times(cues, remembered(media)))
+    if any(cue.spoken for cue in timed):
+        log.info("Words are timed as they were heard in %s.", media.path)
+    return timed
+
+
+def _showpiece(screens: list[Screen], end: float | None) -> float:
+    """A moment that shows most of a look: a stressed word, while a later one is being said."""
+    shown = [screen for screen in screens if not end or screen.end < end] or screens[:1]
+    words = [[word for line in screen.lines for word in line] for screen in shown]
+    best = max(words, key=lambda w: (any(x.stressed for x in w), not w[-1].stressed))
+    return (best[-1].start + best[-1].end) / 2

@@ -1,0 +1,77 @@
+"""The options of `caption`, for Python and the command line alike."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING, Annotated
+
+from phraselight.documents.options import Flag, LookOptions, ModelName, Options
+from phraselight.errors import UsageError
+from phraselight.themes.frames import FRAMES
+
+if TYPE_CHECKING:
+    from phraselight.emphasis.emphasizer import Emphasizer
+
+_TIME = re.compile(r"(?:\d{1,4}:){0,2}\d{1,6}(?:\.\d+)?")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CaptionOptions(LookOptions):
+    transcript: Annotated[
+        str | PathLike[str] | None,
+        Flag("Take the words from this SRT, VTT, ASS or JSON file, and do not listen.", kind=str),
+    ] = None
+    speech_model: Annotated[
+        ModelName | None,
+        Flag(
+            "tiny, base, small (the default), medium, large, turbo, a hub id or a folder.", kind=str
+        ),
+    ] = None
+    hint: Annotated[Iterable[str], Flag("A name or a term that is said.", repeats=True)] = ()
+    language: Annotated[
+        str | None, Flag("The language spoken, such as de or pt-BR. By default it is detected.")
+    ] = None
+    preview: Annotated[bool, Flag("Draw only five seconds, or one frame if -o is a .png.")] = False
+    at: Annotated[
+        float | str | None,
+        Flag("The preview's time, such as 75 or 1:15. By default a stressed word's.", kind=str),
+    ] = None
+    density: Annotated[
+        float | None, Flag("Stress this share of all the words. The default is 0.1.")
+    ] = None
+    top: Annotated[int | None, Flag("Stress this many words of each sentence.")] = None
+    share: Annotated[float | None, Flag("Stress this share of each sentence's words.")] = None
+    always: Annotated[Iterable[str], Flag("A word or phrase to stress.", repeats=True)] = ()
+    never: Annotated[Iterable[str], Flag("A word or phrase not to stress.", repeats=True)] = ()
+    model: Annotated[
+        "Emphasizer | ModelName | Sequence[ModelName] | None",
+        Flag("The folder of a trained emphasis model.", repeats=True),
+    ] = None
+    encoding: Annotated[str | None, Flag("The transcript's encoding, such as cp1252.")] = None
+    frame: Annotated[
+        str | None, Flag(f"For an .ass file: {', '.join(FRAMES)}, or a size such as 1280x720.")
+    ] = None
+
+    def __post_init__(self) -> None:
+        hints = (self.hint,) if isinstance(self.hint, str) else self.hint or ()
+        spelt = (" ".join(str(hint).encode(errors="replace").decode().split()) for hint in hints)
+        object.__setattr__(self, "hint", tuple(filter(None, spelt)))
+        # A wrong call is reported before any file or model is opened.
+        _ = self.marking, self.moment
+
+    @cached_property
+    def marking(self) -> Options:
+        """Those that the pipeline of documents takes."""
+        shared = {field.name for field in fields(self)} & {field.name for field in fields(Options)}
+        return Options(**{name: getattr(self, name) for name in shared})
+
+    @cached_property
+    def moment(self) -> float | None:
+        """`at`, in seconds."""
+        if self.at is None:
+            return None
+        if not _TIME.fullmatch(spelt := str(self.at).strip()):
+            raise UsageError(f"at must be a time such as 75 or 1:15, not {self.at!r}.")
+        return sum(float(part) * 60.0**n for n, part in enumerate(reversed(spelt.split(":"))))
