@@ -16,6 +16,7 @@ from phraselight.video import listening
 from phraselight.video.media import probe
 from phraselight.video.sound import stretches
 from phraselight.video.speech_model import CONVERTED, SpeechModel
+from tests.runtime import local_hub
 from tests.video import making
 from tests.video.making import SILENCE, ffmpeg, film, near, packets, pixels
 
@@ -150,6 +151,19 @@ def test_a_converted_models_folder_is_loaded_as_it_is(heard, refused):
     assert SpeechModel(folder).loaded.model.is_multilingual
     flags = ("--speech-model", folder, "--language", "zu")
     assert 'does not know the language "zu"' in refused("talk.wav", "-o", "a.srt", *flags, code=2)
+
+
+def test_a_hub_model_is_announced_and_downloaded_once(cli, heard, monkeypatch, tmp_path):
+    (folder,) = (cache_folder() / CONVERTED).iterdir()
+    # The hub reads every file for each request, so this one has no real weights.
+    shutil.copytree(folder, "served", ignore=shutil.ignore_patterns("model.bin"))
+    Path("served/model.bin").write_bytes(b"cut")
+    with local_hub.serving(tmp_path / "served", tmp_path / "hub", monkeypatch) as hub:
+        flags = ("-o", "a.srt", "--speech-model", local_hub.NAME)
+        first, second = (cli("caption", "talk.wav", *flags).err for _ in range(2))
+    assert first.startswith(f"Downloading {local_hub.NAME} (")
+    assert second.startswith("error: the speech model in")
+    assert hub.sent.count("model.bin") == 1
 
 
 @pytest.mark.parametrize(

@@ -155,6 +155,8 @@ PARTS = {
     "lines": "phraselight.benchmarks.speed:lines",
     "rows": "phraselight.benchmarks.speed:rows",
     "grouping": "phraselight.benchmarks.speed:grouping",
+    "video": "phraselight.benchmarks.video:speed",
+    "video-memory": "phraselight.benchmarks.video:memory",
     "captions": "phraselight.benchmarks.speed:captions",
     "cards": "phraselight.benchmarks.speed:cards",
 }

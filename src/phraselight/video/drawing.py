@@ -18,6 +18,7 @@ from phraselight.files.replacing import VIDEO_MAKER
 from phraselight.video import ffmpeg
 from phraselight.video.media import Media, Picture, address, clock
 from phraselight.video.seconds import Progress
+from phraselight.video.settings import H264, VP9
 
 log = logging.getLogger(__name__)
 
@@ -32,8 +33,6 @@ class Container(NamedTuple):
     """The name and the encoder of the codec that other sound becomes."""
 
 
-H264 = ("-c:v", "libx264", "-preset", "veryfast", "-crf", "18")
-_VP9 = ("-c:v", "libvpx-vp9", "-crf", "28", "-b:v", "0", "-cpu-used", "5", "-row-mt", "1")
 _STREAMED = ("-movflags", "+faststart")
 _AAC, _APPLE = ("AAC", "aac"), "aac mp3 ac3 eac3 alac"
 # ffmpeg 5 calls FLAC in MP4 experimental.
@@ -54,7 +53,7 @@ CONTAINERS = {
         _AAC,
     ),
     ".webm": Container(
-        ("-f", "webm"), _VP9, ("libvpx", "libopus"), "opus vorbis", ("Opus", "libopus")
+        ("-f", "webm"), VP9, ("libvpx", "libopus"), "opus vorbis", ("Opus", "libopus")
     ),
 }
 

@@ -15,9 +15,9 @@ from typing import IO
 from phraselight.errors import InputError, MissingExtraError, warn
 from phraselight.video.media import LOCAL_ONLY, Media
 
-_OLDEST = 8
-"""libavfilter's version in ffmpeg 5, which has every option that we use."""
-_RIGHT_COLORS = 10
+_OLDEST = (8, 44)
+"""libavfilter's version in ffmpeg 5.1, which has every option that we use."""
+_RIGHT_COLORS = (10, 0)
 """Before ffmpeg 7, subtitles are drawn in the colours of standard definition on any picture."""
 
 _NOT_WRITTEN = re.compile(
@@ -28,12 +28,15 @@ _SPEAKER = re.compile(r"\[[^]]* @ \w+\] ")
 
 
 def find(*libraries: str, any_colors: bool = False) -> str:
-    """The ffmpeg on PATH, or else imageio's, that is built with `libraries`."""
+    """The ffmpeg on PATH, or else imageio's, that is built with `libraries`.
+
+    With `any_colors`, one that draws the right colours on any picture comes first.
+    """
     able = []
     for program in _programs():
         about = _about(program)
-        found = re.search(r"libavfilter +(\d+)", about)
-        version = int(found[1]) if found else 0
+        found = re.search(r"libavfilter +(\d+)\. *(\d+)", about)
+        version = (int(found[1]), int(found[2])) if found else (0, 0)
         if version >= _OLDEST and all(f"--enable-{name}" in about for name in libraries):
             if version >= _RIGHT_COLORS or not any_colors:
                 return program

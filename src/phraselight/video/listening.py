@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from typing import Any, TypedDict
+from typing import TypedDict
 
 import numpy as np
 
@@ -14,18 +14,11 @@ from phraselight.runtime.cache import Cache
 from phraselight.text.language import language_code
 from phraselight.video.media import Media
 from phraselight.video.seconds import Progress
+from phraselight.video.settings import HEARING
 from phraselight.video.sound import Stretch, stretches
 from phraselight.video.speech_model import SpeechModel
 
 Segment = list[Word]
-
-SETTINGS: dict[str, Any] = {
-    "word_timestamps": True,
-    # Whisper makes words up for silence and music, so a voice detector takes those out first.
-    "vad_filter": True,
-    # Given its own earlier text, it carries one mistake on, or repeats a line for minutes.
-    "condition_on_previous_text": False,
-}
 
 _STRETCH, _GLIMPSE = 300, 30
 _MOST_HINT_TOKENS = 223
@@ -90,7 +83,7 @@ class Listener:
 
     def _cache(self, language: str | None) -> Cache:
         asked = {"language": language, "hints": self._hints, "format": 1}
-        return Cache({"speech": self._model.revision, **asked, **SETTINGS})
+        return Cache({"speech": self._model.revision, **asked, **HEARING})
 
     def _hear(self, stretch: Stretch, language: str | None, progress: Progress) -> _Heard:
         import ctranslate2
@@ -107,7 +100,7 @@ class Listener:
         # A window that fails is tried again by sampling.
         ctranslate2.set_random_seed(0)
         samples = stretch.samples.astype(np.float32) / 32768
-        found, about = model.transcribe(samples, language, hotwords=self._hints or None, **SETTINGS)
+        found, about = model.transcribe(samples, language, hotwords=self._hints or None, **HEARING)
         segments = []
         for segment in found:
             times = np.round([(w.start, w.end) for w in segment.words], 2) + stretch.start

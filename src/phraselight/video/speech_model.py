@@ -11,7 +11,7 @@ from phraselight.files.atomic import writing_folder
 from phraselight.runtime import hub
 from phraselight.runtime.cache import cache_folder
 from phraselight.runtime.revision import revision
-from phraselight.runtime.threads import cores
+from phraselight.video.settings import threads
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,6 @@ SIZES = {
 CONVERTED = "speech-models-1"
 """The cache's folder for converted models. The number is that of their format."""
 _WEIGHTS = "model.bin"
-_MOST_THREADS = 8
 
 
 class SpeechModel:
@@ -37,7 +36,7 @@ class SpeechModel:
 
     def __init__(self, name: str | os.PathLike[str] | None) -> None:
         name = os.fspath(name or os.environ.get("PHRASELIGHT_SPEECH_MODEL") or DEFAULT)
-        # A folder of the user's may well be called "small". "./small" names it.
+        # A folder of the user's may well be called "small", and hold no model.
         if name in SIZES and not Path(name, "config.json").is_file():
             name = f"openai/whisper-{SIZES[name]}"
         elif "/" not in name and not Path(name).is_dir():
@@ -56,23 +55,21 @@ class SpeechModel:
     def loaded(self) -> Any:
         import phraselight.runtime.sessions  # noqa: F401 (the voice detector's runtime, made quiet)
 
-        folder = self._ready()
+        folder = self.folder()
         if not (folder / "tokenizer.json").is_file():
             log.info("%s has no tokenizer.json. Fetching openai/whisper-tiny's.", self.name)
         from faster_whisper import WhisperModel
 
-        # With 0, CTranslate2 follows the variable.
-        threads = 0 if "OMP_NUM_THREADS" in os.environ else min(cores(), _MOST_THREADS)
         try:
-            return WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=threads)
+            return WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=threads())
         except Exception as error:  # The libraries raise many unrelated types.
             raise ModelError(
                 f"the speech model in {folder} is damaged, cut short or of another kind "
                 f"({error}). Delete it and get it again, or name another with --speech-model."
             ) from error
 
-    def _ready(self) -> Path:
-        """The folder of the model in CTranslate2's format."""
+    def folder(self) -> Path:
+        """The model in CTranslate2's format, downloaded and converted if need be."""
         if (known := self.revision) and (self._kept(known) / _WEIGHTS).is_file():
             return self._kept(known)
         source = hub.model_folder(self.name)

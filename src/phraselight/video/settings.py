@@ -1,0 +1,24 @@
+"""How speech is heard and a picture encoded. The benchmark's peer is given the same."""
+
+import os
+from typing import Any
+
+from phraselight.runtime.threads import cores
+
+HEARING: dict[str, Any] = {
+    "word_timestamps": True,
+    # Whisper makes words up for silence and music, so a voice detector takes those out first.
+    "vad_filter": True,
+    # Given its own earlier text, it carries one mistake on, or repeats a line for minutes.
+    "condition_on_previous_text": False,
+}
+
+H264 = ("-c:v", "libx264", "-preset", "veryfast", "-crf", "18")
+VP9 = ("-c:v", "libvpx-vp9", "-crf", "28", "-b:v", "0", "-cpu-used", "5", "-row-mt", "1")
+
+_MOST_THREADS = 8
+
+
+def threads() -> int:
+    """For Whisper. With 0, CTranslate2 follows the variable."""
+    return 0 if "OMP_NUM_THREADS" in os.environ else min(cores(), _MOST_THREADS)
