@@ -55,7 +55,7 @@ def fraction(name: str, value: object) -> float:
 _EXTRA_MODULES = {
     "models": ("torch", "transformers", "sklearn", "safetensors"),
     "imagine": ("torch", "transformers", "diffusers", "accelerate"),
-    "peers": ("bertopic", "keybert", "sentence_transformers"),
+    "peers": ("bertopic", "evoc", "keybert", "sentence_transformers"),
     "ray": ("ray", "pyarrow"),
     "video": ("faster_whisper", "av"),
 }

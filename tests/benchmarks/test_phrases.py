@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from phraselight.benchmarks import phrase_scores
-from phraselight.corpora.entities import ENTITY_SETS, TUNING_SETS
+from phraselight.benchmarks import phrase_matching, phrase_scores
+from phraselight.corpora.entities import ENTITY_SETS, EVERYDAY_SETS, LANGUAGE_SETS, TUNING_SETS
 from phraselight.papers.visual.tables import TABLES
-from phraselight.phrases.views import all_views
+from phraselight.phrases.views import MPNET, all_views
 
 PERFECT = {"acc": 1, "nmi": 1}
 _KINDS = ("clip", "vit", "uctopic", "luke", "roberta", "distilbert", "mpnet")
@@ -27,12 +27,15 @@ def bench(cli, tiny, tmp_path, monkeypatch):
         "mitmovie": tagged.format("ACTOR", "SONG"),
     }
     files = {f"{n}/{file}": contents[n] for n, entry in ENTITY_SETS.items() for file in entry.files}
-    files |= {f"tuning/{name}.csv": "phrase,label\nsea,a\nlamps,b\n" for name in TUNING_SETS}
+    files |= {
+        f"tuning/{name}.csv": "phrase,label\nsea,a\nlamps,b\n"
+        for name in (*TUNING_SETS, *EVERYDAY_SETS, *LANGUAGE_SETS)
+    }
     for name, content in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(content)
     ids = {name for view in all_views().values() for name in view.models}
-    ids.add("sentence-transformers/all-mpnet-base-v2")
+    ids = (ids - {""}) | {MPNET, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
     swaps = {name: tiny(next((kind for kind in _KINDS if kind in name), "bert")) for name in ids}
 
     def run(*arguments, **changed):
@@ -73,11 +76,30 @@ def test_without_conll_the_other_sets_run_and_there_is_no_mean(bench, tmp_path):
     assert "use agreement" in table["notes"][1]
 
 
-def test_the_tuning_and_context_tables_run(bench, monkeypatch):
-    monkeypatch.setattr(phrase_scores.Bench, "bertopic", lambda _, listed: listed.score([0, 0]))
-    tuning, context = bench("--table=tuning", "--table=context", "--set=wnut2017")
-    assert [row[-1] for row in tuning["rows"]] == [PERFECT, {"acc": 0.5, "nmi": 0}] * 2
+def test_our_tables_run_beside_their_peers(bench, monkeypatch):
+    for peer in ("bertopic", "evoc"):
+        monkeypatch.setattr(phrase_scores.Bench, peer, lambda _, listed: listed.score([0, 0]))
+    names = ("tuning", "everyday", "languages", "context")
+    tuning, everyday, languages, context = bench(*(f"--table={n}" for n in names), "--set=wnut2017")
+    one_group = {"acc": 0.5, "nmi": 0}
+    assert [row[-1] for row in tuning["rows"]] == [PERFECT, one_group, PERFECT, PERFECT, one_group]
+    assert [row[-1]["ami"] for row in everyday["rows"]] == [1, 0, 1, 1, 0]
+    assert [row[-1] for row in languages["rows"]] == [PERFECT, one_group, PERFECT]
     assert [row[2:5] for row in context["rows"]] == [[None, None, PERFECT]] * 2
+
+
+def test_the_codebook_and_duplicates_tables_count_what_is_right(bench, tmp_path, monkeypatch):
+    monkeypatch.setattr(phrase_matching, "_EXAMPLES", (0, 1))
+    contents = {
+        "requests": "buy a dog,dogs\nmy dog,dogs\nbus times,buses\nnight bus,buses\n",
+        "requests-none": "n/a,none\n",
+        "duplicates": "KX-6700 phone,1\nphone kx6700,1\nrye bread,2\nsourdough,2\n",
+    }
+    for name, rows in contents.items():
+        (tmp_path / "tuning" / f"{name}.csv").write_text(f"phrase,label\n{rows}")
+    codebook, duplicates = bench("--table=codebook", "--table=duplicates")
+    assert [row[:2] + row[3:] for row in codebook["rows"]] == [[n, 1, 1, 0, 1] for n in "01"]
+    assert duplicates["rows"][0][1:] == pytest.approx([2 / 3] * 5, abs=0.001)
 
 
 @pytest.mark.parametrize("flag", ["--table=6", "--set=conll", "--model=clip=./clip", "--model=x"])

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -26,8 +27,8 @@ def table(tmp_path):
     return path
 
 
-def test_every_row_comes_back_in_order_with_its_group(cli, tiny_views, table):
-    result = cli("group", table, "-k", 3, "--by", tiny_views, "--weight", "Volume")
+def test_every_row_comes_back_in_order_with_its_group(cli, table):
+    result = cli("group", table, "-k", 3, "--weight", "Volume")
     header, *rows = csv.reader(io.StringIO(result.out))
     assert header == ["Keyword", "Volume", "Label", "group", "group_name", "group_fit"]
     assert [row[:3] for row in rows[:2] + rows[4:]] == ROWS
@@ -37,10 +38,10 @@ def test_every_row_comes_back_in_order_with_its_group(cli, tiny_views, table):
     assert result.err.split()[:4] == ["group", "name", "size", "examples"]
 
 
-def test_each_form_of_a_file_gives_the_clean_ones_groups(cli, tiny_views, tmp_path):
+def test_each_form_of_a_file_gives_the_clean_ones_groups(cli, tmp_path):
     found = {}
     for name, path in forms(tmp_path, ["Keyword", "Volume", "Label"], ROWS).items():
-        result = cli("group", path, "-k", 3, "--by", tiny_views, "--to", "jsonl")
+        result = cli("group", path, "-k", 3, "--to", "jsonl")
         assert result.code == 0, (name, result.err)
         rows = map(json.loads, result.out.splitlines())
         found[name] = [(r["group"], r["group_name"]) for r in rows if r["group"] is not None]
@@ -48,11 +49,9 @@ def test_each_form_of_a_file_gives_the_clean_ones_groups(cli, tiny_views, tmp_pa
     assert found == dict.fromkeys(found, found["clean"])
 
 
-def test_one_call_writes_a_workbook_a_report_and_groups_for_assign(
-    cli, tiny_views, table, tmp_path
-):
+def test_one_call_writes_a_workbook_a_report_and_groups_for_assign(cli, table, tmp_path):
     out, page, saved = tmp_path / "out.xlsx", tmp_path / "map.html", tmp_path / "saved"
-    result = cli("group", table, "--by", tiny_views, "-o", out, "--report", page, "--save", saved)
+    result = cli("group", table, "-o", out, "--report", page, "--save", saved)
     assert (result.code, result.out) == (0, "")
     assert "Chose " in result.err
     book = openpyxl.load_workbook(out)
@@ -62,8 +61,8 @@ def test_one_call_writes_a_workbook_a_report_and_groups_for_assign(
     assert [row["group"] for row in assigned] == [row[3] for row in list(book["Rows"].values)[1:]]
 
 
-def test_truth_scores_the_labelled_rows(cli, tiny_views, table):
-    result = cli("group", table, "-k", 1, "--by", tiny_views, "--truth", "Label")
+def test_truth_scores_the_labelled_rows(cli, table):
+    result = cli("group", table, "-k", 1, "--truth", "Label")
     assert "on 12 rows: ACC 0.250, NMI 0.000" in result.err
 
 
@@ -89,17 +88,52 @@ def test_pictures_are_found_beside_the_table_and_reported_by_line(cli, tiny, tmp
     assert "shop.csv, line 4: there is no file" in result.err
 
 
-@pytest.mark.parametrize("flag", ["-o", "--report", "--save"])
+@pytest.mark.parametrize("flag", ["-o", "--report", "--save", "--summary"])
 def test_an_output_that_cannot_be_written_is_reported_before_the_work(cli, table, flag):
     result = cli("group", table, "--by", "topic=./gone", flag, table / "out.csv")
     assert result.code == 1
     assert "cannot write" in result.err
 
 
-def test_a_report_never_replaces_the_input(cli, table):
+@pytest.mark.parametrize("flag", ["--report", "--summary"])
+def test_a_report_or_summary_never_replaces_the_input(cli, table, flag):
     before = table.read_bytes()
-    assert cli("group", table, "--report", table).code == 2
+    assert cli("group", table, flag, table).code == 2
     assert table.read_bytes() == before
+
+
+def test_the_summary_has_shares_weights_and_parents(cli, table, tmp_path):
+    flags = ("-k", 4, "--levels", 2, "--weight", "Volume", "--summary", tmp_path / "summary.csv")
+    result = cli("group", table, *flags)
+    assert result.out.splitlines()[0].endswith("group_fit,group_parent,group_parent_name")
+    rows = list(csv.DictReader(io.StringIO((tmp_path / "summary.csv").read_text("utf-8-sig"))))
+    assert sum(int(row["weight"]) for row in rows) == 301
+    assert sum(float(row["share"]) for row in rows) == pytest.approx(1, abs=0.001)
+    assert all(row["examples"] and row["group_parent_name"] in result.err for row in rows)
+
+
+def test_a_codebook_codes_this_month_and_the_next(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("codes.csv").write_text("name,examples\nCost,too dear;high rent\nTravel,late bus\n")
+    Path("may.txt").write_text("rent is too high\nbuses are late\n")
+    Path("june.csv").write_text("Answer,Count\nthe bus never came,4\nn/a,2\n")
+    assert cli("group", "may.txt", "--into", "codes.csv", "-o", "codes.csv").code == 2
+    assert cli("group", "may.txt", "--into", "codes.csv", "--save", "saved").code == 0
+    flags = ("--other", "--weight", "Count", "--summary", "june.jsonl", "--report", "june.html")
+    assert cli("assign", "saved", "june.csv", *flags).code == 0
+    rows = map(json.loads, Path("june.jsonl").read_text().splitlines())
+    weights = {row["group_name"]: row["weight"] for row in rows}
+    assert weights == {"Cost": 0, "Travel": 4, "other": 2}
+    assert "the bus never came" in Path("june.html").read_text("utf-8")
+
+
+def test_a_total_row_is_reported_and_never_grouped(cli, tmp_path):
+    rows = "Search term,Event count\n,60,Grand total\nrye bread,30\nsourdough,20\n"
+    (tmp_path / "in.csv").write_text(f"# Site search\n\n{rows}opening hours,7\nclosing time,3\n")
+    result = cli("group", tmp_path / "in.csv", "-k", 2)
+    labels = [row["group"] for row in csv.DictReader(io.StringIO(result.out))]
+    assert labels in (["0", "0", "1", "1"], ["1", "1", "0", "0"])
+    assert "total" in result.err
 
 
 def test_embed_writes_a_row_for_each_row(cli, tiny_views, table, tmp_path):

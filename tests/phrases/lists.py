@@ -1,5 +1,7 @@
 """Model-labelled lists of the kinds that people bring, each as classes of phrases split at `|`."""
 
+import json
+
 THINGS = {
     "rivers": "Danube|Nile|Mekong|Rhine|Ganges|Thames|Volga|Yangtze",
     "composers": "Mozart|Chopin|Brahms|Debussy|Vivaldi|Tchaikovsky|Schubert|Haydn",
@@ -45,3 +47,22 @@ def rows(classes):
     """The phrases, and the class of each."""
     pairs = [(phrase, name) for name, line in classes.items() for phrase in line.split("|")]
     return [phrase for phrase, _ in pairs], [name for _, name in pairs]
+
+
+def parts(groups, phrases):
+    """The groups as a set of sets of phrases, which owes nothing to their order or names."""
+    found = {}
+    for phrase, label in zip(phrases, groups.labels, strict=True):
+        found.setdefault(label, set()).add(phrase)
+    return set(map(frozenset, found.values()))
+
+
+def named(groups):
+    """The name of each row's group."""
+    return [None if label is None else groups.names[label] for label in groups.labels]
+
+
+def edited(folder, change, encoding="utf-8"):
+    manifest = json.loads((folder / "groups.json").read_bytes())
+    change(manifest)
+    (folder / "groups.json").write_text(json.dumps(manifest, ensure_ascii=False), encoding)

@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
+from scipy.cluster.hierarchy import fcluster, ward
 
-from phraselight.phrases.clustering import choose_k, damped
+from phraselight.phrases import clustering, neighbours
+from phraselight.phrases.clustering import damped, find_groups
 from phraselight.phrases.describing import normalised
-from phraselight.phrases.encoders.encoder import FILLS, WORD, Fills
-from phraselight.phrases.naming import Sample, name_groups
+from phraselight.phrases.kmeans import choose_k
+from phraselight.phrases.tree import Tree
 
 
 @given(st.lists(st.integers(0, 10**7), min_size=1, max_size=300))
@@ -28,46 +30,57 @@ def test_a_weight_still_tells_in_a_short_list():
 def blobs(groups, each, noise=0.08):
     random = np.random.default_rng(0)
     centres = normalised(random.normal(size=(groups, 64))).repeat(each, axis=0)
-    return normalised(centres + noise * random.normal(size=centres.shape))
+    return normalised(centres + noise * random.normal(size=centres.shape)).astype(np.float32)
+
+
+def found(points, **options):
+    return find_groups([points], [1], np.ones(len(points)), **options)
 
 
 @pytest.mark.parametrize(("groups", "each"), [(2, 8), (3, 10), (12, 40), (40, 30)])
-def test_clear_groups_are_counted(groups, each):
+def test_k_means_counts_clear_groups(groups, each):
     assert choose_k(blobs(groups, each), "normal") == groups
+
+
+@pytest.mark.parametrize(("groups", "each"), [(2, 3), (2, 300), (3, 10), (12, 40), (200, 8)])
+def test_the_number_of_groups_follows_the_list(groups, each):
+    assert found(blobs(groups, each)).max() + 1 == pytest.approx(groups, rel=0.1)
 
 
 def test_detail_moves_k():
     points = blobs(60, 6, noise=0.12)
     assert choose_k(points, "coarse") < choose_k(points, "normal") < choose_k(points, "fine")
+    coarse, normal, fine = (found(points, detail=d).max() for d in ("coarse", "normal", "fine"))
+    assert coarse < normal < fine
 
 
-def members(phrases, *words):
-    row = [*words, *[""] * (FILLS - len(words))]
-    chances = np.tile(0.5 ** np.arange(1, FILLS + 1, dtype=np.float32), (len(phrases), 1))
-    return Sample(phrases, Fills(np.array([row] * len(phrases), WORD), chances))
+@pytest.mark.parametrize("k", [2, 7, 39, 40])
+def test_as_many_groups_are_made_as_are_asked_for(k):
+    assert len(set(found(blobs(4, 10), k=k))) == k
 
 
-def test_a_name_is_a_kind_then_shared_words_then_the_most_typical_phrase():
-    groups = [
-        members(["Peru", "Chad"], "things", "##s", "countries"),
-        members(["Fiji", "Laos"], "countries"),
-        members([f"{make} Washing Machine 8kg" for make in "abcd"], "products"),
-        members(["Green Party", "Labour Party", "Tea Party"], "parties"),
-        Sample(["hello there", "other"], None),
-    ]
-    expected = ["countries", "countries like Fiji", "Washing Machine", "parties", "hello there"]
-    assert name_groups(groups) == expected
+@pytest.mark.parametrize("k", [10, 80])
+def test_points_outside_the_samples_join_their_own_kind(monkeypatch, k):
+    monkeypatch.setattr(clustering, "_SAMPLE", 150)
+    monkeypatch.setattr(neighbours, "_ANCHORS", 300)
+    labels = found(blobs(10, 60), k=k)
+    assert len(set(labels)) == len(set(zip(labels, np.arange(600) // 60, strict=True))) == k
 
 
-def test_groups_of_long_titles_are_told_apart_by_more_words():
-    titles = [f"{n}00000000 {n}000000000 fridge freezer {n}0cm" for n in range(9)]
-    frost_free = [f"{title} frost free" for title in titles[:3]] + titles[3:]
-    groups = [Sample(phrases, None) for phrases in (titles, frost_free, ["kettle"], ["hob"])]
-    assert name_groups(groups)[:2] == ["fridge freezer", "fridge freezer, frost free"]
+def test_smoothing_draws_a_group_together():
+    points = blobs(5, 40, noise=0.15)
+    before, after = (some[:40] @ some[:40].T for some in (points, neighbours.smoothed(points)))
+    assert after.mean() > before.mean() + 0.3
 
 
-@given(st.lists(st.lists(st.sampled_from(["a", "A", "a 2", "!", "long " * 20]), min_size=1)))
-def test_names_are_short_distinct_and_never_blank(groups):
-    names = name_groups([Sample(phrases, None) for phrases in groups])
-    assert len({name.casefold() for name in names}) == len(groups)
-    assert all(name.strip() and len(name) <= 44 for name in names)
+@given(st.integers(0, 1000), st.integers(1, 30))
+def test_the_tree_is_wards_with_a_weight_as_so_many_repeats(seed, k):
+    random = np.random.default_rng(seed)
+    points, repeats = random.normal(size=(30, 4)).astype(np.float32), random.integers(1, 4, 30)
+    wanted = fcluster(ward(points.repeat(repeats, 0)), k, "maxclust")
+    labels = Tree.over(points, repeats).cut(k).repeat(repeats)
+    assert len(set(labels)) == len(set(zip(labels, wanted, strict=True))) == k
+
+
+def test_equal_points_are_never_parted():
+    assert list(Tree.over(blobs(2, 1).repeat(500, 0)).cut(5)) == [0] * 500 + [1] * 500

@@ -1,161 +1,182 @@
-import json
+"""`group` on the bundled encoders."""
+
 import random
 import subprocess
 import sys
 from dataclasses import replace
-from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
-import torch
 from threadpoolctl import threadpool_limits
 
-from phraselight import Groups, PhraselightWarning, group
-from phraselight.errors import InputError, ModelError, UsageError
+from phraselight import group
+from phraselight.errors import InputError, UsageError
+from phraselight.runtime import threads
+from tests.phrases.lists import ANSWERS, KEYWORDS, named, parts, rows
 
-WORDS = "never stop learning example photo sea keep bright lamps quiet garden".split()
-PHRASES = [f"{first} {second}" for first in WORDS for second in WORDS[:7]]
-THINGS = (Path(__file__).parents[2] / "examples" / "things.txt").read_text().split()
-
-
-@pytest.fixture
-def groups(tiny_views):
-    return group([*PHRASES, "", " sea  stop"], k=5, by=tiny_views)
+PHRASES, TOPICS = rows(KEYWORDS)
+STRAYS = ["quantum chromodynamics", "who painted the sistine chapel"]
 
 
-def test_equal_phrases_share_a_group_and_a_blank_has_none(groups):
-    assert groups.labels[-1] == groups.labels[PHRASES.index("sea stop")]
-    assert (groups.labels[-2], groups.fits[-2]) == (None, None)
-    assert all(0 <= fit <= 1 for fit in groups.fits[:-2])
+@pytest.fixture(scope="module")
+def groups():
+    return group(PHRASES, k=6)
 
 
-def test_groups_come_largest_first_with_their_own_examples(groups):
-    assert len(groups.names) == 5
-    assert list(groups.sizes) == sorted(groups.sizes, reverse=True)
-    for label, examples in enumerate(groups.examples):
-        assert {groups.labels[PHRASES.index(phrase)] for phrase in examples} == {label}
+def test_row_order_letter_case_and_thread_count_change_nothing(monkeypatch, tmp_path):
+    listed = [
+        f"{phrase} {ending}" for phrase in PHRASES for ending in "uk usa 2025 free tips now".split()
+    ]
+    results = []
+    for count, spell in ((1, str), (4, str), (3, str.upper)):
+        monkeypatch.setenv("PHRASELIGHT_CACHE", str(tmp_path / str(count)))
+        monkeypatch.setattr(threads, "cores", lambda count=count: count)
+        random.Random(count).shuffle(listed)
+        with threadpool_limits(count):
+            found = group(map(spell, listed))
+        answers = zip(listed, found.labels, found.fits, strict=True)
+        results.append((sorted(answers), [name.lower() for name in found.names]))
+    assert results[0] == results[1] == results[2]
 
 
-def test_row_order_and_thread_count_change_nothing(tiny_views, monkeypatch, tmp_path):
-    rows = PHRASES + PHRASES[:30]
-    results, before = [], torch.get_num_threads()
-    for threads in (1, 4):
-        monkeypatch.setenv("PHRASELIGHT_CACHE", str(tmp_path / str(threads)))
-        random.Random(threads).shuffle(rows)
-        torch.set_num_threads(threads)
-        with threadpool_limits(threads):
-            found = group(rows, by=tiny_views)
-        results.append((dict(zip(rows, found.labels, strict=True)), found.names))
-    torch.set_num_threads(before)
-    assert results[0] == results[1]
+def test_spellings_that_differ_in_case_are_one_phrase():
+    found = group(["Yoga Mat", "yoga mat", "YOGA MAT", "Yoga Mat", "rye bread"], k=2)
+    assert [(m.phrase, m.size) for m in found.members(0)] == [("Yoga Mat", 4)]
+    with pytest.raises(UsageError, match="2 groups of 1 different phrase"):
+        group(["yoga", "YOGA"], k=2)
 
 
-def test_weights_count_as_repeats_do(tiny_views):
-    counts = [1 + (index % 5 == 0) for index in range(len(PHRASES))]
-    weighted = group(PHRASES, k=4, by=tiny_views, weights=counts)
-    repeated = group(PHRASES + PHRASES[::5], k=4, by=tiny_views)
-    assert weighted.fits == repeated.fits[: len(PHRASES)]
-    assert weighted.fits != group(PHRASES, k=4, by=tiny_views).fits
-
-
-@pytest.mark.parametrize("phrases", [["sea"], ["sea"] * 50, ["sea", "lamps"]])
-def test_the_shortest_lists_get_one_group(tiny_views, phrases):
-    found = group(phrases, by=tiny_views)
+@pytest.mark.parametrize("phrases", [["sea"], ["sea"] * 50, ["sea", "lamps"], ["?"], ["👍", "7"]])
+@pytest.mark.parametrize("levels", [1, 2])
+def test_the_shortest_lists_get_one_group(phrases, levels):
+    found = group(phrases, levels=levels)
     assert set(found.labels) == {0}
-    assert found.names[0] in phrases
+    assert set(found.names[0].split(", ")) <= set(phrases)
 
 
-def test_phrases_that_the_models_cannot_tell_apart_stay_together(tiny_views):
-    with pytest.warns(PhraselightWarning, match="made 2 groups, not 3"):
-        found = group(["sea", "SEA", "lamps"], k=3, by=tiny_views)
-    assert found.labels == (0, 0, 1)
+def test_an_ignored_brand_shapes_neither_groups_nor_names(groups):
+    branded = group([f"Acme's {phrase} | ACME" for phrase in PHRASES], k=6, ignore="acme")
+    assert sorted(named(branded)) == sorted(named(groups))
+    assert parts(branded, PHRASES) == parts(groups, PHRASES)
+    assert "Acme" in branded.examples[0][0]
+    assert group(["acme", "acmeism"], ignore=["acme"], k=2, language="en").names == (
+        "acme",
+        "acmeism",
+    )
+
+
+def test_two_levels_gather_like_groups_under_one_parent():
+    phrases = PHRASES + rows(ANSWERS)[0]
+    found = group([*phrases, "n/a"], levels=2, other=True)
+    assert 2 < len(found.parent_names) < len(found.names) == len(found.parents)
+    assert found.parent_names[found.parents[found.other]] == "other"
+    found = group(PHRASES, levels=2, k=14)
+    parents = {(topic, found.parents[n]) for topic, n in zip(TOPICS, found.labels, strict=True)}
+    assert len(parents) <= len(KEYWORDS) + 1
+
+
+def test_other_takes_non_answers_and_strays_and_little_else():
+    junk = ["N/A", "I don't really know.", "...", "xxx", "nothing else, thanks"]
+    found = group(PHRASES + STRAYS + junk, k=6, other=True)
+    assert (found.other, found.names[-1]) == (6, "other")
+    aside = {member.phrase for member in found.members("other")}
+    assert aside >= {*STRAYS, *junk}
+    assert len(aside) <= len(STRAYS + junk) + 2
+
+
+def test_next_months_new_topic_goes_to_other_only_if_that_is_asked(groups):
+    new = ["flights to madrid", "solar panel grants", "chess openings", "no idea"]
+    assert "other" not in named(groups.assign(new))
+    later = groups.assign(new, other=True)
+    assert named(later) == [named(groups)[0], "other", "other", "other"]
+    assert later.summary()[-1].size == 3
+    assert named(later.assign(new[1:2])) == ["other"]
+    assert named(later.assign(new[1:2], other=False)) != ["other"]
+
+
+def test_an_answer_does_not_depend_on_the_rest_of_the_new_list(groups):
+    new = ["dog food", "rye flour", "flight to oslo", "used laptop"]
+    together = groups.assign(new)
+    alone = [groups.assign([phrase]) for phrase in new]
+    assert [one.labels[0] for one in alone] == list(together.labels)
+    assert [one.fits[0] for one in alone] == pytest.approx(together.fits, abs=0.002)
+    assert [member.phrase for member in together.assign(["yoga"]).members()] == ["yoga"]
+
+
+def test_the_summary_adds_up_rows_and_weights():
+    phrases = ["rye bread", "", "rye bread", "banana bread", "dog lead"]
+    first, second = group(phrases, k=2, weights=[1, 50, 2, 4, 8]).summary()
+    assert first[2:5] == (3, 0.75, 7)
+    assert second[2:6] == (1, 0.25, 8, ("dog lead",))
+    assert group(phrases, k=2).summary()[0].weight is None
+
+
+def test_members_come_most_doubtful_first_with_their_next_group():
+    found = group([*PHRASES, "yoga with dogs"], k=6)
+    members = found.members()
+    (torn,) = (member for member in members[:5] if member.phrase == "yoga with dogs")
+    homes = {found.labels[PHRASES.index(phrase)] for phrase in ("yoga mat", "dog harness")}
+    assert {torn.group, torn.next_group} == homes
+    assert [member.fit for member in members] == sorted(member.fit for member in members)
+
+
+def test_a_series_goes_in_and_a_frame_is_refused(groups):
+    frame = pd.DataFrame({"keyword": [*PHRASES, None]}, index=range(100, 51, -1))
+    found = group(frame["keyword"], k=6, weights=pd.Series([1] * 48 + [np.nan]))
+    assert found.labels == (*groups.labels, None)
+    assert list(pd.DataFrame(found.summary()).columns[:3]) == ["group", "name", "size"]
+    with pytest.raises(UsageError, match="one column"):
+        group(frame)
+
+
+def test_the_users_own_vectors_decide():
+    vectors = np.eye(3)[np.arange(48) % 3] + np.random.default_rng(0).normal(0, 0.05, (48, 3))
+    found = group(PHRASES, vectors=vectors)
+    assert found.labels == found.labels[:3] * 16
+    later = found.assign(["one", "two"], vectors=[[0, 0, 9], [1, 0, 0]])
+    assert later.labels == (found.labels[2], found.labels[0])
+    with pytest.raises(UsageError, match="give vectors"):
+        found.assign(["one"])
+    with pytest.raises(UsageError, match="3 numbers, not 2"):
+        found.assign(["one"], vectors=[[0, 1]])
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"k": 3}, "cannot make 3 groups of 2 different phrases"),
-        ({"k": 0}, "of 1 or more"),
+        ({"k": 0}, "1 or more"),
         ({"k": 1.5}, "whole number"),
-        ({"k": 2, "detail": "fine"}, "do not go together"),
+        ({"k": 2, "detail": "fine"}, "k and detail do not go together"),
+        ({"k": 2, "threshold": 0.5}, "k and threshold do not go together"),
+        ({"threshold": 60}, "from 0 to 1"),
+        ({"threshold": 0}, "above 0"),
+        ({"levels": 3}, "1 or 2"),
+        ({"levels": 2, "into": "a,b"}, "levels and into"),
         ({"detail": "finer"}, "coarse"),
         ({"into": "people"}, "two or more"),
         ({"into": "a,A"}, "different names"),
+        ({"language": "German"}, "two-letter"),
+        ({"ignore": [7]}, "takes words"),
         ({"weights": [1, -1, 1]}, "row 2 has -1"),
         ({"weights": [1, 1, float("nan")]}, "row 3"),
         ({"weights": [1]}, "3 phrases but 1 weights"),
+        ({"vectors": np.eye(3)}, "take the place of the views"),
+        ({"by": "auto", "vectors": np.eye(2)}, "3 phrases but 2 vectors"),
+        ({"by": "auto", "vectors": [1, 2, 3]}, "a row for each"),
+        ({"by": "auto", "vectors": [[1], [np.nan], [1]]}, "row 2"),
     ],
 )
 def test_a_wrong_call_is_refused_before_any_model_loads(options, message):
     with pytest.raises(UsageError, match=message):
-        group(["a", "b", "a"], by="topic=./gone", **options)
+        group(["a", "b", "a"], **{"by": "topic=./gone"} | options)
 
 
-def test_a_list_of_blanks_is_refused():
-    with pytest.raises(InputError, match="blank"):
-        group(["", " "])
-
-
-@pytest.mark.parametrize("aim", [{"k": 5}, {"into": "sea,lamps,garden"}])
-def test_saved_groups_open_whole_and_place_phrases_alike_in_any_batch(tiny_views, tmp_path, aim):
-    made = group([*PHRASES, ""], by=tiny_views, **aim)
-    made.save(tmp_path / "saved")
-    loaded = Groups.load(tmp_path / "saved")
-    assert loaded == made
-    assert loaded.assign([*PHRASES, ""]) == made
-    # The models ignore case, so these are new phrases with the old ones' vectors.
-    shouted = [phrase.upper() for phrase in PHRASES]
-    assert loaded.assign(shouted).labels == made.labels[:-1]
-    assert [loaded.assign([phrase]).labels[0] for phrase in shouted[:5]] == list(made.labels[:5])
-
-
-def test_a_new_process_assigns_the_original_rows_to_their_groups(groups, tmp_path):
-    groups.save(tmp_path)
-    command = [sys.executable, "-m", "phraselight", "assign", tmp_path, "-", "--to", "jsonl"]
-    done = subprocess.run(command, input="\n".join(PHRASES[::-1]), capture_output=True, text=True)
-    labels = [json.loads(line)["group"] for line in done.stdout.splitlines()]
-    assert labels[::-1] == list(groups.labels[: len(PHRASES)])
-
-
-def edited(folder, change, encoding="utf-8"):
-    manifest = json.loads((folder / "groups.json").read_bytes())
-    change(manifest)
-    (folder / "groups.json").write_text(json.dumps(manifest, ensure_ascii=False), encoding)
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_renamed_groups_keep_their_names_through_another_save(groups, tmp_path, encoding):
-    def rename(manifest):
-        manifest["groups"][1]["name"] = "Cafés"
-        manifest["groups"].reverse()
-
-    groups.save(tmp_path)
-    edited(tmp_path, rename, encoding)
-    Groups.load(tmp_path).assign(["new"]).save(tmp_path)
-    assert Groups.load(tmp_path).names == (groups.names[0], "Cafés", *groups.names[2:])
-
-
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        (lambda saved: saved.update(format=2), "newer"),
-        (lambda saved: saved.update(checksum=1), "from another grouping"),
-        (lambda saved: saved.pop("made_by"), "damaged"),
-        (lambda saved: saved["groups"].pop(), "groups 0 to 4"),
-        (lambda saved: saved["groups"][2].update(name=" "), "group 2 needs a name"),
-    ],
-)
-def test_a_damaged_or_newer_folder_is_named_as_such(groups, tmp_path, change, message):
-    groups.save(tmp_path)
-    edited(tmp_path, change)
-    with pytest.raises(ModelError, match=message):
-        Groups.load(tmp_path)
-
-
-def test_a_changed_model_is_not_used_in_silence(groups, tmp_path):
-    groups.save(tmp_path)
-    edited(tmp_path, lambda saved: saved["made_by"].update(revisions={}))
-    with pytest.warns(PhraselightWarning, match="has changed"):
-        Groups.load(tmp_path).assign(["new"])
+@pytest.mark.parametrize(("phrases", "message"), [(["", " "], "blank"), (["n/a", "-"], "column")])
+def test_a_list_that_says_nothing_is_refused(phrases, message):
+    with pytest.raises(InputError, match=message):
+        group(phrases, other=True)
 
 
 def test_a_notebook_shows_names_as_text(groups):
@@ -164,19 +185,25 @@ def test_a_notebook_shows_names_as_text(groups):
     assert "<img" not in page
 
 
-def test_fruits_cities_and_tools_are_found_and_named_even_under_a_filler(real_views):
-    found = group(THINGS)
-    assert [found.names[label] for label in found.labels] == ["fruits", "cities", "tools"] * 10
-    flooded = group(THINGS + ["n/a"] * 1000, k=3)
-    assert flooded.labels[:30] == flooded.labels[:3] * 10
-    assert len(set(flooded.labels)) == 3
-    later = found.assign(["Oslo", "raspberry", "aspirin"])
-    assert [later.names[label] for label in later.labels[:2]] == ["cities", "fruits"]
-    assert later.fits[2] < min(later.fits[:2]) / 2
+def test_a_device_needs_no_named_views(groups):
+    assert group(PHRASES, k=6, device="cpu") == groups
 
 
-def test_into_sorts_by_the_users_own_categories(real_views):
-    phrases = ["Marie Curie", "Lisbon", "Toyota", "Nelson Mandela", "Kenya", "Microsoft"]
-    found = group(phrases, into="people, places, companies")
-    assert found.names == ("people", "places", "companies")
-    assert found.labels == (0, 1, 2) * 2
+def test_contexts_bring_in_the_views_that_read_them(real_views):
+    options = {"k": 2, "contexts": ["I ate it.", "I flew there.", "I ate it.", "I flew there."]}
+    phrases = ["apple", "Paris", "mango", "Oslo"]
+    assert group(phrases, **options) == group(phrases, by=real_views, **options)
+
+
+def test_grouping_reporting_and_assigning_import_no_heavy_library(tmp_path):
+    script = f"""
+import sys
+from phraselight import Groups, group
+found = group({PHRASES})
+found.report(sys.argv[1] + "/page.html")
+found.save(sys.argv[1] + "/saved")
+Groups.load(sys.argv[1] + "/saved").assign(["dog bed"], other=True)
+print(sorted({{"torch", "transformers", "sklearn", "huggingface_hub"}} & set(sys.modules)))
+"""
+    done = subprocess.run([sys.executable, "-c", script, tmp_path], capture_output=True, text=True)
+    assert done.stdout == "[]\n", done.stderr

@@ -13,6 +13,13 @@ def test_spacing_and_unicode_form_make_no_new_phrase():
     assert collect(spellings).phrases == ["café bar"]
 
 
+def test_a_phrase_is_shown_as_most_rows_write_it():
+    items = collect(["10⁶  cells", "STRASSE", "Straße", "Straße", "ILIK", "ılık"], caseless=True)
+    assert items.spellings == ["10⁶ cells", "ılık", "Straße"]
+    assert items.rows.tolist() == [0, 2, 2, 2, 1, 1]
+    assert items.find(" strasse") == [2]
+
+
 def test_case_and_joined_emoji_are_kept():
     assert collect(["US", "us", "👩\u200d🚀"]).phrases == ["US", "us", "👩\u200d🚀"]
 

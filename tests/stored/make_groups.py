@@ -1,39 +1,32 @@
-"""Made `groups/`, once. Those files stand for a released version, so never make them again.
+"""Made `groups2/`, in format 2, once. Release 0.1 made `groups/`, in format 1.
+
+Those files stand for released versions, so never make them again.
 
 Run from the repository's root: python -m tests.stored.make_groups
 """
 
 import json
-import os
-from dataclasses import replace
 from pathlib import Path
 
-from phraselight.phrases.describing import Describer
-from phraselight.phrases.grouping import Target, group_items
-from phraselight.phrases.items import collect
-from phraselight.phrases.views import VIEWS
-from phraselight.runtime.workers import Workers
-from tests.tiny_text_models import tiny_bert
+from phraselight import group
 
-PHRASES = ["sea", "the sea", "", "bright lamps", "lamps", "quiet garden", "your garden", "sea"]
-NEW = ["a quiet sea", "12 lamps", "garden"]
+PHRASES = (
+    "rye bread|Sourdough loaf|banana bread||dog lead|puppy food|dog bed|cheap flights|"
+    "flights to Rome|plane tickets|n/a|RYE BREAD"
+).split("|")
+NEW = ["wholemeal bread", "dog toys", "flight to Oslo", "dog beds", "no idea"]
 
 if __name__ == "__main__":
-    folder = Path(__file__).parent / "groups"
-    tiny_bert(folder / "encoder")
-    os.chdir(folder)
-    os.environ["PHRASELIGHT_CACHE"] = "cache"
-    # A relative name, so that the folder works from any checkout.
-    views = [VIEWS["kind"], VIEWS["topic"]]
-    describer = Describer(
-        tuple(replace(view, parts=(replace(view.parts[0], model="encoder"),)) for view in views)
-    )
-    answers = {}
-    for name, (k, into) in {"found": (3, None), "named": (None, "sea,lamps")}.items():
-        target = Target.of(k, None, into, describer)
-        groups = group_items(collect(PHRASES), describer, target, Workers())
-        groups.save(name)
-        new = groups.assign(NEW)
-        answers[name] = {"names": groups.names, "labels": groups.labels, "new": new.labels}
-        answers[name]["new_fits"] = new.fits
-    Path("answers.json").write_text(json.dumps(answers) + "\n")
+    found = group(PHRASES, k=3, other=True, levels=2, weights=range(12), ignore="cheap")
+    made = {
+        "found": found,
+        "edited": found.rename(0, "Baking").move("dog bed", "Furniture"),
+        "coded": group(PHRASES, into={"food": ["bread"], "pets": "dogs", "travel": None}),
+        "duplicates": group(PHRASES, by="spelling", threshold=0.3),
+    }
+    folder, answers = Path(__file__).parent / "groups2", {}
+    for name, groups in made.items():
+        groups.save(folder / name)
+        new = groups.assign(NEW, other=True).labels
+        answers[name] = {"labels": groups.labels, "summary": groups.summary(), "new": new}
+    (folder / "answers.json").write_text(json.dumps(answers) + "\n")

@@ -28,12 +28,12 @@ def keybert(texts: list[str], encoder: str) -> float:
     return _seconds(lambda: model.extract_keywords(texts))
 
 
-def mpnet(phrases: list[str], k: str) -> list[int]:
+def k_means(phrases: list[str], model: str, k: str) -> list[int]:
     """The usual recipe for grouping phrases, with each library's defaults and ten starts."""
     from sentence_transformers import SentenceTransformer
     from sklearn.cluster import KMeans
 
-    vectors = SentenceTransformer("sentence-transformers/all-mpnet-base-v2").encode(phrases)
+    vectors = SentenceTransformer(model).encode(phrases)
     return [int(n) for n in KMeans(int(k), n_init=10, random_state=0).fit_predict(vectors)]
 
 

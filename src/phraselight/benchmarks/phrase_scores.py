@@ -9,30 +9,48 @@ from numpy.typing import NDArray
 
 from phraselight.corpora.metrics import agreement
 from phraselight.errors import require_extra
-from phraselight.phrases.describing import Describer
+from phraselight.phrases.describing import Describer, normalised
 from phraselight.phrases.embedding import embed_items
-from phraselight.phrases.grouping import Target, group_items
-from phraselight.phrases.items import Items
-from phraselight.phrases.views import choose_views
+from phraselight.phrases.encoders.encoder import Vectors
+from phraselight.phrases.grouping import group_items
+from phraselight.phrases.items import Items, collect
+from phraselight.phrases.neighbours import sums
+from phraselight.phrases.sorting import Target
 from phraselight.pictures.generators import PRESETS, Generator
 from phraselight.runtime.workers import Workers
 
 SEEDS = range(5)
 Score = NDArray[np.float64]
-"""ACC, then NMI."""
+"""ACC, NMI, and perhaps AMI."""
 
 
 @dataclass(frozen=True)
 class Labelled:
-    items: Items
+    phrases: Sequence[str]
     truth: Sequence[str]
+    contexts: Sequence[str] | None = None
+    pictures: Sequence[Path] | None = None
+    adjusted: bool = False
+    """Whether scores include AMI, which is fair to systems that choose their own k."""
 
     @property
     def k(self) -> int:
         return len(set(self.truth))
 
+    def items(self, describer: Describer) -> Items:
+        caseless = bool(describer.preset)
+        return collect(
+            self.phrases, contexts=self.contexts, pictures=self.pictures, caseless=caseless
+        )
+
     def score(self, *runs: Sequence[int | None]) -> Score:
-        return np.asarray(np.mean([astuple(agreement(self.truth, run)) for run in runs], axis=0))
+        from sklearn.metrics import adjusted_mutual_info_score
+
+        def scores(run: Sequence[int | None]) -> list[float]:
+            adjusted = [adjusted_mutual_info_score(self.truth, run)] if self.adjusted else []
+            return [*astuple(agreement(self.truth, run)), *adjusted]
+
+        return np.asarray(np.mean(list(map(scores, runs)), axis=0))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,24 +66,32 @@ class Bench:
     def describer(self, by: str, steps: int | None = None, draw: int = 0) -> Describer:
         # Blocked pictures are tried again with the next few seeds, so draws stay clear of those.
         seed, steps = self.generator.seed + 100 * draw, steps or self.generator.steps
-        views = tuple(view.using(dict(self.models)) for view in choose_views(by))
-        return Describer(views, replace(self.generator, seed=seed, steps=steps))
+        describer = Describer.of(by)
+        views = tuple(view.using(dict(self.models)) for view in describer.views)
+        generator = replace(self.generator, seed=seed, steps=steps)
+        return replace(describer, views=views, generator=generator)
+
+    def vectors(self, describer: Describer, listed: Labelled) -> Vectors:
+        """A row for each mention."""
+        items = listed.items(describer)
+        return embed_items(items, describer, self.workers)[items.rows]
 
     def k_means(self, describer: Describer, listed: Labelled) -> Score:
         """The paper's protocol: plain K-means with the true k over every mention, on five seeds."""
         from sklearn.cluster import KMeans
 
-        vectors = embed_items(listed.items, describer, self.workers)[:-1]
+        items = listed.items(describer)
+        vectors = embed_items(items, describer, self.workers)[:-1]
         # A phrase that weighs its count pulls a centre exactly as its mentions would.
-        counts = listed.items.totals()
+        counts = items.totals()
         models = (KMeans(listed.k, n_init=10, random_state=seed) for seed in SEEDS)
         runs = (model.fit_predict(vectors, sample_weight=counts) for model in models)
-        return listed.score(*map(listed.items.for_rows, runs))
+        return listed.score(*map(items.for_rows, runs))
 
     def group(self, describer: Describer, listed: Labelled, *, true_k: bool = True) -> Score:
         """The same protocol, through the code behind `phraselight group`."""
-        targets = [Target(listed.k if true_k else None, seed=seed) for seed in SEEDS]
-        runs = (group_items(listed.items, describer, target, self.workers) for target in targets)
+        items, k = listed.items(describer), listed.k if true_k else None
+        runs = (group_items(items, describer, Target(k=k, seed=n), self.workers) for n in SEEDS)
         return listed.score(*(run.labels for run in runs))
 
     def bertopic(self, listed: Labelled) -> Score:
@@ -74,8 +100,20 @@ class Bench:
         from bertopic import BERTopic
 
         # Its default encoder is the topic view's, so those vectors serve.
-        items = listed.items
-        vectors = embed_items(items, self.describer("topic"), self.workers)[items.rows]
-        phrases = [phrase or "" for phrase in items.for_rows(items.phrases)]
+        vectors = self.vectors(self.describer("topic"), listed)
         np.random.seed(0)  # UMAP draws from NumPy's shared generator.
-        return listed.score(BERTopic().fit_transform(phrases, vectors)[0])
+        return listed.score(BERTopic().fit_transform(list(listed.phrases), vectors)[0])
+
+    def evoc(self, listed: Labelled) -> Score:
+        """On MiniLM's vectors, with its own k. What it calls noise goes to the nearest group."""
+        require_extra("peers", "EVoC")
+        from evoc import EVoC
+
+        vectors, runs = self.vectors(self.describer("topic"), listed), []
+        for seed in SEEDS:
+            labels = EVoC(random_state=seed).fit_predict(vectors)
+            if (noise := labels < 0).any() and not noise.all():
+                centres = normalised(sums(vectors[~noise], labels[~noise], labels.max() + 1))
+                labels[noise] = (vectors[noise] @ centres.T).argmax(1)
+            runs.append(labels.tolist())
+        return listed.score(*runs)

@@ -6,28 +6,37 @@ from functools import partial
 
 import numpy as np
 
+from phraselight.benchmarks import phrase_matching
 from phraselight.benchmarks.phrase_scores import Bench, Labelled, Score
 from phraselight.corpora.emoji import emoji_set
-from phraselight.corpora.entities import ENTITY_SETS, TUNING_SETS, Mention, read_set
+from phraselight.corpora.entities import (
+    ENTITY_SETS,
+    EVERYDAY_SETS,
+    LANGUAGE_SETS,
+    TUNING_SETS,
+    Mention,
+    read_set,
+)
 from phraselight.corpora.results import Cell, Figure, ResultTable
 from phraselight.errors import InputError, MissingExtraError, ModelError, UsageError
 from phraselight.papers.visual.tables import BEST, TABLES, PaperTable
-from phraselight.phrases.items import collect
-from phraselight.phrases.space import spread
-from phraselight.phrases.views import all_views, choose_views
+from phraselight.phrases.neighbours import spread
+from phraselight.phrases.views import DEFAULT, MINILM, MPNET, all_views
 
 log = logging.getLogger(__name__)
 
-NAMES = ("default", *TABLES, "tuning", "emoji", "context", "bertopic")
+_OWN = ("everyday", "languages", "tuning", "codebook", "duplicates", "emoji", "context", "bertopic")
+NAMES = ("default", *TABLES, *_OWN)
 
-_PEER = "topic=sentence-transformers/all-mpnet-base-v2"
+_MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _TUNING_ROWS = 3000
-_PROTOCOL = "ACC/NMI over every mention, with the true k: the mean of 5 K-means seeds."
+_PROTOCOL = "ACC/NMI over every mention, with the true k: the mean of 5 seeds."
 
 
 def check_names(tables: Sequence[str], sets: Sequence[str], encoders: Sequence[str]) -> None:
-    views = [*all_views().values(), *choose_views(_PEER)]
-    used = sorted({model for view in views for model in view.models})
+    used = sorted(
+        {MPNET, _MULTILINGUAL, *(m for view in all_views().values() for m in view.models)}
+    )
     choices = ("table", tables, NAMES), ("set", sets, ENTITY_SETS), ("encoder", encoders, used)
     for kind, given, known in choices:
         if unknown := [name for name in given if name not in known]:
@@ -36,13 +45,21 @@ def check_names(tables: Sequence[str], sets: Sequence[str], encoders: Sequence[s
 
 def measure(name: str, bench: Bench, by: str, sets: Sequence[str] = ()) -> ResultTable:
     """One table. `sets` picks among the four entity sets; by default it is all of them."""
-    if name == "emoji":
-        return _emoji(bench)
-    if name == "tuning":
-        return _tuning(bench, by)
+    own: dict[str, Callable[[], ResultTable]] = {
+        "everyday": lambda: _everyday(bench, by),
+        "languages": lambda: _languages(bench, by),
+        "tuning": lambda: _tuning(bench, by),
+        "codebook": lambda: phrase_matching.codebook(bench, by),
+        "duplicates": lambda: phrase_matching.duplicates(bench),
+        "emoji": lambda: _emoji(bench),
+    }
+    if name in own:
+        return own[name]()
     sheet = _entity_sheet(bench, sets)
     if name in TABLES:
         return _paper_table(TABLES[name], sheet, bench)
+    # The bundled views read no contexts.
+    by = DEFAULT if (name, by) == ("context", "auto") else by
     ours = partial(bench.group, bench.describer(by))
     sheet.measure(f"Phraselight, {by}", ours)
     if name == "context":
@@ -97,15 +114,17 @@ def _cell(runs: Score | None, with_spread: bool) -> Figure | None:
         f"{mean:.3f}" + f"±{deviation:.3f}" * with_spread
         for mean, deviation in zip(runs.mean(0), runs.std(0), strict=True)
     )
-    values = dict(zip(("acc", "nmi"), runs.mean(0).tolist(), strict=True))
+    values = dict(zip(("acc", "nmi", "ami"), runs.mean(0).tolist(), strict=False))
     if with_spread:
         values |= zip(("acc_deviation", "nmi_deviation"), runs.std(0).tolist(), strict=True)
     return Figure("/".join(halves).replace("0.", "."), values)
 
 
-def _labelled(mentions: Sequence[Mention], *, context: bool = False) -> Labelled:
+def _labelled(
+    mentions: Sequence[Mention], *, context: bool = False, adjusted: bool = False
+) -> Labelled:
     phrases, labels, sentences = zip(*mentions, strict=True)
-    return Labelled(collect(phrases, contexts=sentences if context else None), labels)
+    return Labelled(phrases, labels, sentences if context else None, adjusted=adjusted)
 
 
 def _entity_sheet(bench: Bench, sets: Sequence[str], *, context: bool = False) -> _Sheet:
@@ -134,25 +153,48 @@ def _paper_table(paper: PaperTable, sheet: _Sheet, bench: Bench) -> ResultTable:
     return sheet.table(paper.title, _PROTOCOL + changed)
 
 
+def _ours_and_peers(sheet: _Sheet, bench: Bench, by: str, *peers: str) -> None:
+    ours = partial(bench.group, bench.describer(by))
+    sheet.measure(f"Phraselight, {by}, true k", ours)
+    sheet.measure(f"Phraselight, {by}, its own k", partial(ours, true_k=False))
+    for model in peers:
+        peer = partial(bench.k_means, bench.describer(f"topic={model}"))
+        sheet.measure(f"{model.partition('/')[2]} and K-means, true k", peer)
+
+
+def _everyday(bench: Bench, by: str) -> ResultTable:
+    sheet = _Sheet({n: _labelled(read_set(n, bench.data), adjusted=True) for n in EVERYDAY_SETS})
+    _ours_and_peers(sheet, bench, by, MINILM, MPNET)
+    sheet.measure("EVoC on MiniLM, its own k", bench.evoc)
+    return sheet.table("Grouping everyday lists", "ACC/NMI/AMI on every row: the mean of 5 seeds.")
+
+
+def _languages(bench: Bench, by: str) -> ResultTable:
+    sheet = _Sheet({name: _labelled(read_set(name, bench.data)) for name in LANGUAGE_SETS})
+    _ours_and_peers(sheet, bench, by, _MULTILINGUAL)
+    method = "ACC/NMI on every row, with the language detected: the mean of 5 seeds."
+    return sheet.table("Grouping in other languages", method)
+
+
 def _tuning(bench: Bench, by: str) -> ResultTable:
     lists = {}
     for name in TUNING_SETS:
         rows = read_set(name, bench.data)
         lists[name] = _labelled([rows[index] for index in spread(len(rows), _TUNING_ROWS)])
-    sheet, ours = _Sheet(lists), partial(bench.group, bench.describer(by))
-    sheet.measure(f"Phraselight, {by}, true k", ours)
-    sheet.measure(f"Phraselight, {by}, its own k", partial(ours, true_k=False))
-    peer = partial(bench.k_means, bench.describer(_PEER))
-    sheet.measure("all-mpnet-base-v2 and K-means, true k", peer)
+    sheet = _Sheet(lists)
+    _ours_and_peers(sheet, bench, by, MPNET)
+    released = partial(bench.group, bench.describer(DEFAULT))
+    sheet.measure(f"Phraselight, {DEFAULT}, true k", released)
     sheet.measure("BERTopic's defaults, one run, its own k", bench.bertopic)
-    method = f"ACC/NMI on up to {_TUNING_ROWS:,} rows of each set: the mean of 5 K-means seeds."
-    return sheet.table("Grouping the tuning sets", method)
+    method = f"ACC/NMI on up to {_TUNING_ROWS:,} rows of each set: the mean of 5 seeds."
+    return sheet.table("Grouping names and things", method)
 
 
 def _emoji(bench: Bench) -> ResultTable:
     pairs = emoji_set(bench.data)
-    items = collect([emoji.name for emoji, _ in pairs], pictures=[path for _, path in pairs])
-    sheet = _Sheet({f"{len(pairs):,} emoji": Labelled(items, [emoji.group for emoji, _ in pairs])})
+    names, groups, _ = zip(*(emoji for emoji, _ in pairs), strict=True)
+    listed = Labelled(names, groups, pictures=[path for _, path in pairs])
+    sheet = _Sheet({f"{len(pairs):,} emoji": listed})
     for by in ("topic", "kind+topic", "picture", "topic+picture", "kind+topic+picture"):
         sheet.measure(by, partial(bench.group, bench.describer(by)))
     method = "ACC/NMI against Unicode's groups, with the true k: the mean of 5 K-means seeds."

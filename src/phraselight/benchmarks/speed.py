@@ -1,18 +1,13 @@
 """The tables of `phraselight bench speed`. Each side of a comparison runs in the same call."""
 
-import json
-import random
 from dataclasses import replace
-from itertools import chain, cycle, islice
+from itertools import cycle, islice
 
 from phraselight.benchmarks.emphasis_lines import find_lines
 from phraselight.benchmarks.timing import COMPARED, GROWTH, Workspace, compared, growth, rounded
 from phraselight.corpora.downloads import data_file
-from phraselight.corpora.entities import read_set
 from phraselight.corpora.labelled import read_labelled
-from phraselight.corpora.metrics import agreement
 from phraselight.corpora.results import Cell, ResultTable
-from phraselight.emphasis.scorer import BUNDLED
 from phraselight.emphasis.tokens import as_typed
 from phraselight.errors import require_extra
 from phraselight.training.marked import read_lines
@@ -70,28 +65,6 @@ def _other_languages(workspace: Workspace) -> list[str]:
     return texts[: workspace.size(len(texts))]
 
 
-def grouping(workspace: Workspace) -> ResultTable:
-    require_extra("peers", "This benchmark")
-    sets = (read_set(name, workspace.data) for name in ("bc5cdr", "wnut2017", "mitmovie"))
-    labels = {mention.phrase: mention.label for mentions in sets for mention in mentions}
-    phrases = random.Random(0).sample(sorted(labels), workspace.size(10_000))
-    truth, file = [labels[phrase] for phrase in phrases], workspace.file("phrases.txt", phrases)
-    k = len(set(truth))
-    ours, again = (
-        workspace.run("phraselight", "group", file, "-k", n, "--no-header", "--to", "jsonl")
-        for n in (k, k + 5)
-    )
-    theirs = workspace.call(f"{_CONTESTANTS}:mpnet", file, k)
-    found = [json.loads(line)["group"] for line in ours.output.splitlines()]
-    scores = [agreement(truth, groups).nmi for groups in (found, json.loads(theirs.output))]
-    rows = [
-        compared(f"{len(phrases):,} distinct phrases", ours, "mpnet and K-means", theirs),
-        compared("The same with another k", again, "its own first run", ours),
-    ]
-    note = f"NMI with k = {k}: {scores[0]:.3f}, and the peer's {scores[1]:.3f}."
-    return ResultTable("Grouping, from process start to the last row", COMPARED, rows, [note])
-
-
 def lines(workspace: Workspace) -> ResultTable:
     texts = _texts(workspace)
     openings = [" ".join(text.split()[:3]) for text in texts]
@@ -109,23 +82,6 @@ def lines(workspace: Workspace) -> ResultTable:
             timings[title.format(count)] = workspace.run("phraselight", "emphasize", *arguments)
         rows += growth(timings)
     return ResultTable("Emphasis of ten times the input", GROWTH, rows)
-
-
-def rows(workspace: Workspace) -> ResultTable:
-    vocabulary = json.loads((BUNDLED / "tokenizer.json").read_bytes())["model"]["vocab"]
-    words = [word for word in vocabulary if word.isascii() and word.isalpha() and word[3:]][:5000]
-    rng = random.Random(0)
-    timings = {}
-    for distinct in (workspace.size(10_000), 10 * workspace.size(10_000)):
-        pairs = (divmod(n, len(words)) for n in rng.sample(range(len(words) ** 2), distinct))
-        phrases = [f"{words[first]} {words[second]}" for first, second in pairs]
-        table = (f"{phrases[row % distinct]},{row % 997}" for row in range(10 * distinct))
-        file = workspace.file("keywords.csv", chain(["Keyword,Volume"], table))
-        arguments = (file, "--weight", "Volume", "-o", workspace.folder / "out.csv")
-        title = f"{10 * distinct:,} rows, {distinct:,} distinct"
-        timings[title] = workspace.run("phraselight", "group", *arguments, cache=f"cache{distinct}")
-    note = "Two-word phrases with a weight each, from CSV to CSV, with k chosen and an empty cache."
-    return ResultTable("Grouping ten times the rows", GROWTH, growth(timings), [note])
 
 
 def captions(workspace: Workspace) -> ResultTable:
@@ -153,10 +109,15 @@ def _texts(workspace: Workspace) -> list[str]:
 PARTS = {
     "emphasis": "phraselight.benchmarks.speed:emphasis",
     "lines": "phraselight.benchmarks.speed:lines",
+<<<<<<< HEAD
     "rows": "phraselight.benchmarks.speed:rows",
     "grouping": "phraselight.benchmarks.speed:grouping",
     "video": "phraselight.benchmarks.video:speed",
     "video-memory": "phraselight.benchmarks.video:memory",
+=======
+    "rows": "phraselight.benchmarks.phrase_speed:growing",
+    "grouping": "phraselight.benchmarks.phrase_speed:beside_peers",
+>>>>>>> bfa2ffd (Group everyday lists from the base install, and let the groups be edited)
     "captions": "phraselight.benchmarks.speed:captions",
     "cards": "phraselight.benchmarks.speed:cards",
 }

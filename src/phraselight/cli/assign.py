@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from phraselight.cli import phrase_options as shared
 
@@ -13,6 +13,16 @@ def assign(
     file: shared.File,
     column: shared.Column = None,
     output: shared.TableOutput = None,
+    other: Annotated[
+        bool | None,
+        Option(
+            "--other/--no-other",
+            help='Put what suits no group in a last one, "other"; by default, if there is one.',
+        ),
+    ] = None,
+    summary: shared.Summary = None,
+    report: shared.Report = None,
+    weight: shared.Weight = None,
     truth: shared.Truth = None,
     context: shared.Context = None,
     pictures: shared.Pictures = None,
@@ -27,24 +37,25 @@ def assign(
 ) -> None:
     """Put new phrases into saved groups."""
     from phraselight import Groups
-    from phraselight.cli.group_output import say_agreement, write_groups
-    from phraselight.files.tables import check_table_output
+    from phraselight.cli.group_output import Outputs
 
-    check_table_output(output, to)
+    outputs = Outputs(output, to, keep_formulas, summary, report)
+    outputs.check(file)
     saved = Groups.load(folder)
+    source = (file, column, encoding, sheet, header)
     table, phrases, contexts, paths = shared.read_input(
-        file, column, encoding, sheet, header, context=context, pictures=pictures, others=(truth,)
+        *source, context=context, pictures=pictures, others=(weight, truth)
     )
-    check_table_output(output, to, table=table)
+    outputs.check_table(table)
     labels = None if truth is None else table.texts(truth, flag="--truth")
     groups = saved.assign(
         phrases,
+        other=other,
+        weights=None if weight is None else table.numbers(weight, flag="--weight"),
         contexts=contexts,
         pictures=paths,
         device=device,
         batch_size=batch_size,
         ray=ray or False,
     )
-    write_groups(table, groups, output, to, keep_formulas)
-    if labels is not None:
-        say_agreement(groups, labels)
+    outputs.write(file, table, groups, labels)

@@ -13,13 +13,16 @@ from phraselight.errors import UsageError, require_extra
 def phrases(
     table: Annotated[
         list[str] | None,
-        Option(help="default, the paper's 1 to 5, tuning, emoji, context or bertopic. Repeatable."),
+        Option(
+            help="default, everyday, languages, tuning, codebook, duplicates, the paper's 1 to 5, "
+            "emoji, context or bertopic. Repeatable."
+        ),
     ] = None,
     only: Annotated[
         list[str] | None,
         Option("--set", help="conll2003, bc5cdr, wnut2017 or mitmovie; by default all four."),
     ] = None,
-    by: shared.By = "kind+topic",
+    by: shared.By = "auto",
     model: Annotated[
         list[str] | None,
         Option(metavar="ID=FOLDER", help="Load a folder in place of an encoder. Repeatable."),

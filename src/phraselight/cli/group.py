@@ -18,18 +18,38 @@ def group(
         str | None, Option(help="coarse or fine: fewer or more groups than would be chosen.")
     ] = None,
     into: Annotated[
-        str | None, Option(metavar="NAMES", help='Your own categories, as in "people,places".')
+        str | None,
+        Option(
+            metavar="NAMES|FILE",
+            help='Your own groups: names, as in "people,places", or a table with the column name, '
+            "and perhaps description and examples.",
+        ),
+    ] = None,
+    threshold: Annotated[
+        float | None,
+        Option(
+            help="Make groups of phrases at least this alike, from 0 to 1. For duplicates, "
+            "try 0.6 with --by spelling."
+        ),
+    ] = None,
+    levels: Annotated[int, Option(help="2 gathers the groups under parents.")] = 1,
+    other: Annotated[
+        bool, Option("--other", help='Put non-answers and strays in a last group, "other".')
+    ] = False,
+    ignore: Annotated[
+        list[str] | None,
+        Option(metavar="WORD", help="A word to read past, such as a brand. Repeatable."),
     ] = None,
     column: shared.Column = None,
-    by: shared.By = "kind+topic",
+    by: shared.By = "auto",
+    language: shared.Language = None,
     output: shared.TableOutput = None,
-    report: Annotated[Path | None, Option(help="An HTML file for a map of the groups.")] = None,
+    summary: shared.Summary = None,
+    report: shared.Report = None,
     save: Annotated[
         Path | None, Option(help="A folder to keep the groups in, for `assign`.")
     ] = None,
-    weight: Annotated[
-        str | None, Option(metavar="COLUMN", help="How much each row counts: volume, or a count.")
-    ] = None,
+    weight: shared.Weight = None,
     truth: shared.Truth = None,
     context: shared.Context = None,
     pictures: shared.Pictures = None,
@@ -47,23 +67,16 @@ def group(
 ) -> None:
     """Sort phrases into named groups."""
     import phraselight
-    from phraselight.cli.group_output import say_agreement, write_groups
-    from phraselight.files.atomic import check_distinct, check_replaceable, check_writable
-    from phraselight.files.tables import check_table_output
-    from phraselight.phrases.saving import MANIFEST
+    from phraselight.cli.group_output import Outputs
+    from phraselight.phrases.codebook import codebook_file
 
-    check_table_output(output, to)
-    if report:
-        check_distinct(report, file, output)
-        check_writable(report)
-    if save:
-        check_distinct(save, output, report)
-        check_replaceable(save, MANIFEST)
+    outputs = Outputs(output, to, keep_formulas, summary, report, save)
+    outputs.check(file, codebook_file(into))
     source = (file, column, encoding, sheet, header)
     table, phrases, contexts, paths = shared.read_input(
         *source, context=context, pictures=pictures, others=(weight, truth)
     )
-    check_table_output(output, to, table=table)
+    outputs.check_table(table)
     weights = None if weight is None else table.numbers(weight, flag="--weight")
     labels = None if truth is None else table.texts(truth, flag="--truth")
 
@@ -72,7 +85,12 @@ def group(
         k=k,
         detail=detail,
         into=into,
+        threshold=threshold,
+        levels=levels,
+        other=other,
+        ignore=ignore or (),
         by=by,
+        language=language,
         weights=weights,
         contexts=contexts,
         pictures=paths,
@@ -83,14 +101,7 @@ def group(
         batch_size=batch_size,
         ray=ray or False,
     )
-    # The rows go last: a closed pipe then costs nothing else.
-    if save:
-        groups.save(save)
-    if report:
-        groups.report(report, title=f"Groups of {file.name if file.name != '-' else 'phrases'}")
-    write_groups(table, groups, output, to, keep_formulas)
-    if k is None and into is None:
-        count = len(groups.names)
+    outputs.write(file, table, groups, labels)
+    if k is None and into is None and threshold is None:
+        count = len(groups.names) - other
         say(f"Chose {count} group{'s' * (count > 1)}. For another number, use --detail or -k.")
-    if labels is not None:
-        say_agreement(groups, labels)

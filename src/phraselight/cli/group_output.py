@@ -2,53 +2,87 @@
 
 import shutil
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 from rich.cells import cell_len, set_cell_size
 
 from phraselight.cli.terminal import printable, say
 from phraselight.corpora.metrics import agreement
-from phraselight.files.tables import Table, write_table
-from phraselight.files.tables.writing import Columns
+from phraselight.files.atomic import check_distinct, check_replaceable, check_writable
+from phraselight.files.tables import Table, check_table_output
 from phraselight.phrases.groups import Groups
+from phraselight.phrases.naming import LONGEST, shortened
+from phraselight.phrases.saving import MANIFEST
+from phraselight.phrases.tables import write_rows, write_summary
 
 _SHOWN = 60
 
 
-def write_groups(
-    table: Table, groups: Groups, output: Path | None, form: str | None, keep_formulas: bool
-) -> None:
-    added: Columns = {
-        "group": groups.labels,
-        "group_name": [None if label is None else groups.names[label] for label in groups.labels],
-        "group_fit": groups.fits,
-    }
-    summary: Columns = {
-        "group": range(len(groups.names)),
-        "group_name": groups.names,
-        "size": groups.sizes,
-        "examples": [", ".join(examples) for examples in groups.examples],
-    }
-    escape = not keep_formulas
-    write_table(table, added, output, format=form, escape_formulas=escape, summary=summary)
-    sys.stdout.flush()
-    _say_summary(groups, shutil.get_terminal_size((100, 24)).columns)
+@dataclass(frozen=True)
+class Outputs:
+    rows: Path | None
+    format: str | None
+    keep_formulas: bool
+    summary: Path | None
+    report: Path | None
+    save: Path | None = None
+
+    def check(self, source: Path, codebook: Path | None = None) -> None:
+        """Fail now, before the work, if something could not be written after it."""
+        check_table_output(self.rows, self.format)
+        named = [self.rows or Path("-")]
+        for path in filter(None, (self.summary, self.report, self.save, codebook)):
+            check_distinct(path, *named, None if path is codebook else source)
+            named.append(path)
+        if self.summary:
+            check_table_output(self.summary)
+        if self.report:
+            check_writable(self.report)
+        if self.save:
+            check_replaceable(self.save, MANIFEST)
+
+    def check_table(self, table: Table) -> None:
+        check_table_output(self.rows, self.format, table=table)
+
+    def write(self, source: Path, table: Table, groups: Groups, truth: list[str] | None) -> None:
+        escape = not self.keep_formulas
+        if self.save:
+            groups.save(self.save)
+        if self.report:
+            title = f"Groups of {source.name if source.name != '-' else 'phrases'}"
+            groups.report(self.report, title=title)
+        if self.summary:
+            write_summary(groups, self.summary, escape_formulas=escape)
+        # The rows go last: a closed pipe then costs nothing else.
+        write_rows(table, groups, self.rows, format=self.format, escape_formulas=escape)
+        sys.stdout.flush()
+        _say_summary(groups, shutil.get_terminal_size((100, 24)).columns)
+        if truth is not None:
+            _say_agreement(groups, truth)
 
 
 def _say_summary(groups: Groups, width: int) -> None:
-    rows = [("group", "name", "size", "examples")] + [
-        (str(label), printable(name), f"{size:,}", printable(", ".join(groups.examples[label])))
-        for label, (name, size) in enumerate(zip(groups.names, groups.sizes[:_SHOWN], strict=False))
-    ]
+    """The largest groups, under their parents if they have any, and always "other"."""
+    summary = groups.summary()
+    shown = [row for row in summary if row.group < _SHOWN or row.group == groups.other]
+    rows, parent = [("group", "name", "size", "examples")], None
+    for row in sorted(shown, key=lambda row: row.parent or 0):
+        if row.parent != parent:
+            parent = row.parent
+            size = sum(child.size for child in summary if child.parent == parent)
+            rows.append(("", printable(row.parent_name or ""), f"{size:,}", ""))
+        name = "  " * (parent is not None) + printable(shortened(row.name, LONGEST + 4))
+        rows.append((str(row.group), name, f"{row.size:,}", printable(", ".join(row.examples))))
     names, sizes = (max(cell_len(row[column]) for row in rows) for column in (1, 2))
-    for label, name, size, examples in rows:
-        line = f"{label:>5}  {set_cell_size(name, names)}  {size:>{sizes}}  {examples}"
+    for label, name, count, examples in rows:
+        line = f"{label:>5}  {set_cell_size(name, names)}  {count:>{sizes}}  {examples}".rstrip()
         say(line if cell_len(line) <= width else set_cell_size(line, width - 1) + "…")
-    if len(groups.names) > _SHOWN:
-        say(f"And {len(groups.names) - _SHOWN:,} more groups.")
+    if len(shown) < len(summary):
+        say(f"And {len(summary) - len(shown):,} more groups.")
 
 
-def say_agreement(groups: Groups, truth: list[str]) -> None:
+def _say_agreement(groups: Groups, truth: list[str]) -> None:
     """Rows without a phrase or a label are left out."""
     pairs = [
         (wanted.strip(), label)

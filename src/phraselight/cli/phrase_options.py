@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from phraselight.phrases.items import Items
 
 File = Annotated[
-    Path, Argument(help="A phrase a line, or a CSV, TSV, JSON Lines or xlsx table. - is stdin.")
+    Path, Argument(help="A phrase a line, or a CSV, TSV, JSON Lines or workbook. - is stdin.")
 ]
 Column = Annotated[str | None, Option(help="The column of phrases, if it is not obvious.")]
 Encoding = Annotated[str | None, Option(help="The file's encoding, if the guess is wrong.")]
@@ -22,8 +22,8 @@ By = Annotated[
     str,
     Option(
         metavar="VIEWS",
-        help="Views joined with +: topic, kind, picture, look, or a baseline. "
-        "topic=MODEL takes a hub id or a folder.",
+        help="auto, best, spelling, or views joined with +: topic, kind, picture, look, or a "
+        "baseline. topic=MODEL takes a hub id or a folder.",
     ),
 ]
 Context = Annotated[
@@ -59,6 +59,16 @@ KeepFormulas = Annotated[
 Truth = Annotated[
     str | None, Option(metavar="COLUMN", help="Your own labels, to score the groups against.")
 ]
+Language = Annotated[
+    str | None, Option(metavar="CODE", help="The phrases' language, such as de; else detected.")
+]
+Weight = Annotated[
+    str | None, Option(metavar="COLUMN", help="How much each row counts: volume, or a count.")
+]
+Summary = Annotated[
+    Path | None, Option(help="A table file for each group's name, size, share and examples.")
+]
+Report = Annotated[Path | None, Option(help="An HTML file that shows the groups.")]
 
 
 class Input(NamedTuple):

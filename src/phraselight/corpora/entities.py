@@ -45,6 +45,8 @@ ENTITY_SETS = {
     ),
 }
 TUNING_SETS = ("categories", "politics", "products", "science")
+EVERYDAY_SETS = ("requests", "news")
+LANGUAGE_SETS = tuple(f"requests-{code}" for code in ("de", "nl", "tr", "ar", "ja"))
 
 _PAIR = ("phrase", "label")
 _TAG = re.compile(r"O|[BI]-\S+")

@@ -44,8 +44,17 @@ _DIGESTS: dict[tuple[str, str | None], dict[str, str]] = {
     },
     ("tuning", None): {
         "categories.csv": "3c92641a664531299418289b2bc16b9b43c5ac09105404ecae0e59e6b659d5a6",
+        "duplicates.csv": "15782bcfc84c40892a9906a04fd575682c6e63afe4c46bd15f2b8bae1144537e",
+        "news.csv": "d44bdee1fd04bfccce631713a3dfc292aad11f79556546422e67fc52cf5a3843",
         "politics.csv": "2182422d83bd7a6d3fdfd7253274e021c3ef99a908923d5bb6f5b68d296c12f7",
         "products.csv": "40e70d61d80e789133564a1dd11e911230d11925fc14bd90ddb9b15d6c8c5c5c",
+        "requests-ar.csv": "4a98519e59de7fe62752457d5ecc11a3abf64e90be379086ab73509f8be66377",
+        "requests-de.csv": "94b82e57b417f6fef3ddf14e5e9af8b3cae71df09b364b6b6248fa21adb6e3d0",
+        "requests-ja.csv": "e972d33231f660dd83f1ffc3dd4ea12e72c1f6ff211ee5ad45c261d4ddcf0109",
+        "requests-nl.csv": "311d2be5da7e96c33a9eeda2d4d286ea8ee513fb22a82d81438d57e608a04a30",
+        "requests-none.csv": "0176ce765aff7c1f68e290e9a0942087da5d01f8d9bd2dff53166983504e279b",
+        "requests-tr.csv": "351db22c89a1acb38227194e16ff5044f11c99e20985d4b2402c677db430b4a1",
+        "requests.csv": "5bcd072f9faea910e3f1e994b9d23cabf861048d3da155b39b8570456f8c70a6",
         "science.csv": "c1274e19abd94b51e8544117a9ad295939d897333e38a05a4243b920fa4509d1",
     },
     ("wnut2017", ""): {

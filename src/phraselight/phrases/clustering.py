@@ -1,25 +1,26 @@
-"""K-means over weighted points, and the choice of k."""
+"""Finding groups among smoothed vectors: Ward's tree says where they are, K-means tidies them."""
 
-import warnings
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from phraselight.phrases.describing import normalised
 from phraselight.phrases.encoders.encoder import Vectors
-from phraselight.phrases.space import Space, Weights, spread
+from phraselight.phrases.neighbours import Indices, in_blocks, smoothed, spread, sums
+from phraselight.phrases.space import Space, Views, Weights
+from phraselight.phrases.tree import Tree
 
-Labels = NDArray[np.intp]
-
-# A split counts if it removes more than a + b/n of the variance of n phrases. The second term is
-# what a split removes by chance. Chosen on the tuning sets and on short lists drawn from them.
-DETAILS = {"coarse": (0.016, 3.0), "normal": (0.004, 2.3), "fine": (0.0005, 1.3)}
+# The range of each detail, as multiples of the number of groups that suits the list best.
+DETAILS = {"coarse": (0.25, 0.5), "normal": (1, 1), "fine": (1.7, 3)}
 
 _LARGEST_SHARE = 0.02
-_TREE_SAMPLE = 3000
-_STARTS = 10
-_START_SAMPLE = 20_000
-_BLOCK = 4096
+_AXES = 128
+_SAMPLE = 4000
+_MOST_CHOSEN = 500
+_STEPS = 20
+_STARTS = 6
+_FEW = 20
+"""Up to this many groups, a random start sometimes beats the tree."""
 
 
 def damped(totals: Weights) -> Weights:
@@ -40,60 +41,96 @@ def damped(totals: Weights) -> Weights:
     return np.asarray(weights / rising[0])
 
 
-def choose_k(points: Vectors, detail: str) -> int:
-    """Count the splits of Ward's tree that matter. The best silhouette nearly always says 2."""
-    from scipy.cluster.hierarchy import ward
+def find_groups(
+    views: Views,
+    weights: Sequence[float],
+    votes: Weights,
+    k: int | None = None,
+    detail: str = "normal",
+    seed: int = 0,
+) -> Indices:
+    """A label for each item. Without `k`, the number of groups is chosen."""
+    count = len(votes)
+    if k == 1 or count < (2 if k else 3):
+        return np.zeros(count, np.intp)
+    # Weighted, the mean of a short list would fall among its heavy phrases and set them apart.
+    equal = np.ones(count)
+    space = Space.around(views, weights, equal).reduced(views, equal, _AXES, _SAMPLE)
+    points = smoothed(space.project_all(views)[0])
+    rows = spread(count, _SAMPLE, seed)
+    if k and 2 * k > _SAMPLE and len(rows) < count:
+        return _settled(points, votes, points[spread(count, k, seed)])[0]
+    tree = Tree.over(points[rows], votes[rows])
+    labels = tree.cut(k or _chosen_k(tree, detail))
+    starts = [_means(tree.points, votes[rows], labels)]
+    if k and k <= _FEW:
+        starts += _random_starts(tree.points, votes[rows], len(starts[0]), seed)
+    _, centres, _ = min(
+        (_settled(tree.points, votes[rows], start) for start in starts), key=lambda run: run[2]
+    )
+    return _settled(points, votes, centres)[0]
 
-    sample = points[spread(len(points), _TREE_SAMPLE)]
-    if len(sample) < 3:
-        return 1
-    gains = ward(sample)[:, 2] ** 2
-    least, chance = DETAILS[detail]
-    k = 1 + int((gains > (least + chance / len(sample)) * gains.sum()).sum())
-    return max(k, 2) if gains.sum() > 0 else 1
+
+def find_parents(centres: Vectors) -> Indices:
+    """A parent for each group: about as many parents as each has groups."""
+    count = len(centres)
+    if count < 3:
+        return np.arange(count)
+    tree = Tree.over(normalised(centres - centres.mean(0)))
+    most = max(2, min(count // 2, round(1.5 * count**0.5)))
+    return tree.cut(tree.best_cut(max(2, round(0.7 * count**0.5)), most))
 
 
-def k_means(points: Vectors, weights: Weights, k: int, seed: int) -> Vectors:
-    """The centres of the best of ten starts. A long list tries its starts on a sample."""
-    from sklearn.cluster import KMeans
-
-    rows = spread(len(points), max(_START_SAMPLE, 4 * k))
-    with warnings.catch_warnings(action="ignore"):
-        # It warns when there are fewer different points than groups, which callers report.
-        model = KMeans(k, n_init=_STARTS, random_state=seed)
-        model.fit(points[rows], sample_weight=weights[rows])
-        if len(rows) < len(points):
-            model = KMeans(k, init=model.cluster_centers_, n_init=1)
-            model.fit(points, sample_weight=weights)
-    return np.asarray(model.cluster_centers_, np.float32)
+def _chosen_k(tree: Tree, detail: str) -> int:
+    count = len(tree.points)
+    k = tree.best_cut(2, min(_MOST_CHOSEN, max(2, count // 3, min(count // 2, 10))))
+    if detail == "normal":
+        return k
+    least, most = (max(2, round(k * times)) for times in DETAILS[detail])
+    return tree.best_cut(least, most)
 
 
-@dataclass(frozen=True)
-class Centres:
-    """Groups that were found: a phrase belongs to the nearest centre."""
+def _means(points: Vectors, votes: Weights, labels: Indices) -> Vectors:
+    totals = np.bincount(labels, votes)
+    shares = (votes / totals[labels]).astype(np.float32)
+    return sums(points * shares[:, None], labels, len(totals))[totals > 0]
 
-    space: Space
-    centres: Vectors
-    usual_length: float
-    """How much of a usual phrase's vector the space holds."""
 
-    @property
-    def count(self) -> int:
-        return len(self.centres)
+def _settled(points: Vectors, votes: Weights, centres: Vectors) -> tuple[Indices, Vectors, float]:
+    """Lloyd's steps, until nothing moves or a group would vanish: labels, centres, and the cost."""
+    labels, costs = _nearest(points, centres)
+    for _ in range(_STEPS):
+        moved = _means(points, votes, labels)
+        new_labels, new_costs = _nearest(points, moved)
+        if len(np.unique(new_labels)) < len(centres):
+            break
+        settled = np.mean(new_labels != labels) < 1e-3
+        labels, costs, centres = new_labels, new_costs, moved
+        if settled:
+            break
+    # A start that lost a group is no answer, however low its cost.
+    lost = len(centres) - len(np.unique(labels))
+    return labels, centres, float(costs @ votes / votes.sum()) + lost
 
-    def place(self, points: Vectors, lengths: Vectors) -> tuple[Labels, Vectors]:
-        """Each point's group, and its fit: 0 on the border with the next group, 1 at the centre."""
-        labels, fits = [], []
-        for start in range(0, len(points), _BLOCK):
-            block = points[start : start + _BLOCK]
-            squares = (block**2).sum(1)[:, None] + (self.centres**2).sum(1)
-            distances = (squares - 2 * block @ self.centres.T).clip(0)
-            labels.append(distances.argmin(1))
-            if self.count == 1:
-                fits.append(np.ones(len(block), np.float32))
-                continue
-            nearest, second = np.partition(distances, 1, axis=1)[:, :2].T
-            fits.append((second - nearest) / second.clip(1e-6))
-        # A phrase unlike any in the list can still lie far nearer to one centre than to the rest.
-        held = (lengths / self.usual_length).clip(max=1) if self.usual_length else 1
-        return np.concatenate(labels), np.concatenate(fits) * held
+
+def _nearest(points: Vectors, centres: Vectors) -> tuple[Indices, Vectors]:
+    halves = (centres**2).sum(1) / 2
+
+    def nearest(rows: slice) -> tuple[Indices, Vectors]:
+        costs = halves - points[rows] @ centres.T
+        return costs.argmin(1), costs.min(1)
+
+    labels, costs = zip(*in_blocks(nearest, len(points), _SAMPLE), strict=True)
+    return np.concatenate(labels), np.concatenate(costs)
+
+
+def _random_starts(points: Vectors, votes: Weights, k: int, seed: int) -> Iterator[Vectors]:
+    """By k-means++."""
+    rng = np.random.default_rng(seed)
+    for _ in range(_STARTS):
+        chosen, distances = [], np.ones(len(points))
+        for _ in range(k):
+            chances = votes * distances.clip(1e-9)
+            chosen.append(rng.choice(len(points), p=chances / chances.sum()))
+            distances = np.minimum(distances, 1 - points @ points[chosen[-1]])
+        yield points[chosen]

@@ -4,7 +4,8 @@ import math
 import os
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -49,12 +50,32 @@ class Items:
     """Each row's index into `distinct`, or BLANK."""
     place: Callable[[int], str]
     """Where a row is, for messages."""
+    spellings: list[str]
+    """Each item's phrase as most of its rows write it."""
+    caseless: bool = False
+    """Whether phrases that differ only in letter case are one item."""
 
     @property
     def phrases(self) -> list[str]:
         return [item.phrase for item in self.distinct]
 
-    def totals(self, weights: Sequence[float] | None = None) -> NDArray[np.float64]:
+    @cached_property
+    def sizes(self) -> NDArray[np.intp]:
+        """How many rows each item has."""
+        return np.bincount(self.rows[self.rows != BLANK], minlength=len(self.distinct))
+
+    @cached_property
+    def _indices(self) -> dict[str, list[int]]:
+        indices: dict[str, list[int]] = {}
+        for index, item in enumerate(self.distinct):
+            indices.setdefault(_key(item.phrase, self.caseless), []).append(index)
+        return indices
+
+    def find(self, phrase: str) -> list[int]:
+        """The items with this phrase. It has several if it has several contexts or pictures."""
+        return self._indices.get(_key(normalise(phrase), self.caseless), [])
+
+    def totals(self, weights: NDArray[np.float64] | None = None) -> NDArray[np.float64]:
         """The rows, or the sum of their weights, for each item."""
         filled = self.rows != BLANK
         amounts = np.ones(len(self.rows)) if weights is None else np.asarray(weights, np.float64)
@@ -69,13 +90,25 @@ class Items:
 
     def for_rows(self, values: Sequence[Value]) -> tuple[Value | None, ...]:
         """From a value for each item, one for each row. A blank row gets None."""
-        padded = [*values, None]
-        return tuple(padded[index] for index in self.rows.tolist())
+        return tuple(map([*values, None].__getitem__, self.rows.tolist()))
 
     def only(self, indices: Sequence[int]) -> "Items":
         """Some of the items, as if each had one row."""
         rows = np.arange(len(indices), dtype=np.int32)
-        return Items([self.distinct[i] for i in indices], rows, lambda r: self.place_of(indices[r]))
+        distinct = [self.distinct[index] for index in indices]
+        spellings = [self.spellings[index] for index in indices]
+        return Items(distinct, rows, lambda r: self.place_of(indices[r]), spellings, self.caseless)
+
+    def joined(self, more: "Items") -> "tuple[Items, NDArray[np.int32]]":
+        """These items and rows, then the items that only `more` has; and where its items are."""
+        distinct, spellings, places = [*self.distinct], [*self.spellings], []
+        for item, spelling in zip(more.distinct, more.spellings, strict=True):
+            same = (index for index in self.find(item.phrase) if distinct[index][1:] == item[1:])
+            places.append(next(same, len(distinct)))
+            if places[-1] == len(distinct):
+                distinct.append(item)
+                spellings.append(spelling)
+        return replace(self, distinct=distinct, spellings=spellings), np.array(places, np.int32)
 
     def check_any(self) -> None:
         if not self.distinct:
@@ -89,32 +122,56 @@ def normalise(phrase: str) -> str:
     return " ".join(phrase.split())
 
 
+def row_place(row: int) -> str:
+    return f"row {row + 1}"
+
+
 def collect(
     phrases: Iterable[str],
     *,
     contexts: Iterable[str] | None = None,
     pictures: Iterable[PictureName] | None = None,
+    caseless: bool = False,
 ) -> Items:
-    place = phrases.place if isinstance(phrases, Column) else lambda row: f"row {row + 1}"
+    place = phrases.place if isinstance(phrases, Column) else row_place
     texts = _texts("phrases", phrases, place)
     sentences = [""] * len(texts) if contexts is None else _texts("contexts", contexts, place)
     paths = [""] * len(texts) if pictures is None else _paths(pictures)
     for name, column in (("contexts", sentences), ("pictures", paths)):
         check_length(name, len(column), len(texts))
-    seen: dict[tuple[str, str, str], int] = {}
-    rows = np.fromiter(
-        (
-            seen.setdefault(key, len(seen)) if key[0] else BLANK
-            for key in zip(texts, sentences, paths, strict=True)
-        ),
-        np.int32,
-        len(texts),
-    )
-    distinct = sorted(seen)
-    # The last entry sends BLANK to itself.
-    ranks = np.full(len(distinct) + 1, BLANK, np.int32)
-    ranks[[seen[key] for key in distinct]] = np.arange(len(distinct))
-    return Items([Item(*key) for key in distinct], ranks[rows], place)
+    written: dict[tuple[str, str, str], int] = {}
+    forms = zip(texts, sentences, paths, strict=True)
+    rows = np.fromiter((written.setdefault(f, len(written)) for f in forms), np.int32, len(texts))
+    counts = np.bincount(rows).tolist()
+    variants: dict[tuple[str, str, str], list[tuple[int, str, str, int]]] = {}
+    for index, (text, sentence, path) in enumerate(written):
+        if phrase := normalise(text):
+            key = _key(phrase, caseless), normalise(sentence), path
+            # Of spellings that are equally common, that with the fewest capitals is shown.
+            variants.setdefault(key, []).append((counts[index], _spelling(text), phrase, index))
+    distinct, spellings = [], []
+    ranks = np.full(len(written), BLANK, np.int32)
+    for rank, key in enumerate(sorted(variants)):
+        _, spelling, phrase, _ = max(variants[key])
+        distinct.append(Item(phrase, *key[1:]))
+        spellings.append(spelling)
+        for *_, index in variants[key]:
+            ranks[index] = rank
+    return Items(distinct, ranks[rows], place, spellings, caseless)
+
+
+def _key(phrase: str, caseless: bool) -> str:
+    if not caseless:
+        return phrase
+    # Turkish capitalises its two i's otherwise than Unicode does.
+    return phrase.replace("İ", "i").replace("ı", "i").casefold()
+
+
+def _spelling(text: str) -> str:
+    """Tidied for showing. Unlike `normalise`, this leaves 10⁶ and ™ as they are."""
+    if not text.isascii() or "\x00" in text:
+        text = unicodedata.normalize("NFC", text.translate(_UNSEEN_OR_BROKEN))
+    return " ".join(text.split())
 
 
 def check_length(name: str, given: int, phrases: int) -> None:
@@ -125,21 +182,21 @@ def check_length(name: str, given: int, phrases: int) -> None:
 def _texts(name: str, values: Iterable[str], place: Callable[[int], str]) -> list[str]:
     if isinstance(values, str | bytes | os.PathLike):
         raise UsageError(f"{name} must be a list of texts, not one {type(values).__name__}.")
-    spellings: dict[str, str] = {}
-    texts = []
-    for row, value in enumerate(values):
+    if hasattr(values, "columns"):
+        raise UsageError(
+            f'{name} must be one column, not a whole table. Choose it, as in frame["keyword"].'
+        )
+    texts = list(values)
+    for row, value in enumerate(texts):
         if not isinstance(value, str):
             if not _is_empty(value):
                 raise UsageError(f"{name} must be str, but {place(row)} is {value!r}.")
-            value = ""
-        if value not in spellings:
-            if len(value) > LONGEST_PHRASE:
-                raise InputError(
-                    f"{place(row)} has {len(value):,} characters, and the most is "
-                    f"{LONGEST_PHRASE:,}. Check that the file has one phrase to a row."
-                )
-            spellings[value] = normalise(value)
-        texts.append(spellings[value])
+            texts[row] = ""
+        elif len(value) > LONGEST_PHRASE:
+            raise InputError(
+                f"{place(row)} has {len(value):,} characters, and the most is "
+                f"{LONGEST_PHRASE:,}. Check that the file has one phrase to a row."
+            )
     return texts
 
 

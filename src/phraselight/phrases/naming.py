@@ -1,138 +1,232 @@
-"""Short, distinct names for groups."""
+"""Short, distinct names that a group's phrases bear out."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
+from statistics import fmean, median
+from typing import NamedTuple
 
 import numpy as np
-import regex
 
-from phraselight.phrases.encoders.encoder import Fills
+from phraselight.phrases.describing import normalised
+from phraselight.phrases.encoders.encoder import Fills, Vectors
+from phraselight.phrases.terms import Term, Wording, stem
+from phraselight.text.lexicon import lexicon
 
-_LONGEST = 40
-_CONSULTED = 400
-_LEAST_CHANCE = 0.05
-_CLEAR_LEAD, _LEAST_LEAD = 0.4, 0.12
-"""How much more of a group's phrases than of the others' have a term: to name it, or to help."""
+Encode = Callable[[list[str]], Vectors]
 
-_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['’&-]\p{L}+)*")
-_SMALL_WORDS = frozenset(
-    "a an and are as at be best by can de do does for from how i in is it me my near new of on or "
-    "the to vs what when where which who why with you your".split()
-)
+LONGEST = 40
+_MOST_WORDS = 6
+_RUNS, _WHOLES, _KINDS = 7, 4, 3
+"""How many candidates of each sort a group puts up."""
+_THING_WORDS = 2.5
+"""Phrases this short are things, not statements, and one of them cannot stand for the rest."""
+_CLEAR_LEAD = 0.4
+_SAYS_IT = 0.65
+"""A name this near a phrase stands for it, and one nearer still does no better."""
+_LEAST_GAIN = 0.17
+"""By what share a further term must raise a name's mean nearness to the phrases."""
+_LEAST_CHANCE = 0.04
+_LEAST_KIND = 0.3
+"""How near in topic a guessed category must lie to its group."""
+
 # These fit nearly any blank, and so name nothing.
 _VAGUE = frozenset(
-    "applications brands cases categories components concepts devices elements examples factors "
-    "features forms groups issues items models objects ones options others phrases products "
-    "questions something stuff subjects systems terms things titles topics types variants "
-    "variations versions words works".split()
+    "accessories activities applications areas brands cases categories components concepts devices "
+    "elements examples factors features forms goods groups issues items models names objects ones "
+    "options others phrases products questions something stuff subjects systems terms things "
+    "titles topics types variants variations versions words works".split()
 )
 _PLURALS = frozenset("children fish furniture equipment media men music people women".split())
 
 
 @dataclass(frozen=True)
 class Sample:
-    """A group's phrases, the most typical first, with the words for their blanks."""
+    """Some of a group's phrases, the most typical first, with their vectors and their blanks."""
 
     phrases: Sequence[str]
-    fills: Fills | None
+    topics: Vectors
+    fills: Fills | None = None
 
 
-def name_groups(groups: Sequence[Sample]) -> list[str]:
-    """Each group, in turn, takes the first of its candidates that is still free."""
-    covers = [_cover(group.phrases[:_CONSULTED]) for group in groups]
+class _Candidate(NamedTuple):
+    term: Term
+    bonus: float
+    is_kind: bool = False
+
+
+class _Option(NamedTuple):
+    """A candidate, once it is judged."""
+
+    score: float
+    candidate: _Candidate
+    reach: Vectors
+    """How near it is to each of its group's phrases."""
+
+
+def name_groups(
+    groups: Sequence[Sample], language: str, encode: Encode, taken: Iterable[str] = ()
+) -> list[str]:
+    """`encode` gives a text's vector in the space of the samples' topics.
+
+    Candidates are runs of words that the phrases share, short phrases, and words for their blanks.
+    The best is near its group and no other, and has no word that few of the phrases have.
+    """
+    wordings = [Wording(group.phrases, lexicon(language)) for group in groups]
     everywhere: Counter[str] = Counter()
-    for cover in covers:
-        everywhere.update(cover)
-    names: list[str] = []
-    taken: set[str] = set()
-    for group, cover in zip(groups, covers, strict=True):
-        candidates = _candidates(group, _terms(cover, everywhere, len(groups)))
-        name = next(name for name in candidates if name.casefold() not in taken)
-        names.append(name)
-        taken.add(name.casefold())
-    return names
+    for wording in wordings:
+        everywhere.update(wording.cover)
+    others = max(1, len(groups) - 1)
+    leads = [
+        {key: share - (everywhere[key] - share) / others for key, share in wording.cover.items()}
+        for wording in wordings
+    ]
+    candidates = list(map(_candidates, groups, wordings, leads))
+    texts = [candidate.term.text for some in candidates for candidate in some]
+    centres = normalised(np.array([group.topics.mean(0) for group in groups]))
+    vectors: Iterator[Vectors] = iter(encode(texts) if texts else ())
+    rankings = []
+    for label, (group, some) in enumerate(zip(groups, candidates, strict=True)):
+        options = [
+            _judged(c, v, group, centres, label) for c, v in zip(some, vectors, strict=False)
+        ]
+        rankings.append(sorted((o for o in options if o.score > -1), key=lambda o: -o.score))
+    # Where two groups want one name, that which it suits better has it.
+    order = sorted(range(len(groups)), key=lambda n: -rankings[n][0].score if rankings[n] else 1)
+    choices = (_names(rankings[n], wordings[n], leads[n]) for n in order)
+    names = dict(zip(order, distinct(choices, taken), strict=True))
+    return [names[label] for label in range(len(groups))]
 
 
-def _candidates(group: Sample, terms: dict[str, float]) -> Iterator[str]:
-    kind = _kind(group)
-    clear = next((term for term, lead in terms.items() if lead >= _CLEAR_LEAD), None)
-    # "parties" is a better name than "party", which its phrases share.
-    if clear and not (kind and kind.startswith(clear[:-1])):
-        yield _short(_as_spelt(clear, group))
-    if kind:
-        yield kind
-    # A product's whole title makes a poor name.
-    if terms and len(group.phrases[0]) > _LONGEST * 3 // 4:
-        head = clear or kind or next(iter(terms))
-        for term in terms:
-            if _stems(head).isdisjoint(_stems(term)):
-                yield _short(f"{_as_spelt(head, group)}, {_as_spelt(term, group)}")
-    for phrase in group.phrases[:10]:
-        yield _short(f"{kind} like {phrase}" if kind else phrase)
-    number = 2
-    while True:
-        yield f"{_short(group.phrases[0])} {number}"
-        number += 1
+def distinct(choices: Iterable[Iterable[str]], taken: Iterable[str] = ()) -> Iterator[str]:
+    """From each run of names the first that is free, with a number if need be."""
+    used = set(map(_sameness, taken))
+    for names in choices:
+        name = next(name for name in _numbered(names) if _sameness(name) not in used)
+        used.add(_sameness(name))
+        yield name
 
 
-def _kind(group: Sample) -> str | None:
-    """The plural noun that the group's blanks agree on, if there is one."""
-    if group.fills is None or len(group.phrases) < 2:
-        return None
-    fills = group.fills[:_CONSULTED]
+def _numbered(names: Iterable[str]) -> Iterator[str]:
+    first = ""
+    for name in names:
+        first = first or name
+        yield name
+    yield from (f"{first} {number}" for number in count(2))
+
+
+def _sameness(name: str) -> tuple[str, ...]:
+    return tuple(map(stem, name.casefold().split()))
+
+
+def _candidates(group: Sample, wording: Wording, leads: dict[str, float]) -> list[_Candidate]:
+    def bonus(term: Term) -> float:
+        lacking = sum(max(0, 1 - 2.5 * wording.support(key)) for key in sorted(term.keys))
+        lead = max(leads[key] * bool(wording.support(key)) for key in term.keys)
+        wordy = max(0, term.length - 3) + (term.length > len(term.keys))
+        return 0.25 * lead - 0.14 * lacking - 0.03 * wordy
+
+    shared = {term: share for term, share in wording.shared().items() if len(term.text) <= LONGEST}
+    runs = sorted(shared, key=lambda t: -bonus(t) - 0.25 * shared[t] * len(t.keys) ** 0.7)
+    short = [
+        whole._replace(text=whole.text.rstrip(".!,;。"))
+        for whole in wording.wholes
+        if whole.keys and whole.length <= _MOST_WORDS and len(whole.text) <= LONGEST
+    ]
+    wholes = dict.fromkeys([*short[:2], *sorted(short, key=lambda term: -bonus(term))[:_WHOLES]])
+    found = [_Candidate(term, bonus(term) + 0.1 * shared[term]) for term in runs[:_RUNS]]
+    found += [_Candidate(term, bonus(term)) for term in wholes]
+    if _are_things(wording) and len(group.phrases) > 2 and group.fills is not None:
+        # Phrases that are all gloves are not "materials", whatever fills their blanks.
+        say_what = max(map(wording.support, wording.cover), default=0) > 0.6
+        for word, chance in _kinds(group.fills):
+            if say_what and stem(word) not in wording.cover:
+                continue
+            lead = leads.get(stem(word), 0)
+            term = Term(word, frozenset([stem(word)]), 1)
+            found.append(_Candidate(term, 0.35 * lead + 0.5 * chance, is_kind=True))
+    return found
+
+
+def _judged(
+    candidate: _Candidate, vector: Vectors, group: Sample, centres: Vectors, label: int
+) -> _Option:
+    """Its score is -1 if the group does not bear it out."""
+    nearness, reach = centres @ vector, (group.topics @ vector).clip(max=_SAYS_IT)
+    own, nearness[label] = float(nearness[label]), 0
+    rival = float(nearness.max())
+    if candidate.is_kind and own < max(_LEAST_KIND, rival):
+        return _Option(-1, candidate, reach)
+    # One sentence cannot speak for a broad group, though a few short terms can.
+    narrow = max(0, 0.45 - float(reach.mean())) * max(0, candidate.term.length - 2)
+    return _Option(round(own - 0.3 * rival + candidate.bonus - 0.5 * narrow, 4), candidate, reach)
+
+
+def _kinds(fills: Fills) -> list[tuple[str, float]]:
+    """The plural nouns that the group's blanks agree on, each with its mean chance."""
     words, places = np.unique(fills.words, return_inverse=True)
     chances = np.bincount(places.ravel(), fills.probabilities.ravel()) / len(fills.words)
-    for index in np.argsort(-chances, kind="stable"):
-        if chances[index] < _LEAST_CHANCE:
+    shares = np.bincount(places.ravel()) / len(fills.words)
+    likeliest = np.argsort(-chances, kind="stable")[:10]
+    found = ((str(words[n]).lower(), float(chances[n])) for n in likeliest if shares[n] >= 0.5)
+    return [
+        (word, chance)
+        for word, chance in found
+        if chance >= _LEAST_CHANCE and word.isalpha() and word not in _VAGUE
+        if word in _PLURALS or word[3:].endswith("s")
+    ][:_KINDS]
+
+
+def _are_things(wording: Wording) -> bool:
+    return median(whole.length for whole in wording.wholes) <= _THING_WORDS
+
+
+def _names(ranked: list[_Option], wording: Wording, leads: dict[str, float]) -> Iterator[str]:
+    """A group's names, best first. Things with no word or kind in common are listed."""
+    things = _are_things(wording) or fmean(len(whole.keys) for whole in wording.wholes) <= 1.5
+    for option in ranked:
+        term, _, is_kind = option.candidate
+        if is_kind:
+            yield term.text
+        elif not things or any(wording.support(k) and leads[k] >= _CLEAR_LEAD for k in term.keys):
+            yield _completed(option, ranked)
+    telling = [whole for whole in wording.wholes if whole.keys] or wording.wholes
+    for start in range(min(5, len(telling))):
+        yield _listing(telling[start : start + 10], leads)
+
+
+def _completed(first: _Option, options: Sequence[_Option]) -> str:
+    """With up to two more short terms, if the first stands for only a part of the group."""
+    (name, said, length), reach = first.candidate.term, first.reach
+    for _ in range(2 if length <= 3 else 0):
+        gains = {
+            (term, index): float((option.reach - reach).clip(0).mean()) + 0.1 * min(0, bonus)
+            for index, option in enumerate(options)
+            for term, bonus, _ in [option.candidate]
+            if term.length <= 3 and said.isdisjoint(term.keys)
+            if len(f"{name}, {term.text}") <= LONGEST
+        }
+        if not gains or max(gains.values()) < _LEAST_GAIN * reach.mean():
             break
-        word: str = words[index].lower()
-        if word.isalpha() and word not in _VAGUE and (word in _PLURALS or word[3:].endswith("s")):
-            return word
-    return None
+        term, index = max(gains, key=gains.__getitem__)
+        name, said = f"{name}, {term.text}", said | term.keys
+        reach = np.maximum(reach, options[index].reach)
+    return name
 
 
-def _cover(phrases: Sequence[str]) -> dict[str, float]:
-    """The share of the phrases that each run of one to three words occurs in."""
-    counts: Counter[str] = Counter()
-    for phrase in phrases:
-        words = _WORD.findall(phrase[:200].lower())
-        runs = (words[i : i + n] for n in (1, 2, 3) for i in range(len(words) - n + 1))
-        counts.update({" ".join(run) for run in runs if _can_edge(run[0]) and _can_edge(run[-1])})
-    return {term: count / len(phrases) for term, count in counts.items() if count > 2}
+def _listing(terms: Sequence[Term], leads: dict[str, float]) -> str:
+    """The first term, and up to two more that fit and say something else."""
+    texts, said = [shortened(terms[0].text)], terms[0].keys
+    for term in terms[1:]:
+        is_new = term.keys - said and not any(leads[key] > 0.1 for key in term.keys & said)
+        if len(texts) < 3 and is_new and len(", ".join([*texts, term.text])) <= LONGEST:
+            texts, said = [*texts, term.text], said | term.keys
+    return ", ".join(texts)
 
 
-def _can_edge(word: str) -> bool:
-    return len(word) > 1 and word not in _SMALL_WORDS and not word[0].isdigit()
-
-
-def _terms(cover: dict[str, float], everywhere: Counter[str], groups: int) -> dict[str, float]:
-    """Words that this group's phrases have and the others' lack, best first, with their lead."""
-    leads = {
-        term: share - (everywhere[term] - share) / max(1, groups - 1)
-        for term, share in cover.items()
-    }
-
-    def merit(term: str) -> tuple[float, str]:
-        words = term.split()
-        fullness = (1, 1.55, 1.6)[len(words) - 1] if _SMALL_WORDS.isdisjoint(words) else 1.5
-        return -leads[term] * fullness, term
-
-    return {term: leads[term] for term in sorted(leads, key=merit) if leads[term] >= _LEAST_LEAD}
-
-
-def _stems(term: str) -> set[str]:
-    return {word.removesuffix("s") for word in term.split()}
-
-
-def _as_spelt(term: str, group: Sample) -> str:
-    pattern = regex.compile(rf"\b{regex.escape(term, literal_spaces=True)}\b", regex.IGNORECASE)
-    matches = (pattern.search(phrase) for phrase in group.phrases[:_CONSULTED])
-    return next((match.group() for match in matches if match), term)
-
-
-def _short(name: str) -> str:
-    if len(name) <= _LONGEST:
+def shortened(name: str, longest: int = LONGEST) -> str:
+    if len(name) <= longest:
         return name
-    head = name[:_LONGEST]
-    return (head.rpartition(" ")[0] if " " in head[_LONGEST // 2 :] else head[:-1]) + "…"
+    head = name[:longest]
+    return (head.rpartition(" ")[0] if " " in head[longest // 2 :] else head[:-1]) + "…"

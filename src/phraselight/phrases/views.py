@@ -70,7 +70,7 @@ _PARTS = {
 }
 VIEWS = {name: View(name, parts) for name, parts in _PARTS.items()}
 
-_KIND_WEIGHT = 0.65
+_KIND_WEIGHT = 0.85
 _NAME_WORDS, _SENTENCE_WORDS = 2.3, 3.5
 """Between these mean lengths, kind fades out: on a query or a sentence it describes the grammar."""
 

@@ -1,4 +1,4 @@
-"""A page that shows groups as a map and a list, in one file that works offline."""
+"""A page on which groups are read and corrected, in one file that works offline."""
 
 from phraselight.phrases.report.page import write_report
 

@@ -1,83 +1,62 @@
-"""Putting the data, the scripts and the style into one HTML file."""
+"""Putting the data, the scripts, the style and the font into one HTML file."""
 
+import base64
+import hashlib
 import html
 import json
+import re
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-import numpy as np
-from numpy.typing import NDArray
-
 from phraselight.files.atomic import write_bytes
-from phraselight.phrases.report.layout import lay_out
+from phraselight.phrases.members import Member, Summary
+from phraselight.phrases.report.listing import group_facts, in_page_order, phrase_facts
 from phraselight.phrases.report.thumbnails import thumbnails
 
-_SCRIPTS = ("data.js", "labels.js", "map.js", "list.js")
+ASSETS = Path(__file__).with_name("assets")
+"""The app serves this folder too."""
+
+_STYLES = ("theme.css", "controls.css", "dialogs.css", "board.css", "members.css")
+# A module in a data URL has no folder, so it finds the others by their names in the import map.
+_RELATIVE_IMPORT = re.compile(r'(?<= from ")\./')
 
 
 def write_report(
-    path: Path,
-    *,
-    title: str,
-    phrases: Sequence[str],
-    labels: Sequence[int],
-    names: Sequence[str],
-    sizes: Sequence[int],
-    fits: Sequence[float],
-    vectors: NDArray[np.float32],
-    pictures: Sequence[Path | None] | None = None,
+    path: Path, title: str, members: Sequence[Member], groups: Sequence[Summary]
 ) -> None:
-    """Write the report on distinct `phrases`, each with a label, a fit from 0 to 1 and a vector.
-
-    A label is an index into `names` and `sizes`, and `sizes` counts rows.
-    """
-    from plotly.offline import get_plotlyjs
-
-    # The page lists phrases in this order, which owes nothing to that of the rows.
-    scores = np.nan_to_num(np.asarray(fits, dtype=np.float64)).round(3).tolist()
-    order = sorted(range(len(phrases)), key=lambda i: (labels[i], -scores[i], phrases[i]))
-    counts = np.bincount(np.asarray(labels, dtype=np.intp), minlength=len(names))
-    starts = np.cumsum(counts) - counts
-    ordered = np.array(order, dtype=np.intp)
-    members = [ordered[start : start + n] for start, n in zip(starts, counts, strict=True)]
-    layout = lay_out(vectors, members)
-
-    shown: dict[int, str] = {}
-    if pictures is not None:
-        # Each group's best first, so that every group has some when there is no room for all.
-        turns = np.argsort(np.arange(len(order)) - np.repeat(starts, counts), kind="stable")
-        shown = thumbnails([pictures[i] for i in order], turns.tolist())
-    data = {
-        "phrases": [phrases[i] for i in order],
-        "fits": [scores[i] for i in order],
-        "x": layout.points[ordered, 0].round(2).tolist(),
-        "y": layout.points[ordered, 1].round(2).tolist(),
-        "pictures": shown,
-        "groups": [
-            {
-                "name": name,
-                "rows": int(sizes[group]),
-                "start": int(starts[group]),
-                "count": int(counts[group]),
-                "x": round(layout.centres[group, 0], 2),
-                "y": round(layout.centres[group, 1], 2),
-                "radius": round(layout.radii[group], 2),
-            }
-            for group, name in enumerate(names)
-        ],
+    members = in_page_order(members)
+    listing = phrase_facts(members) | group_facts(members, groups)
+    if any(member.picture for member in members):
+        listing["pictures"] = thumbnails(members)
+    imports = {
+        script.name: _data_url("text/javascript", _RELATIVE_IMPORT.sub("", _read(script)).encode())
+        for script in sorted(ASSETS.glob("*.js"))
     }
-    page = Template(_asset("page.html")).substitute(
+    modules = json.dumps({"imports": imports})
+    font = _data_url("font/ttf", font_file("inter"))
+    face = f"@font-face {{ font-family: Inter; font-weight: 100 900; src: url({font}); }}"
+    page = Template(_read(ASSETS / "page.html")).substitute(
         title=html.escape(title),
-        style=_asset("page.css"),
         # With no "<" in it, no phrase can close the script element or open a comment.
-        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-        plotly=get_plotlyjs(),
-        script="\n".join(map(_asset, _SCRIPTS)),
+        data=json.dumps(listing, separators=(",", ":")).replace("<", "\\u003c"),
+        style="\n".join([*(_read(ASSETS / name) for name in _STYLES), face]),
+        modules=modules,
+        digest=f"sha256-{base64.b64encode(hashlib.sha256(modules.encode()).digest()).decode()}",
     )
     write_bytes(path, page.encode(errors="replace"))
 
 
-def _asset(name: str) -> str:
-    return files(__package__).joinpath("assets", name).read_text(encoding="utf-8")
+def font_file(family: str, *, italic: bool = False) -> bytes:
+    """A font of one of the font packages."""
+    fonts = (files(f"fontpkg_{family}") / "files").iterdir()
+    return max(fonts, key=lambda font: ("Italic" in font.name) == italic).read_bytes()
+
+
+def _read(asset: Path) -> str:
+    return asset.read_text(encoding="utf-8")
+
+
+def _data_url(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"

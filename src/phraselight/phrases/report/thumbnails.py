@@ -1,21 +1,28 @@
 """Small copies of the phrases' pictures, to be held in the page."""
 
 import base64
+from collections import Counter
 from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 
 from phraselight.errors import InputError, warn
 from phraselight.files.images import open_picture
+from phraselight.phrases.members import Member
 from phraselight.progress import Task
 
 MAX_THUMBNAILS = 2_000
 _SIDE = 112
 
 
-def thumbnails(pictures: Sequence[Path | None], order: Sequence[int]) -> dict[int, str]:
-    """A data URL by index, for the first indices in `order` that have a picture."""
-    chosen = [(i, path) for i in order if (path := pictures[i]) is not None][:MAX_THUMBNAILS]
+def thumbnails(members: Sequence[Member]) -> dict[int, str]:
+    """A data URL by index. If there is no room for all, every group gets some: its surest."""
+    counts, turns = Counter[int](), []
+    for index, member in sorted(enumerate(members), key=lambda pair: -pair[1].fit):
+        if member.picture is not None:
+            counts[member.group] += 1
+            turns.append((counts[member.group], index, member.picture))
+    chosen = [turn[1:] for turn in sorted(turns)[:MAX_THUMBNAILS]]
     task = Task("Making thumbnails", len(chosen))
     made, problems = {}, []
     for index, path in chosen:

@@ -1,183 +1,148 @@
-// The dots, drawn by Plotly. A view is a centre, and a scale in pixels between two phrases.
-const map = (() => {
-  const plot = document.getElementById("map");
-  const tip = document.getElementById("tip");
-  const SVG_DOTS = 2500;
-  const SVG_DISCS = 200;
-  const SHADES = [0.35, 0.6, 0.92];
-  const many = data.phrases.length > SVG_DOTS;
-  const webgl = many && document.createElement("canvas").getContext("webgl") !== null;
-  const filled = data.groups.filter((group) => group.count);
-  const state = { view: frame(filled), lit: null, chosen: null, dot: 0 };
-  const api = { onPick: () => {}, light, zoomTo, choose };
-  let traces = [];
+// The map: a disc of dots for each group, like beside like, with its name beneath.
+import { button } from "./controls.js";
+import { clamp, counted, fill, h, own } from "./dom.js";
+import { examplesOf } from "./listing.js";
 
-  function frame(groups) {
-    if (!groups.length) return { x: 0, y: 0, scale: 1 };
-    const span = (axis) => [
-      groups.reduce((low, group) => Math.min(low, group[axis] - group.radius), Infinity),
-      groups.reduce((high, group) => Math.max(high, group[axis] + group.radius), -Infinity),
-    ];
-    const [[x0, x1], [y0, y1]] = [span("x"), span("y")];
-    const fit = Math.min(plot.clientWidth / (x1 - x0), plot.clientHeight / (y1 - y0));
-    return { x: (x0 + x1) / 2, y: (y0 + y1) / 2, scale: Math.min(Math.max(0.88 * fit, 0.01), 130) };
+const SIDE = 400;
+const MOST_DOTS = 500;
+const PAGE = 60;
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+
+/** How many phrases a dot stands for: 1, 2, 5, 10, 20 and so on. */
+export function phrasesPerDot(groups) {
+  const least = largest(groups) / MOST_DOTS;
+  const power = 10 ** Math.max(0, Math.floor(Math.log10(least)));
+  return [1, 2, 5, 10].map((step) => step * power).find((step) => step >= least);
+}
+
+const largest = (groups) => groups.reduce((top, group) => Math.max(top, group.members.length), 1);
+
+export function mapOf({ listing, groups }, open) {
+  const each = phrasesPerDot(groups);
+  const gap = Math.min(38, (SIDE / 2 - 4) / (Math.sqrt(largest(groups) / each) + 1));
+  const order = byLikeness(listing, groups);
+  const grid = h(".map", { onkeydown, "--tile": groups.length > 12 ? "158px" : "210px" });
+  const more = button("Show more groups", () => extend().focus());
+  more.classList.add("more");
+
+  function extend() {
+    const tiles = order.slice(grid.children.length, grid.children.length + PAGE).map(tile);
+    if (!grid.children.length) tiles[0].tabIndex = 0;
+    grid.append(...tiles);
+    more.hidden = grid.children.length === order.length;
+    return tiles[0];
   }
 
-  function ranges({ x, y, scale }) {
-    const [across, up] = [plot.clientWidth / scale / 2, plot.clientHeight / scale / 2];
-    return [[x - across, x + across], [y - up, y + up]];
-  }
-
-  function dotSize() {
-    // In steps, so that a small turn of the wheel does not redraw every dot.
-    const size = 1.3 ** Math.round(Math.log(state.view.scale * 0.75) / Math.log(1.3));
-    return Math.min(Math.max(size, 2.2), 13);
-  }
-
-  // SVG is slow with many dots, so without WebGL it gets an even sample of those in view.
-  function drawable(indices, most) {
-    if (webgl || !many) return indices;
-    const [[x0, x1], [y0, y1]] = ranges(state.view);
-    const inside = indices.filter(
-      (i) => data.x[i] > x0 && data.x[i] < x1 && data.y[i] > y0 && data.y[i] < y1,
-    );
-    const step = Math.ceil(inside.length / most);
-    return inside.filter((_, place) => place % step === 0);
-  }
-
-  // A trace for each colour and shade draws far faster than a colour for each dot.
-  function dots(indices, shadeOf, size) {
-    const runs = new Map();
-    for (const index of indices) {
-      const [color, opacity] = [groupOf[index].colour, shadeOf(index)];
-      const key = color + opacity;
-      if (!runs.has(key)) runs.set(key, { marker: { color, opacity, size }, indices: [] });
-      runs.get(key).indices.push(index);
-    }
-    return Array.from(runs.values(), ({ marker, indices }) => ({
-      type: webgl ? "scattergl" : "scatter",
-      mode: "markers",
-      hoverinfo: "none",
-      marker,
-      x: Float32Array.from(indices, (index) => data.x[index]),
-      y: Float32Array.from(indices, (index) => data.y[index]),
-      customdata: indices,
-    }));
-  }
-
-  function rebuild() {
-    state.dot = dotSize();
-    const all = Array.from(data.phrases.keys());
-    const byFit = (index) => SHADES[Math.min(2, Math.max(0, Math.floor(data.fits[index] * 3)))];
-    if (!state.lit) {
-      traces = dots(drawable(all, SVG_DOTS), byFit, state.dot);
-      return;
-    }
-    const size = state.lit.length < 500 ? Math.max(state.dot, 7) : state.dot;
-    traces = [
-      ...dots(drawable(all, SVG_DOTS / 2), () => 0.1, state.dot),
-      ...dots(drawable(state.lit, SVG_DOTS), () => 1, size),
-    ];
-  }
-
-  const discs = filled.slice(0, SVG_DISCS).map(({ x, y, radius, colour }) => ({
-    type: "circle",
-    layer: "below",
-    x0: x - radius,
-    x1: x + radius,
-    y0: y - radius,
-    y1: y + radius,
-    fillcolor: colour,
-    opacity: 0.1,
-    line: { width: 0 },
-  }));
-
-  function draw() {
-    const [across, up] = ranges(state.view);
-    const layout = {
-      width: plot.clientWidth,
-      height: plot.clientHeight,
-      margin: { l: 0, r: 0, t: 0, b: 0 },
-      xaxis: { visible: false, range: across },
-      yaxis: { visible: false, range: up },
-      shapes: discs,
-      dragmode: "pan",
-      hovermode: "closest",
-      showlegend: false,
-      paper_bgcolor: "rgba(0,0,0,0)",
-      plot_bgcolor: "rgba(0,0,0,0)",
+  function tile(group) {
+    const examples = examplesOf(listing, group, 4);
+    const pictures = examples.map((phrase) => listing.pictures?.[phrase]).filter(Boolean);
+    const sample = h("span.quiet.small.clipped");
+    const showExamples = () =>
+      fill(
+        sample,
+        examples.flatMap((phrase, index) => [index && ", ", own(listing.phrases[phrase])]),
+      );
+    const dots = dotsOf(listing, group, each, gap);
+    const canvas = drawn(dots, group.color, gap);
+    canvas.onpointerleave = showExamples;
+    canvas.onpointermove = ({ offsetX, offsetY }) => {
+      const [x, y] = [offsetX, offsetY].map((offset) => (offset * SIDE) / canvas.clientWidth);
+      const near = dots.find((dot) => Math.hypot(dot.x - x, dot.y - y) < gap);
+      if (near) fill(sample, own(listing.phrases[near.phrase]));
     };
-    tip.hidden = true;
-    labels.show(state);
-    const config = { scrollZoom: true, displayModeBar: false, doubleClick: false, showTips: false };
-    return Plotly.react(plot, traces, layout, config);
-  }
-
-  function isStale() {
-    return dotSize() !== state.dot || (many && !webgl);
-  }
-
-  function go(view) {
-    state.view = view;
-    if (isStale()) rebuild();
-    draw();
-  }
-
-  function follow(change) {
-    const [x0, x1, y0, y1] = ["xaxis", "yaxis"].flatMap((axis) =>
-      [0, 1].map((end) => change[`${axis}.range[${end}]`]),
+    showExamples();
+    return h(
+      "button.tile",
+      {
+        type: "button",
+        tabIndex: -1,
+        title: group.name,
+        onclick: () => open({ group: group.name }),
+      },
+      canvas,
+      h("span.name.clipped", null, own(group.name)),
+      h("span.small.number", null, counted(group.members.length, "phrase")),
+      sample,
+      pictures.length &&
+        h(
+          "span.row",
+          null,
+          pictures.map((src) => h("img", { src, alt: "" })),
+        ),
     );
-    if ([x0, x1, y0, y1].includes(undefined)) return;
-    state.view = { x: (x0 + x1) / 2, y: (y0 + y1) / 2, scale: plot.clientWidth / (x1 - x0) };
-    tip.hidden = true;
-    labels.show(state);
   }
 
-  function light(indices) {
-    Object.assign(state, { lit: indices, chosen: null });
-    rebuild();
-    draw();
+  function onkeydown(event) {
+    const tiles = [...grid.children];
+    const across = getComputedStyle(grid).gridTemplateColumns.split(" ").length;
+    const step = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: across, ArrowUp: -across }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    tiles[clamp(tiles.indexOf(event.target) + step, 0, tiles.length - 1)].focus();
   }
 
-  function zoomTo(groups) {
-    go(frame(groups.some((group) => group.count) ? groups.filter((group) => group.count) : filled));
-  }
+  extend();
+  return [grid, more];
+}
 
-  function choose(index) {
-    state.chosen = index;
-    go({ x: data.x[index], y: data.y[index], scale: Math.max(state.view.scale, 90) });
-  }
-
-  function showTip({ points: [{ customdata: index }], event }) {
-    const fit = `${shortened(groupOf[index].name, 60)} · fit ${data.fits[index].toFixed(2)}`;
-    const phrase = element("div", "name", shortened(data.phrases[index], 200));
-    tip.replaceChildren(...thumbnail(index), phrase, element("div", "fit", fit));
-    tip.hidden = false;
-    const box = plot.getBoundingClientRect();
-    const beside = (at, size, room) => Math.max(0, at + size + 20 < room ? at + 14 : at - size - 14);
-    tip.style.left = `${beside(event.clientX - box.left, tip.offsetWidth, box.width)}px`;
-    tip.style.top = `${beside(event.clientY - box.top, tip.offsetHeight, box.height)}px`;
-  }
-
-  rebuild();
-  draw().then(() => {
-    plot.on("plotly_relayouting", follow);
-    plot.on("plotly_relayout", (change) => {
-      follow(change);
-      if (isStale()) go(state.view);
-    });
-    plot.on("plotly_hover", showTip);
-    plot.on("plotly_unhover", () => (tip.hidden = true));
-    plot.on("plotly_click", ({ points: [{ customdata: index }] }) => {
-      state.chosen = index;
-      labels.show(state);
-      api.onPick(index);
-    });
+/** From the largest group, each step goes to the one that its members would most often choose next. */
+function byLikeness({ labels, seconds }, groups) {
+  const ties = groups.map(() => new Map());
+  const tie = (from, to) =>
+    ties[from].set(to, (ties[from].get(to) ?? 0) + 1 / groups[to].members.length);
+  labels.forEach((label, phrase) => {
+    if (!groups[seconds[phrase]]?.members.length) return;
+    tie(label, seconds[phrase]);
+    tie(seconds[phrase], label);
   });
-  const zoomBy = (factor) => go({ ...state.view, scale: state.view.scale * factor });
-  document.getElementById("zoom-in").onclick = () => zoomBy(1.8);
-  document.getElementById("zoom-out").onclick = () => zoomBy(1 / 1.8);
-  document.getElementById("zoom-all").onclick = () => zoomTo(filled);
-  addEventListener("resize", () => go(state.view));
-  return api;
-})();
+  const left = new Set([...groups.keys()].sort((a, b) => groups[b].size - groups[a].size));
+  const order = [];
+  for (let last = null; left.size; left.delete(last)) {
+    const near = [...(ties[last] ?? [])]
+      .filter(([label]) => left.has(label))
+      .sort((a, b) => b[1] - a[1]);
+    last = near[0]?.[0] ?? left.values().next().value;
+    order.push(groups[last]);
+  }
+  return order;
+}
+
+/** As the seeds of a sunflower, with the surest phrase in the middle. */
+function dotsOf({ fits, doubtful }, group, each, gap) {
+  const phrases = group.members
+    .toSorted((a, b) => fits[b] - fits[a])
+    .filter((_, rank) => rank % each === 0);
+  const [xs, ys] = [Math.cos, Math.sin].map((wave) => {
+    const places = phrases.map(
+      (_, rank) => gap * Math.sqrt(rank + 0.5) * wave(rank * GOLDEN_ANGLE),
+    );
+    const middle = (Math.min(...places) + Math.max(...places)) / 2;
+    return places.map((place) => SIDE / 2 + place - middle);
+  });
+  return phrases.map((phrase, rank) => ({
+    phrase,
+    x: xs[rank],
+    y: ys[rank],
+    isDoubtful: fits[phrase] < doubtful,
+  }));
+}
+
+function drawn(dots, color, gap) {
+  const canvas = h("canvas", { width: SIDE, height: SIDE, "aria-hidden": true });
+  const pen = Object.assign(canvas.getContext("2d"), {
+    fillStyle: color,
+    strokeStyle: color,
+    lineWidth: gap / 5,
+  });
+  const circle = (x, y, radius) => (pen.beginPath(), pen.arc(x, y, radius, 0, 2 * Math.PI));
+  pen.globalAlpha = 0.1;
+  circle(SIDE / 2, SIDE / 2, gap * (Math.sqrt(dots.length) + 1));
+  pen.fill();
+  pen.globalAlpha = 1;
+  for (const { x, y, isDoubtful } of dots) {
+    circle(x, y, gap * (isDoubtful ? 0.54 : 0.64));
+    if (isDoubtful) pen.stroke();
+    else pen.fill();
+  }
+  return canvas;
+}

@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+from hypothesis import given, strategies as st
+from scipy.cluster.hierarchy import complete, fcluster
+from scipy.spatial.distance import pdist
+
+from phraselight import group
+from phraselight.errors import UsageError
+from phraselight.phrases import duplicates
+from phraselight.phrases.describing import normalised
+from tests.phrases.lists import named, parts
+
+SAME = [
+    ["Panasonic KX-TG6700 phone", "panasonic phone KXTG6700"],
+    ["Panasonic KX-TS3282 phone"],
+    ["wireless keyboard", "wirless keybord", "Keyboard, wireless"],
+    ["AB-1234", "ab 1234"],
+    ["AB-4321"],
+    ["?"],
+]
+PHRASES = [phrase for same in SAME for phrase in same]
+
+
+def test_typos_and_part_numbers_find_their_twins_and_no_more():
+    found = group(PHRASES, by="spelling", threshold=0.6)
+    assert parts(found, PHRASES) == set(map(frozenset, SAME))
+    assert set(found.names) <= set(PHRASES)
+    later = found.assign(["wireless keybaord", "garden hose"], other=True)
+    assert named(later) == [found.names[0], "other"]
+
+
+def test_with_other_only_duplicates_have_groups():
+    found = group(PHRASES, by="spelling", threshold=0.6, other=True)
+    assert found.sizes == (3, 2, 2, 3)
+
+
+def test_the_default_views_find_paraphrases():
+    phrases = ["it costs too much", "it is too expensive", "the parcel was late"]
+    assert group(phrases, threshold=0.6).labels == (0, 0, 1)
+
+
+@given(st.integers(0, 1000), st.floats(0.2, 0.95))
+def test_groups_are_those_of_complete_linkage(seed, threshold):
+    points = normalised(np.random.default_rng(seed).normal(size=(30, 3))).astype(np.float32)
+    wanted = fcluster(complete(pdist(points, "cosine")), 1 - threshold, "distance")
+    found = duplicates.link(points, threshold)
+    assert (
+        len(set(zip(wanted, found.labels, strict=True)))
+        == len(set(wanted))
+        == len(set(found.labels))
+    )
+    assert found.margins.min() >= threshold - 1e-4
+
+
+@given(
+    st.lists(st.text("abc1 ", min_size=1, max_size=9), min_size=1, max_size=25), st.floats(0.1, 1)
+)
+def test_skipping_common_ngrams_loses_no_pair(phrases, threshold):
+    rows = duplicates.spelling_rows(phrases)
+    likeness = np.triu((rows @ rows.T).toarray(), 1)
+    found = set(zip(*duplicates._pairs(rows, threshold)[:2], strict=True))
+    assert set(zip(*np.nonzero(likeness >= threshold + 1e-5), strict=True)) <= found
+    assert all(likeness[pair] >= threshold - 1e-5 for pair in found)
+
+
+def test_too_many_pairs_are_refused(monkeypatch):
+    monkeypatch.setattr(duplicates, "_MOST_PAIRS", 2)
+    with pytest.raises(UsageError, match="Raise the threshold"):
+        group(PHRASES, by="spelling", threshold=0.1)

@@ -1,0 +1,90 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, strategies as st
+
+from phraselight import embed, group
+from phraselight.phrases.encoders.encoder import WORD, Fills
+from phraselight.phrases.naming import Sample, name_groups
+from phraselight.phrases.strays import non_answers
+
+THINGS = (Path(__file__).parents[2] / "examples" / "things.txt").read_text().split()
+
+
+def encode(texts):
+    return embed(texts, by="spelling")
+
+
+def names(*groups, language="en", words=None):
+    samples = []
+    for phrases in (listed.split("|") for listed in groups):
+        chances = np.full((len(phrases), 1), 0.9, np.float32)
+        fills = words and Fills(np.full(chances.shape, words, WORD), chances)
+        samples.append(Sample(phrases, encode(phrases), fills))
+    return name_groups(samples, language, encode)
+
+
+def test_things_are_named_by_their_kind():
+    found = group(THINGS, k=3)
+    assert [found.names[label] for label in found.labels] == ["fruits", "cities", "tools"] * 10
+
+
+def test_a_guessed_kind_that_the_members_do_not_bear_out_is_dropped():
+    assert names("Peru|Chad|Fiji|Laos", words="awards") == ["Peru, Chad, Fiji"]
+
+
+def test_a_name_is_the_whole_run_that_the_phrases_share_as_they_spell_it():
+    machines = "|".join(f"{make} Washing Machine 8kg" for make in ("Bosch", "Miele", "Beko", "AEG"))
+    hotels = "New York hotels|flats in New York|New York weather|visit New York"
+    assert names(machines, hotels) == ["Washing Machine", "New York"]
+
+
+def test_a_word_that_every_group_has_names_none():
+    assert (
+        names("red gloves|red hat gloves|gloves red", "ski gloves|gloves for ski|gloves ski")[0]
+        != "gloves"
+    )
+
+
+@pytest.mark.parametrize(
+    ("language", "phrases", "word"),
+    [
+        ("fr", "sac pour chien|lit pour chat|cage pour oiseau", "pour"),
+        ("sv", "säng för hund|bur för fågel|mat för katt", "för"),
+        ("ja", "犬の服|猫の餌|鳥の籠", "の"),
+        ("en", "not cheap|not open|not clean", "not"),
+    ],
+)
+def test_a_function_word_is_never_a_name(language, phrases, word):
+    (name,) = names(phrases, language=language)
+    assert word not in name.split(", ")
+
+
+@given(
+    st.lists(
+        st.lists(st.sampled_from(["a", "A", "a 2", "!", "bus", "long " * 20]), min_size=1),
+        min_size=1,
+    )
+)
+def test_names_are_short_distinct_and_never_blank(groups):
+    found = names(*map("|".join, groups))
+    assert len({name.casefold() for name in found}) == len(groups)
+    assert all(name.strip() and len(name) <= 44 for name in found)
+
+
+@pytest.mark.parametrize(
+    ("language", "empty", "answers"),
+    [
+        (
+            "en",
+            "N.A.|Don’t know!|not sure, sorry|nothing at all|--|x",
+            "no parking|time|5|👍|not sure it is safe",
+        ),
+        ("de", "k. A.|Weiß ich nicht|n/a", "nicht sicher genug|keine Parkplätze"),
+        ("ja", "特になし。|なし", "駐車場がない"),
+    ],
+)
+def test_non_answers_are_told_from_short_answers(language, empty, answers):
+    assert non_answers(empty.split("|"), language).all()
+    assert not non_answers(answers.split("|"), language).any()
