@@ -58,6 +58,12 @@ def test_a_cut_off_file_is_refused(words, refused, form):
     assert "is cut off" in refused(form[0], "-o", "out.srt", *WORDS)
 
 
+@pytest.mark.parametrize("form", [("a.flv", "-ar", 44100), ("a.mkv", "-output_ts_offset", 30)])
+def test_a_whole_file_that_cannot_be_sought_or_starts_late_is_captioned(draw, form):
+    draw(film(*form), "out.mp4")
+    assert not near(pixels("out.mp4", 1.5), GROUND).all()
+
+
 def test_a_browsers_recording_needs_no_stated_length(draw, clip):
     Path("live.mkv").write_bytes(
         ffmpeg("-i", clip, "-c", "copy", "-live", 1, "-f", "matroska", "-")

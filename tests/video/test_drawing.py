@@ -59,6 +59,13 @@ def test_each_frame_of_a_varying_rate_keeps_its_time(draw, either_ffmpeg):
     assert after == before
 
 
+def test_captions_move_on_while_a_screen_recording_stands_still(draw, either_ffmpeg):
+    film("in.mp4", "-vf", "select=not(between(t\\,0.5\\,2.5))", "-fps_mode", "vfr", seconds=3)
+    assert "30 a second" in draw("in.mp4", "out.mp4").err
+    shown = [frame.to_ndarray(format="rgb24") for frame in frames("out.mp4")]
+    assert [near(shown[n], GROUND).all() for n in (20, 45, 75)] == [True, False, True]
+
+
 @pytest.mark.parametrize(
     "options", [tagged("bt709"), tagged("bt709", "pc"), tagged("bt470", "tv", "bt470bg")]
 )

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatch
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory, gettempdir
 from typing import IO, NamedTuple
 
@@ -16,7 +17,7 @@ from phraselight.errors import InputError, warn
 from phraselight.files.atomic import naming_faults, write_bytes, writing
 from phraselight.files.replacing import VIDEO_MAKER
 from phraselight.video import ffmpeg
-from phraselight.video.media import Media, Picture, address, clock
+from phraselight.video.media import Media, Picture, address, clock, frame_lengths
 from phraselight.video.seconds import Progress
 from phraselight.video.settings import H264, VP9
 
@@ -60,6 +61,7 @@ CONTAINERS = {
 CLIP = 5.0
 """The seconds of a preview."""
 
+_LONGEST_FRAME = 0.45
 _NOT_IN_BROWSERS = ("ac3", "eac3", "alac")
 _TO_SDR = (
     "zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709,tonemap=mobius:0.8:desat=0,"
@@ -81,9 +83,11 @@ class Canvas:
         container = CONTAINERS[self._output.suffix.lower()]
         # 4:2:0, which is all that phones play, needs even sides.
         filters = ["pad=ceil(iw/2)*2:ceil(ih/2)*2", "format=yuv420p|yuvj420p"]
-        arguments = [*self._captioned(start, filters), *container.picture, *container.options]
+        rate = self._steady_rate() if start is None else None
+        arguments = [*self._captioned(start, filters, rate), *container.picture, *container.options]
         # Each frame keeps its own time, as a phone's frame rate varies.
-        arguments += ["-fps_mode", "passthrough", "-enc_time_base:v", str(self.picture.time_base)]
+        arguments += ["-fps_mode", "passthrough", "-enc_time_base:v"]
+        arguments += [f"1/{rate}" if rate else str(self.picture.time_base)]
         # A copy could not start at a preview's exact time.
         arguments += self._sound(container, copies=start is None)
         arguments += ["-t", str(CLIP), "-map_chapters", "-1"] * (start is not None)
@@ -122,11 +126,29 @@ class Canvas:
             with ffmpeg.running(self._program, arguments, self._media, Path(folder)) as stream:
                 yield stream
 
-    def _captioned(self, start: float | None, then: Sequence[str]) -> list[str]:
+    def _steady_rate(self) -> int | None:
+        """A screen recording has no frames while nothing moves, so captions would stand still."""
+        lengths, path = frame_lengths(self._media, self.picture), self._media.path
+        if not lengths or max(lengths) < _LONGEST_FRAME:
+            return None
+        if max(lengths) < 2 * min(lengths):
+            warn(
+                f"{path} has too few frames for captions to keep time. Export it with 24 a second."
+            )
+            return None
+        rate = 60 if median(lengths) < 1 / 45 else 30
+        log.info("%s has stretches with no frames, so it gets %d a second throughout.", path, rate)
+        return rate
+
+    def _captioned(
+        self, start: float | None, then: Sequence[str], rate: int | None = None
+    ) -> list[str]:
         picture = self.picture
         # With the size that it is shown at, libass makes up for pixels that are not square.
         drawn = "ass=captions.ass:original_size={}x{}".format(*picture.frame)
-        filters = ",".join([*["yadif"] * picture.is_interlaced, drawn, *then])
+        filters = ",".join(
+            [*["yadif"] * picture.is_interlaced, *[f"fps={rate}"] * bool(rate), drawn, *then]
+        )
         whole = [*ffmpeg.reading(self._media), "-map", f"0:{picture.index}", "-vf", filters]
         if start is None:
             return whole

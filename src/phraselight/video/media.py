@@ -1,7 +1,9 @@
 """What a recording holds, and whether it is whole."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -75,11 +77,11 @@ def probe(path: Path) -> Media:
         cure = "Download it first." if ":/" in path.as_posix()[2:] else "Check the name."
         raise InputError(f"there is no file {path}. {cure}")
     try:
-        with av.open(address(path), container_options=LOCAL_ONLY, metadata_errors="ignore") as file:
+        with _open(path) as file:
             duration = file.duration / av.time_base if file.duration else None
             media = Media(path, duration, _picture(file), _sounds(file))
             if duration and file.format.name.startswith(_STATE_THEIR_LENGTH):
-                _check_whole(file, path, duration)
+                _check_whole(path, duration)
     except PermissionError as error:
         raise InputError(f"cannot read {path}: {error.strerror}.") from error
     except av.FFmpegError as error:
@@ -89,9 +91,25 @@ def probe(path: Path) -> Media:
     return media
 
 
+def frame_lengths(media: Media, picture: Picture) -> list[float]:
+    """The seconds from each frame to the next. Nothing is decoded for this."""
+    import av
+
+    times: set[int] = set()
+    with suppress(av.FFmpegError), _open(media.path) as file:
+        times.update(p.pts for p in file.demux(file.streams[picture.index]) if p.pts is not None)
+    return [float((after - time) * picture.time_base) for time, after in pairwise(sorted(times))]
+
+
 def clock(seconds: float) -> str:
     minutes, tenths = divmod(round(10 * seconds), 600)
     return f"{minutes}:{tenths / 10:04.1f}".removesuffix(".0")
+
+
+def _open(path: Path) -> Any:
+    import av
+
+    return av.open(address(path), container_options=LOCAL_ONLY, metadata_errors="ignore")
 
 
 def _unreadable(path: Path) -> str:
@@ -116,7 +134,7 @@ def _picture(file: Any) -> Picture | None:
     if not moving:
         return None
     stream = moving[0]
-    if (first := next(file.decode(stream), None)) is None:
+    if (first := _first_frame(file, stream)) is None:
         return None
     size = round(first.width * (stream.sample_aspect_ratio or 1)), first.height
     return Picture(
@@ -129,6 +147,17 @@ def _picture(file: Any) -> Picture | None:
     )
 
 
+def _first_frame(file: Any, stream: Any) -> Any:
+    import av
+
+    for packet in file.demux(stream):
+        # A recording of a broadcast starts with packets that refer to frames before it.
+        with suppress(av.FFmpegError):
+            if found := packet.decode():
+                return found[0]
+    return None
+
+
 def _sounds(file: Any) -> tuple[Sound, ...]:
     from av.stream import Disposition
 
@@ -138,10 +167,10 @@ def _sounds(file: Any) -> tuple[Sound, ...]:
     return tuple(Sound(s.index, s.codec_context.codec.canonical_name) for s in known)
 
 
-def _check_whole(file: Any, path: Path, duration: float) -> None:
+def _check_whole(path: Path, duration: float) -> None:
     """ffmpeg takes a cut-off file's end for the end. The last seconds alone clear most files."""
     for start in (max(0.0, duration - 5), 0.0):
-        if (reached := _reached(file, start)) >= duration - _SLACK:
+        if (reached := _reached(path, start)) >= duration - _SLACK:
             return
     raise InputError(
         f"{path} is cut off: it ends at {clock(reached)} of {clock(duration)}. Copy or export it "
@@ -149,16 +178,15 @@ def _check_whole(file: Any, path: Path, duration: float) -> None:
     )
 
 
-def _reached(file: Any, start: float) -> float:
+def _reached(path: Path, start: float) -> float:
     import av
 
     reached = 0.0
-    try:
-        file.seek(int(start * av.time_base))
+    with suppress(av.FFmpegError), _open(path) as file:
+        if start:
+            file.seek(int(start * av.time_base))
         for packet in file.demux():
             if packet.pts is not None:
                 end = (packet.pts + (packet.duration or 0)) * packet.time_base
                 reached = max(reached, float(end))
-    except av.FFmpegError:
-        pass
     return reached
