@@ -1,3 +1,4 @@
+import os
 from unittest.mock import Mock
 
 import numpy as np
@@ -53,12 +54,54 @@ def test_a_job_that_ray_stops_is_explained(monkeypatch):
         next(run_on_ray(None, [["oak"]], None, "cpu"))
 
 
+@pytest.mark.filterwarnings("ignore:Ray gives each worker")
+@pytest.mark.parametrize(
+    ("given", "passed", "gpus"),
+    [(None, None, 1), ("mps", "mps", 1), ("cuda:1", "cuda", 1), ("cpu", "cpu", 0)],
+)
+def test_a_clusters_gpu_is_not_taken_for_cuda(given, passed, gpus, monkeypatch):
+    dataset = Mock()
+    dataset.map_batches().iter_rows.return_value = []
+    monkeypatch.setattr(ray, "is_initialized", lambda: True)
+    monkeypatch.setattr(ray, "nodes", lambda: [{"Alive": True, "Resources": {"CPU": 8, "GPU": 1}}])
+    monkeypatch.setattr(ray.data, "from_items", lambda *_, **__: dataset)
+    list(run_on_ray(None, [["oak"]], None, given))
+    asked = dataset.map_batches.call_args.kwargs
+    assert (asked["fn_constructor_args"][1], asked["num_gpus"]) == (passed, gpus)
+
+
+def test_a_client_address_without_the_client_says_what_to_install(monkeypatch):
+    monkeypatch.setattr("phraselight.runtime.on_ray.find_spec", lambda _: None)
+    monkeypatch.setattr(ray, "init", None)
+    with pytest.raises(PhraselightError, match=r"ray\[client\]"):
+        next(run_on_ray(None, [["oak"]], "ray://127.0.0.1:10001", None))
+
+
+def dying(marker, times):
+    """A model whose process ends, the first few times that it is called."""
+
+    def work(chunk):
+        with marker.open("a") as file:
+            file.write(".")
+        if len(marker.read_text()) <= times:
+            os._exit(1)
+        return chunk
+
+    return lambda _: work
+
+
 def test_a_local_instance_gives_the_plain_runs_vectors(tiny, monkeypatch, tmp_path):
     phrases = ["the sea", "bread", "a lamp", "bread", "", "my garden"]
     options = {"by": f"clip-image={tiny('clip')}", "generator": tiny("generator"), "steps": 2}
     plain = embed(phrases, **options)
     monkeypatch.setenv("PHRASELIGHT_CACHE", str(tmp_path))
     with _connected("local"):
+        on_ray = embed(phrases, by="auto", ray=True)
+        np.testing.assert_array_equal(on_ray, embed(phrases, by="auto"))
+        assert list(run_on_ray(dying(tmp_path / "once", 1), ["oak"], None, "cpu")) == ["oak"]
+        monkeypatch.setattr("phraselight.runtime.on_ray._RETRIES", 1)
+        with pytest.raises(PhraselightError, match="Ray stopped the job"):
+            list(run_on_ray(dying(tmp_path / "often", 3), ["oak"], None, "cpu"))
         np.testing.assert_allclose(embed(phrases, ray=True, **options), plain, atol=2e-3)
         with pytest.raises(ModelError, match="damaged, cut short or of another kind"):
             embed(phrases, by=f"topic={tmp_path}", ray=True)

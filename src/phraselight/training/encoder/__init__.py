@@ -1,0 +1,1 @@
+"""Rebuilds the bundled phrase encoders, and the vocabulary of the multilingual models."""
