@@ -92,3 +92,28 @@ def real_views():
     except ModelError as error:
         pytest.skip(f"needs the default models: {error}")
     return DEFAULT
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """Without Chromium, the tests of pages fail: they are never skipped."""
+    from phraselight.benchmarks.browser import chromium
+
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def page(browser):
+    """A script's error, a breach of the page's policy or a request elsewhere fails the test."""
+    context = browser.new_context(viewport={"width": 1200, "height": 800}, reduced_motion="reduce")
+    context.set_default_timeout(30_000)
+    tab, faults = context.new_page(), []
+    local = ("http://127.0.0.1:", "file:", "data:", "blob:")
+    tab.on("pageerror", lambda error: faults.append(error.stack))
+    tab.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+    tab.on("request", lambda sent: sent.url.startswith(local) or faults.append(sent.url))
+    tab.on("dialog", lambda box: box.accept() if box.type == "beforeunload" else faults.append(box))
+    yield tab
+    context.close()
+    assert faults == []

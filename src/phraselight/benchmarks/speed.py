@@ -109,15 +109,12 @@ def _texts(workspace: Workspace) -> list[str]:
 PARTS = {
     "emphasis": "phraselight.benchmarks.speed:emphasis",
     "lines": "phraselight.benchmarks.speed:lines",
-<<<<<<< HEAD
     "rows": "phraselight.benchmarks.speed:rows",
-    "grouping": "phraselight.benchmarks.speed:grouping",
     "video": "phraselight.benchmarks.video:speed",
     "video-memory": "phraselight.benchmarks.video:memory",
-=======
     "rows": "phraselight.benchmarks.phrase_speed:growing",
     "grouping": "phraselight.benchmarks.phrase_speed:beside_peers",
->>>>>>> bfa2ffd (Group everyday lists from the base install, and let the groups be edited)
+    "app": "phraselight.benchmarks.app:corrections",
     "captions": "phraselight.benchmarks.speed:captions",
     "cards": "phraselight.benchmarks.speed:cards",
 }

@@ -15,6 +15,7 @@ from phraselight.errors import PhraselightError, UsageError
 
 # Each is a module of this package, with a function or a group of commands of the same name.
 COMMANDS = (
+    "app",
     "emphasize",
     "caption",
     "card",

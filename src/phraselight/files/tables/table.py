@@ -43,6 +43,8 @@ class Table:
     delimiter: str | None = None
     typed: bool = False
     left_out: list[str] = field(default_factory=list)
+    sheets: list[str] = field(default_factory=list)
+    """Those of the workbook that it is from."""
     source: os.stat_result | None = None
 
     def __post_init__(self) -> None:

@@ -108,6 +108,7 @@ def read_sheet(
             "For their results, open the file in a spreadsheet and save it."
         )
     table = build_table(chosen.records(), name=label, header=header, wanted=wanted)
+    table.sheets = book.titles
     table.left_out += map(sheet_named, others)
     return table
 

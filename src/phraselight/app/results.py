@@ -1,0 +1,38 @@
+"""Finished files, held in a temporary folder until the browser has fetched them."""
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from phraselight.app.jobs import Reply
+from phraselight.app.store import new_name
+
+_MOST_KEPT = 20
+
+
+class Result(NamedTuple):
+    """A file to be: its name for the user, and what writes it to a path with that ending."""
+
+    name: str
+    write: Callable[[Path], object]
+
+
+class Results:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._made: dict[str, tuple[Path, str]] = {}
+
+    def make(self, result: Result) -> Reply:
+        key = new_name()
+        path = self._folder / key / new_name(result.name)
+        path.parent.mkdir()
+        result.write(path)
+        self._made[key] = path, result.name
+        for old in list(self._made)[:-_MOST_KEPT]:
+            self._made.pop(old, None)
+            shutil.rmtree(self._folder / old, ignore_errors=True)
+        return {"url": f"api/results/{key}", "name": result.name}
+
+    def get(self, key: str) -> tuple[Path, str] | None:
+        return self._made.get(key)

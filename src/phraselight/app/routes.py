@@ -1,0 +1,157 @@
+"""The app's addresses: its page, and the calls that the page makes."""
+
+import json
+import mimetypes
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+import msgspec
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from phraselight.app import actions, uploads
+from phraselight.app.jobs import Job, Jobs, Reply
+from phraselight.app.record import Kind
+from phraselight.app.results import Results
+from phraselight.app.store import Store, new_name
+from phraselight.app.work import Work
+from phraselight.errors import InputError, PhraselightError
+from phraselight.phrases.report.page import ASSETS, font_file
+
+_STATIC = Path(__file__).with_name("static")
+_LARGEST_REQUEST = 4 << 20
+_MOST_OPEN = 4
+_PATIENCE = 0.3
+"""The seconds for which a call waits, before it answers with its job's progress."""
+
+
+class Api:
+    def __init__(self, store: Store, results: Path) -> None:
+        self.jobs = Jobs()
+        self._store, self._results = store, Results(results)
+        self._open: dict[str, Work] = {}
+
+    async def list_works(self, _: Request) -> object:
+        return [
+            {
+                "id": work,
+                "name": record.name,
+                "kind": record.kind,
+                "corrections": max(0, record.position - 1),
+                "time": self._store.saved_at(work) / 1e6,
+            }
+            for work, record in self._store.records().items()
+        ]
+
+    async def add_work(self, request: Request) -> object:
+        name = _announced(request)
+        kind: Kind | None = msgspec.convert(request.query_params.get("kind"), Kind | None)
+        with self._store.receiving(name) as source:
+            await uploads.receive(request.stream(), source, name)
+            kind = uploads.kind_of(name) or kind
+            return {"id": await run_in_threadpool(self._store.add, source, name, kind)}
+
+    async def remove_work(self, request: Request) -> object:
+        if work := self._open.pop(request.path_params["work"], None):
+            work.cancel()
+        self._store.remove(request.path_params["work"])
+        return {}
+
+    async def add_file(self, request: Request) -> object:
+        """A photo, a codebook or captions, for a later action to name."""
+        work, name = self._work(request), _announced(request)
+        with self._store.receiving(name) as received:
+            await uploads.receive(request.stream(), received, name)
+            stored = received.replace(work.folder / new_name(name))
+        work.names[stored.name] = name
+        return {"file": stored.name}
+
+    async def act(self, request: Request) -> object:
+        if not 0 < int(request.headers.get("content-length", 0)) <= _LARGEST_REQUEST:
+            raise InputError("that change is too large. Make it in parts.")
+        asked = msgspec.json.decode(await request.body(), type=actions.Request)
+        work = self._work(request)
+        # A page that was reloaded takes up the job that it had started.
+        if isinstance(asked.action, actions.Open) and (earlier := work.unfinished()):
+            return {"earlier": earlier.id}
+        job = self.jobs.add(Job(lambda: work.do(asked), work.reword))
+        work.follow(job, asked)
+        return await run_in_threadpool(job.reply, _PATIENCE)
+
+    async def job(self, request: Request) -> Reply:
+        if not (job := self.jobs.get(request.path_params["job"])):
+            raise InputError("that job is no longer known. Start it again.")
+        if request.method == "DELETE":
+            job.cancel()
+        return await run_in_threadpool(job.reply, _PATIENCE)
+
+    async def recording(self, request: Request) -> Response:
+        source = self._work(request).source
+        if not uploads.is_recording(source.name):
+            return Response(status_code=404)
+        return FileResponse(source)
+
+    async def result(self, request: Request) -> Response:
+        found = self._results.get(request.path_params["result"])
+        return FileResponse(found[0], filename=found[1]) if found else Response(status_code=404)
+
+    def _work(self, request: Request) -> Work:
+        key = request.path_params["work"]
+        work = self._open.pop(key, None) or Work(self._store, key, self._results)
+        idle = [name for name, other in self._open.items() if not other.unfinished()]
+        for name in idle[:-_MOST_OPEN]:
+            del self._open[name]
+        self._open[key] = work
+        return work
+
+
+def site(api: Api, token: str) -> Starlette:
+    # Windows may have been told that a script is plain text, which no browser runs as a module.
+    mimetypes.add_type("text/javascript", ".js")
+    routes = [
+        _route("GET", "/api/works", api.list_works),
+        _route("POST", "/api/works", api.add_work),
+        _route("POST", "/api/works/{work}", api.act),
+        _route("DELETE", "/api/works/{work}", api.remove_work),
+        _route("POST", "/api/works/{work}/files", api.add_file),
+        _route("GET", "/api/works/{work}/recording", api.recording),
+        _route("GET DELETE", "/api/jobs/{job}", api.job),
+        _route("GET", "/api/results/{result}", api.result),
+        Route("/fonts/{face}", _font),
+        Mount("/shared", StaticFiles(directory=ASSETS)),
+        Mount("/", StaticFiles(directory=_STATIC, html=True)),
+    ]
+    return Starlette(routes=[Mount(f"/{token}", routes=routes)])
+
+
+def _route(methods: str, path: str, call: Callable[[Request], Awaitable[object]]) -> Route:
+    async def endpoint(request: Request) -> Response:
+        try:
+            answer, status = await call(request), 200
+        except (PhraselightError, msgspec.MsgspecError, OSError, ClientDisconnect) as error:
+            answer, status = {"error": str(error)}, 400
+        if isinstance(answer, Response):
+            return answer
+        # ASCII alone: half a character, from a user's file, can be sent only as an escape.
+        content = json.dumps(answer, default=msgspec.to_builtins, separators=(",", ":"))
+        return Response(content, status, media_type="application/json")
+
+    return Route(path, endpoint, methods=methods.split())
+
+
+def _announced(request: Request) -> str:
+    """The name of the file that is coming, if its size is within the limit."""
+    name = request.query_params.get("name", "")[-200:] or "text.txt"
+    uploads.check_size(name, int(request.headers.get("content-length", 0)))
+    return name
+
+
+def _font(request: Request) -> Response:
+    family, _, style = request.path_params["face"].partition("-")
+    if family not in ("inter", "fraunces", "anton", "montserrat"):
+        return Response(status_code=404)
+    return Response(font_file(family, italic=style == "italic"), media_type="font/ttf")

@@ -1,0 +1,152 @@
+// The Groups half: the shared view, and all that needs the server.
+import { chooseFile } from "./files.js";
+import { homeButton } from "./home.js";
+import { showOptions } from "./setup.js";
+import { groupBoard } from "./shared/board.js";
+import { button, field, iconButton } from "./shared/controls.js";
+import { dialog, menu } from "./shared/dialogs.js";
+import { counted, h, quoted } from "./shared/dom.js";
+import { colored, edited } from "./shared/listing.js";
+import { notify } from "./shared/notices.js";
+import { topBar } from "./shared/top.js";
+
+export function groupsScreen(session) {
+  let shown = null;
+
+  /** A change that only the server can work out. */
+  async function remake(action, title, { showsMap = true } = {}) {
+    const before = shown.names;
+    if (!(await session.run(action, title))) return;
+    if (showsMap) board.showMap();
+    const added = shown.names.filter((name) => !before.includes(name));
+    notify(
+      showsMap
+        ? `Now ${counted(shown.names.length, "group")}`
+        : `Split off ${added.map(quoted).join(" and ")}`,
+      ["Undo", session.undo],
+    );
+  }
+
+  const regroup = (detail) => remake({ type: "regroup", detail }, "Grouping");
+
+  async function codebook() {
+    const action = await dialog("Sort into your own groups", (close) => {
+      const names = h("textarea.input", {
+        rows: 5,
+        dir: "auto",
+        required: true,
+        placeholder: "Price\nDelivery\nQuality",
+      });
+      const other = h("input", { type: "checkbox", checked: true });
+      const useFile = async (file) => {
+        const stored = file && (await session.attach(file));
+        if (stored) close({ codebook: stored, other: other.checked });
+      };
+      const onsubmit = (event) => (
+        event.preventDefault(),
+        close({ names: names.value.split("\n"), other: other.checked })
+      );
+      return h(
+        "form.stack",
+        { onsubmit, ondropfile: useFile },
+        field("A name on each line", names),
+        h(
+          "p.quiet.small",
+          null,
+          "A codebook does better: a sheet with the columns name, description and examples.",
+        ),
+        h("label.row", null, other, "Put phrases that suit none into “other”"),
+        h(
+          "footer",
+          null,
+          button("Use a codebook", async () => useFile(await chooseFile()), { symbol: "upload" }),
+          button("Sort", null, { look: "primary", type: "submit" }),
+        ),
+      );
+    });
+    if (action) remake({ type: "code", ...action }, "Sorting");
+  }
+
+  async function assign() {
+    const chosen = await chooseFile();
+    const file = chosen && (await session.attach(chosen));
+    const made =
+      file && (await session.run({ type: "assign", file, name: chosen.name }, "Saving the groups"));
+    if (made) location.hash = made.work;
+  }
+
+  function more() {
+    menu("More", [
+      {
+        label: "Codebook",
+        hint: "Sort the phrases into groups that you name",
+        tag: "B",
+        run: codebook,
+      },
+      {
+        label: "Assign a new file",
+        hint: "Put another list into these groups",
+        tag: "A",
+        run: assign,
+      },
+      {
+        label: "Options",
+        hint: "Columns, weight, language and levels",
+        tag: "O",
+        run: () => showOptions(session),
+      },
+    ]);
+  }
+
+  function download() {
+    const offers = session.view.content.downloads.map(({ what, format, ...offer }) => ({
+      ...offer,
+      tag: format,
+      run: () => session.download({ type: "export", what, format }),
+    }));
+    menu("Download", offers);
+  }
+
+  const top = topBar({
+    title: session.view.name,
+    before: homeButton(),
+    undo: session.undo,
+    redo: session.redo,
+    download,
+  });
+  const board = groupBoard({
+    edit: (action) => session.edit(action),
+    undo: session.undo,
+    split: (group) => remake({ type: "split", group }, "Splitting", { showsMap: false }),
+    tools: [
+      button("Coarser", () => regroup("coarse")),
+      button("Finer", () => regroup("fine")),
+      button("Codebook", codebook),
+      iconButton("more", "More", more),
+    ],
+  });
+
+  // The page's own colors go with a group through a rename, so they are kept by its latest name.
+  session.predict = (state, action) => edited(colored(state, shown), action);
+  session.onChange = (view) => {
+    shown = { ...view.content, ...(view.state.colors ? view.state : colored(view.state, shown)) };
+    board.show(shown);
+    top.show(view);
+  };
+  return {
+    elements: [top.element, board.element],
+    shown: () => session.onChange(session.view),
+    shortcuts: [
+      ...board.shortcuts,
+      {
+        keys: ["-", "+"],
+        label: "Coarser or finer",
+        run: (key) => regroup(key === "-" ? "coarse" : "fine"),
+      },
+      { keys: ["B"], label: "Codebook", run: codebook },
+      { keys: ["A"], label: "Assign a new file", run: assign },
+      { keys: ["O"], label: "Options", run: () => showOptions(session) },
+      ...top.shortcuts,
+    ],
+  };
+}

@@ -1,0 +1,155 @@
+// The Words half: the text, what can be done to a word, and the downloads.
+import { report } from "./api.js";
+import { showCard } from "./card.js";
+import { homeButton } from "./home.js";
+import { panel } from "./panel.js";
+import { player } from "./player.js";
+import { button } from "./shared/controls.js";
+import { ask, menu } from "./shared/dialogs.js";
+import { fill, h, own, quoted } from "./shared/dom.js";
+import { notify } from "./shared/notices.js";
+import { topBar } from "./shared/top.js";
+import { isStressed, textView } from "./text.js";
+
+const FIXED = {
+  a: "This mark is in the file itself, so it stays.",
+  x: "This word cannot take a mark: it is a heading, a name of a speaker, code or the like.",
+};
+
+function predict(state, action) {
+  if (action.type === "density") return { ...state, density: action.value };
+  if (action.type === "restyle") return { ...state, look: action.look };
+  if (action.type !== "stress") return state;
+  const marks = Array.from(state.marks);
+  for (const word of action.words) marks[word] = action.stressed ? "+" : "-";
+  return { ...state, marks: marks.join("") };
+}
+
+export function wordsScreen(session) {
+  const { recording, canRetype } = session.view.content;
+  const hasRule = (rule) =>
+    session.view.state[rule].some((word) => word.toLowerCase() === text.word.text.toLowerCase());
+  let shown = null;
+
+  function toggle() {
+    const { index } = text.word;
+    const mark = session.view.state.marks[index];
+    if (mark in FIXED) notify(FIXED[mark]);
+    else session.edit({ type: "stress", words: [index], stressed: !isStressed(mark) });
+  }
+
+  function setRule(rule) {
+    const [word, isSet] = [text.word.text, hasRule(rule)];
+    session.edit({ type: "rule", word, rule: isSet ? null : rule });
+    notify(
+      isSet ? `${quoted(word)} is left to the draft again` : `${quoted(word)} is ${rule} stressed`,
+      ["Undo", session.undo],
+    );
+  }
+
+  async function retype() {
+    const { passage } = text.word;
+    const before = shown.passages[passage].parts.join("").replace(/\s+/g, " ").trim();
+    const typed = await ask("Retype", before, {
+      verb: "Save",
+      long: true,
+      hint: "The words that you keep also keep their times.",
+    });
+    if (typed === undefined || typed === before) return;
+    const restore = text.foresee(passage, typed);
+    if (!(await session.run({ type: "retype", passage, text: typed }, "Saving"))?.content)
+      restore();
+    text.focus();
+  }
+
+  async function copy(action) {
+    const made = await session.run(action);
+    if (!made) return;
+    const content = await (await fetch(made.url)).text();
+    navigator.clipboard.writeText(content).then(() => notify("Copied"), report);
+  }
+
+  function download() {
+    const offers = shown.downloads.map(({ what, format, ...offer }) => {
+      const action = { type: "export", what, format, frame: video?.frame() };
+      const title = what === "video" ? "Drawing the captions" : undefined;
+      return {
+        ...offer,
+        tag: format,
+        run: () => (what === "copy" ? copy(action) : session.download(action, title)),
+      };
+    });
+    menu("Download", offers);
+  }
+
+  function showWord() {
+    fill(subject, own(text.word.text));
+    stress.setAttribute("aria-pressed", isStressed(session.view.state.marks[text.word.index]));
+    always.setAttribute("aria-pressed", hasRule("always"));
+    never.setAttribute("aria-pressed", hasRule("never"));
+  }
+
+  function onMove() {
+    showWord();
+    video?.follow(shown.starts[text.word.index]);
+  }
+
+  const text = textView({ onPress: toggle, onMove, onTime: (time) => video?.seek(time) });
+  const video = recording ? player(session, text) : null;
+  const side = panel(session, video);
+  const top = topBar({
+    title: session.view.name,
+    before: homeButton(),
+    undo: session.undo,
+    redo: session.redo,
+    download,
+  });
+  const card = () => showCard(session, text.around());
+  const subject = h("span.subject.clipped");
+  const stress = button("Stress", toggle, { look: "plain", key: "Space" });
+  const [always, never] = [
+    ["Always", "always"],
+    ["Never", "never"],
+  ].map(([label, rule]) => button(label, () => setRule(rule), { look: "plain", key: label[0] }));
+  const actions = h(
+    ".actions",
+    { role: "toolbar", "aria-label": "This word and its line" },
+    subject,
+    stress,
+    always,
+    never,
+    canRetype && button("Retype", retype, { look: "plain", key: "E" }),
+    button("Card", card, { look: "plain", key: "C" }),
+  );
+
+  session.predict = predict;
+  session.onChange = (view) => {
+    if (view.content !== shown) text.setPassages((shown = view.content).passages);
+    text.paint(view.state.marks);
+    side.show(view.state);
+    top.show(view);
+    video?.show(view);
+    showWord();
+  };
+  return {
+    elements: [
+      top.element,
+      h(".words", null, h("main.reading", null, text.element, actions), side.element),
+    ],
+    shown() {
+      session.onChange(session.view);
+      text.focus({ focusVisible: false });
+    },
+    shortcuts: [
+      ...text.shortcuts,
+      { keys: ["A"], label: "Always stress this word", run: () => setRule("always") },
+      { keys: ["N"], label: "Never stress this word", run: () => setRule("never") },
+      ...side.shortcuts,
+      ...(canRetype ? [{ keys: ["E"], label: "Retype the line", run: retype }] : []),
+      ...(video?.shortcuts ?? []),
+      { keys: ["C"], label: "Make a card of the line", run: card },
+      { keys: ["Escape"], label: "Back to the text", run: () => text.focus() },
+      ...top.shortcuts,
+    ],
+  };
+}

@@ -1,0 +1,112 @@
+import csv
+import json
+import re
+from io import StringIO
+
+import pytest
+from phraselight.phrases.members import Member, Summary
+from PIL import Image
+from playwright.sync_api import expect
+
+from phraselight.errors import PhraselightWarning
+from phraselight.phrases.report import thumbnails, write_report
+from tests.pages import MARKUP, answer, download, groups_shown, nothing_ran, phrases_shown, press
+
+
+def member(phrase, group, fit=0.9, *, weight=None, picture=None):
+    return Member(phrase, group, fit, 1 - group, 1, weight, picture, False)
+
+
+def report(folder, members, names=("first", "second"), title="keywords.csv"):
+    groups = [Summary(n, name, 0, 0, None, (), None, None) for n, name in enumerate(names)]
+    write_report(folder / "groups.html", title, members, groups)
+    return folder / "groups.html"
+
+
+def data_in(path):
+    return json.loads(re.search(r'application/json">(.*?)</script>', path.read_text("utf-8"))[1])
+
+
+def test_a_reader_corrects_by_keyboard_and_downloads_the_table_and_the_page(page, tmp_path):
+    members = [member(f"sure {n}", 0, weight=1) for n in range(3)]
+    members += [member('=doubt, "quoted"', 0, 0.05, weight=2), member("10⁶ m", 1, weight=90)]
+    page.goto(report(tmp_path, members).as_uri())
+    assert list(groups_shown(page).items()) == [("second", 90), ("first", 5)]
+    press(page, "Escape", "End", "Enter")
+    assert phrases_shown(page)[0] == '=doubt, "quoted"'
+    press(page, "n", "Shift+ArrowDown")
+    answer(page, "m", "mine")
+    answer(page, "r", "kept")
+    assert groups_shown(page) == {"second": 92, "mine": 2, "kept": 1}
+    answer(page, "g", "mine")
+    assert groups_shown(page) == {"second": 92, "mine": 3}
+    press(page, "Control+z")
+
+    rows = csv.DictReader(StringIO(download(page, "Table", tmp_path).read_text("utf-8-sig")))
+    assert {row["phrase"]: row["group_name"] for row in rows} == {
+        '\'=doubt, "quoted"': "second",
+        "10⁶ m": "second",
+        "sure 0": "mine",
+        "sure 1": "mine",
+        "sure 2": "kept",
+    }
+    assert "1,second,2,0.4,92," in download(page, "Summary", tmp_path).read_text("utf-8")
+    page.goto(download(page, "Report", tmp_path).as_uri())
+    assert groups_shown(page) == {"second": 92, "mine": 2, "kept": 1}
+
+
+def test_markup_stays_text_and_a_search_names_the_group_of_each_hit(page, tmp_path):
+    Image.new("RGB", (448, 300), "red").save(tmp_path / "red.png")
+    members = [member(text, 0) for text in MARKUP]
+    members += [member("Crème brûlée", 1, picture=tmp_path / "red.png"), member("سلام 2 ي!", 1)]
+    page.goto(report(tmp_path, members, MARKUP[:2], MARKUP[0]).as_uri())
+    assert page.locator("h1").text_content() == MARKUP[0]
+    assert groups_shown(page) == {MARKUP[0]: 4, MARKUP[1]: 2}
+    press(page, "]")
+    assert phrases_shown(page) == sorted(MARKUP)
+    answer(page, "/", "CREME brul")
+    assert phrases_shown(page) == ["Crème brûlée"]
+    expect(page.locator(".member .cell-group")).to_have_text(MARKUP[1])
+    expect(page.locator(".member img")).to_have_js_property("naturalWidth", 112)
+    answer(page, "/", "سلام")
+    assert page.locator(".cell-phrase bdi").evaluate("text => text.matches(':dir(rtl)')")
+    assert nothing_ran(page)
+
+
+def test_a_large_page_builds_only_what_is_looked_at_and_fits_a_phone(page, tmp_path):
+    page.set_viewport_size({"width": 360, "height": 700})
+    members = [member(f"phrase {n} {'long' * (n % 30)}", n % 2) for n in range(30_000)]
+    page.goto(report(tmp_path, members).as_uri())
+    overflows = (
+        "[...document.querySelectorAll('body, nav, .scroll')].some(e => e.scrollWidth > 360)"
+    )
+    for place in ("Map", "second"):
+        page.get_by_role("button", name=place).click()
+        assert not page.evaluate(overflows)
+        assert page.locator("*").count() < 2000
+        page.get_by_label("All groups").click()
+    assert groups_shown(page) == {"first": 15_000, "second": 15_000}
+
+
+def test_the_order_of_the_phrases_does_not_change_the_page(tmp_path):
+    members = [member(str(n), n % 2) for n in range(20)]
+    assert data_in(report(tmp_path, members)) == data_in(report(tmp_path, members[::-1]))
+
+
+def test_groups_that_share_a_name_are_told_apart(tmp_path):
+    path = report(tmp_path, [member("a", 0), member("b", 1)], ["same", "same"])
+    assert data_in(path)["names"] == ["same", "same (1)"]
+
+
+def test_every_group_gets_thumbnails_when_there_is_no_room_for_all(tmp_path, monkeypatch):
+    monkeypatch.setattr(thumbnails, "MAX_THUMBNAILS", 4)
+    Image.new("RGB", (8, 8)).save(black := tmp_path / "black.png")
+    members = [member(f"{n:02}", int(n > 9), 1 - n / 20, picture=black) for n in range(13)]
+    assert sorted(map(int, data_in(report(tmp_path, members))["pictures"])) == [0, 1, 10, 11]
+
+
+def test_a_damaged_picture_costs_only_its_thumbnail(tmp_path):
+    (tmp_path / "bad.png").write_bytes(b"no picture")
+    with pytest.warns(PhraselightWarning, match=r"bad\.png"):
+        path = report(tmp_path, [member("a", 0, picture=tmp_path / "bad.png"), member("b", 1)])
+    assert data_in(path)["phrases"] == ["a", "b"]
