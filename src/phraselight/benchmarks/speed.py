@@ -109,7 +109,6 @@ def _texts(workspace: Workspace) -> list[str]:
 PARTS = {
     "emphasis": "phraselight.benchmarks.speed:emphasis",
     "lines": "phraselight.benchmarks.speed:lines",
-    "rows": "phraselight.benchmarks.speed:rows",
     "video": "phraselight.benchmarks.video:speed",
     "video-memory": "phraselight.benchmarks.video:memory",
     "rows": "phraselight.benchmarks.phrase_speed:growing",
