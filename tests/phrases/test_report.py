@@ -4,11 +4,11 @@ import re
 from io import StringIO
 
 import pytest
-from phraselight.phrases.members import Member, Summary
 from PIL import Image
 from playwright.sync_api import expect
 
 from phraselight.errors import PhraselightWarning
+from phraselight.phrases.members import Member, Summary
 from phraselight.phrases.report import thumbnails, write_report
 from tests.pages import MARKUP, answer, download, groups_shown, nothing_ran, phrases_shown, press
 

@@ -82,7 +82,11 @@ def _in_words(page: "Page", title: str, repeats: int) -> Iterator[list[Cell]]:
     ):
         yield [title, label, *_timed(page, repeats, _pressing(page, before), key, watched)]
     retyping = _pressing(page, ["End", "e", "Home", "A"])
-    yield [title, "Retype a sentence", *_timed(page, repeats, retyping, "Enter", ".chunk:last-child")]
+    yield [
+        title,
+        "Retype a sentence",
+        *_timed(page, repeats, retyping, "Enter", ".chunk:last-child"),
+    ]
 
 
 def _in_groups(page: "Page", title: str, repeats: int) -> Iterator[list[Cell]]:

@@ -10,7 +10,8 @@ from phraselight.corpora.entities import read_set
 from phraselight.corpora.metrics import agreement
 from phraselight.corpora.results import ResultTable
 from phraselight.errors import require_extra
-from phraselight.phrases.views import MINILM, MPNET
+from phraselight.phrases.encoders.encoder import MINILM
+from phraselight.phrases.views import MPNET
 
 _RECIPE = "phraselight.benchmarks.contestants:k_means"
 _GROUPS = 50

@@ -20,8 +20,9 @@ from phraselight.corpora.entities import (
 from phraselight.corpora.results import Cell, Figure, ResultTable
 from phraselight.errors import InputError, MissingExtraError, ModelError, UsageError
 from phraselight.papers.visual.tables import BEST, TABLES, PaperTable
+from phraselight.phrases.encoders.encoder import MINILM
 from phraselight.phrases.neighbours import spread
-from phraselight.phrases.views import DEFAULT, MINILM, MPNET, all_views
+from phraselight.phrases.views import DEFAULT, MPNET, all_views
 
 log = logging.getLogger(__name__)
 

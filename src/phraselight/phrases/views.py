@@ -7,12 +7,11 @@ from typing import Literal
 
 from phraselight.errors import UsageError
 from phraselight.phrases.encoders.bundled import ENGLISH, MULTILINGUAL
-from phraselight.phrases.encoders.encoder import BLANK_MARK
+from phraselight.phrases.encoders.encoder import BLANK_MARK, MINILM
 from phraselight.runtime.revision import lasting_name
 
 DEFAULT = "kind+topic"
 SPELLING = "spelling"
-MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MPNET = "sentence-transformers/all-mpnet-base-v2"
 
 KIND_PROMPT = f"{BLANK_MARK} such as {{}}."

@@ -52,7 +52,8 @@ class Vocabulary:
 
     def _widened(self, pieces: NDArray[np.integer]) -> NDArray[np.float32]:
         values = self.pairs.take(self.codes[pieces], axis=0).reshape(*pieces.shape, len(self.mean))
-        return values * self.row_scales[pieces][..., None] * self.column_scales + self.mean
+        values *= self.row_scales[pieces][..., None]
+        return np.asarray(values * self.column_scales + self.mean)
 
 
 @cache

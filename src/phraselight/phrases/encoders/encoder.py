@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 Vectors = NDArray[np.float32]
-Input = TypeVar("Input", contravariant=True)
+Input = TypeVar("Input")
 
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 BLANK_MARK = "___"
 FILLS = 10
 WORD = np.dtypes.StringDType()

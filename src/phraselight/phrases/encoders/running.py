@@ -11,8 +11,7 @@ import numpy as np
 
 from phraselight.errors import ModelError
 from phraselight.phrases.encoders.bundled import is_bundled, load_bundled
-from phraselight.phrases.encoders.encoder import FILLS, WORD, Encoded, Encoder, Fills, Text
-from phraselight.phrases.views import MINILM
+from phraselight.phrases.encoders.encoder import FILLS, MINILM, WORD, Encoded, Encoder, Fills, Text
 from phraselight.progress import Task
 from phraselight.runtime import hub
 from phraselight.runtime.cache import Cache, Provenance, cached_bytes
@@ -113,7 +112,7 @@ class EncoderSpec:
         vectors = np.concatenate([part.vectors for part in parts])
         if not (fills := [part.fills for part in parts if part.fills]):
             return Encoded(vectors)
-        words = np.concatenate([part.words for part in fills])
+        words: Any = np.concatenate([part.words for part in fills])
         probabilities = np.concatenate([part.probabilities for part in fills])
         kinds = np.concatenate([part.kinds for part in parts if part.kinds is not None])
         return Encoded(vectors, Fills(words, probabilities), kinds)

@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from phraselight.phrases.encoders import bundled
-from phraselight.phrases.encoders.encoder import WORD, Encoded, Fills
-from phraselight.phrases.views import MINILM
+from phraselight.phrases.encoders.encoder import MINILM, WORD, Encoded, Fills
 from phraselight.runtime import vocabulary
 from phraselight.runtime.revision import revision
 from phraselight.training.encoder import teacher

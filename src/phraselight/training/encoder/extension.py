@@ -38,6 +38,7 @@ def write_extension(tokenizer: Tokenizer, table: NDArray[np.float32], folder: Pa
             scores[piece.lower()], rows[piece.lower()] = scores[piece] - 1, rows[piece]
     settings["model"]["vocab"] = [(p, round(score, 2)) for p, score in scores.items() if p in rows]
     order = [rows[piece] for piece, _ in settings["model"]["vocab"]]
-    arrays = rounded(table[[tokenizer.token_to_id(piece) for piece in added]], bits=1)
+    ids = tokenizer.get_vocab()
+    arrays = rounded(table[[ids[piece] for piece in added]], bits=1)
     arrays["rows"] = np.array(order, np.int32)
     write_vocabulary(trimmed(settings, np.arange(len(order))), arrays, folder, BASE)

@@ -40,7 +40,7 @@ def add_head(
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, steps, pct_start=0.1)
     for epoch in range(EPOCHS):
         errors = []
-        for rows in torch.randperm(len(phrases)).split(_BATCH):
+        for rows in torch.split(torch.randperm(len(phrases)), _BATCH):
             with mixed_precision(_CPU):
                 kind, logits = head(features[rows])
             error = (kind.float() - targets[rows]).square().sum(1).mean()
@@ -70,7 +70,8 @@ def _features(network: PhraseNetwork, vocabulary: Vocabulary, phrases: list[str]
 def _main_axes(vectors: Tensor) -> Tensor:
     """Not centred, so that the predicted vectors lie to one another as the teacher's do."""
     units = functional.normalize(vectors)
-    return units @ torch.linalg.eigh(units.T @ units).eigenvectors[:, -KIND_WIDTH:]
+    axes: Tensor = torch.linalg.eigh(units.T @ units).eigenvectors
+    return units @ axes[:, -KIND_WIDTH:]
 
 
 def _word_targets(fills: Fills) -> tuple[list[str], Tensor, Tensor]:
