@@ -40,6 +40,18 @@ def test_a_name_is_the_whole_run_that_the_phrases_share_as_they_spell_it():
     assert names(machines, hotels) == ["Washing Machine", "New York"]
 
 
+def test_a_verb_keeps_the_particle_that_always_follows_it():
+    assert names("sign up form|how to sign up|sign up today") == ["sign up"]
+    assert names("rent is up|rent up again|rent increase|rent too high") == ["rent"]
+
+
+def test_a_few_titles_with_no_word_in_common_are_not_named_by_one_product():
+    audio = ["Sony WH-1000XM5 Headphones", "Apple AirPods Pro 2", "Bose QuietComfort Earbuds"]
+    audio += ["JBL Tune 510BT Wireless On-Ear", "Sennheiser HD 560S"]
+    food = ["Dry Cat Food 3kg", "Dog Food Pouches in Gravy", "Kitten Wet Food"]
+    assert group(audio + food, k=2).names[0].startswith("Headphones")
+
+
 def test_a_word_that_every_group_has_names_none():
     assert (
         names("red gloves|red hat gloves|gloves red", "ski gloves|gloves for ski|gloves ski")[0]
@@ -53,6 +65,7 @@ def test_a_word_that_every_group_has_names_none():
         ("fr", "sac pour chien|lit pour chat|cage pour oiseau", "pour"),
         ("sv", "säng för hund|bur för fågel|mat för katt", "för"),
         ("ja", "犬の服|猫の餌|鳥の籠", "の"),
+        ("en", "tea vs coffee|rice vs pasta|cat vs dog", "vs"),
         ("en", "not cheap|not open|not clean", "not"),
     ],
 )

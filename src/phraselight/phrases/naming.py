@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 from statistics import fmean, median
 from typing import NamedTuple
 
@@ -20,6 +20,8 @@ LONGEST = 40
 _MOST_WORDS = 6
 _RUNS, _WHOLES, _KINDS = 7, 4, 3
 """How many candidates of each sort a group puts up."""
+_FEW, _SINGULAR = 15, 40
+"""So few phrases may have no word in common. They then put up this many of their own words."""
 _THING_WORDS = 2.5
 """Phrases this short are things, not statements, and one of them cannot stand for the rest."""
 _CLEAR_LEAD = 0.4
@@ -54,6 +56,8 @@ class _Candidate(NamedTuple):
     term: Term
     bonus: float
     is_kind: bool = False
+    row: int | None = None
+    """The one phrase that it is taken from, which cannot also vouch for it."""
 
 
 class _Option(NamedTuple):
@@ -134,9 +138,14 @@ def _candidates(group: Sample, wording: Wording, leads: dict[str, float]) -> lis
         for whole in wording.wholes
         if whole.keys and whole.length <= _MOST_WORDS and len(whole.text) <= LONGEST
     ]
+    rows = {whole.keys: row for row, whole in enumerate(wording.wholes)}
     wholes = dict.fromkeys([*short[:2], *sorted(short, key=lambda term: -bonus(term))[:_WHOLES]])
     found = [_Candidate(term, bonus(term) + 0.1 * shared[term]) for term in runs[:_RUNS]]
-    found += [_Candidate(term, bonus(term)) for term in wholes]
+    found += [_Candidate(term, bonus(term), row=rows[term.keys]) for term in wholes]
+    is_loose = len(group.phrases) <= _FEW and max(shared.values(), default=0) < 0.5
+    if is_loose and not _are_things(wording):
+        singular = islice(wording.singular(), _SINGULAR)
+        found += [_Candidate(term, -0.04, row=row) for term, row in singular]
     if _are_things(wording) and len(group.phrases) > 2 and group.fills is not None:
         # Phrases that are all gloves are not "materials", whatever fills their blanks.
         say_what = max(map(wording.support, wording.cover), default=0) > 0.6
@@ -156,6 +165,9 @@ def _judged(
     nearness, reach = centres @ vector, (group.topics @ vector).clip(max=_SAYS_IT)
     own, nearness[label] = float(nearness[label]), 0
     rival = float(nearness.max())
+    if candidate.row is not None and len(reach) > 1:
+        rest = group.topics.sum(0) - group.topics[candidate.row]
+        own = float(rest @ vector / max(1e-6, np.linalg.norm(rest)))
     if candidate.is_kind and own < max(_LEAST_KIND, rival):
         return _Option(-1, candidate, reach)
     # One sentence cannot speak for a broad group, though a few short terms can.
@@ -186,7 +198,7 @@ def _names(ranked: list[_Option], wording: Wording, leads: dict[str, float]) -> 
     """A group's names, best first. Things with no word or kind in common are listed."""
     things = _are_things(wording) or fmean(len(whole.keys) for whole in wording.wholes) <= 1.5
     for option in ranked:
-        term, _, is_kind = option.candidate
+        term, _, is_kind, _ = option.candidate
         if is_kind:
             yield term.text
         elif not things or any(wording.support(k) and leads[k] >= _CLEAR_LEAD for k in term.keys):
@@ -203,7 +215,7 @@ def _completed(first: _Option, options: Sequence[_Option]) -> str:
         gains = {
             (term, index): float((option.reach - reach).clip(0).mean()) + 0.1 * min(0, bonus)
             for index, option in enumerate(options)
-            for term, bonus, _ in [option.candidate]
+            for term, bonus, *_ in [option.candidate]
             if term.length <= 3 and said.isdisjoint(term.keys)
             if len(f"{name}, {term.text}") <= LONGEST
         }

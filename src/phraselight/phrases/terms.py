@@ -12,6 +12,7 @@ from phraselight.text.words import find_units
 _READ = 160
 _LONGEST_RUN = 4
 _LEAST_SHARE = 0.05
+_PARTICLES = frozenset(["up", "out", "off", "over", "down", "back"])
 
 
 class Word(NamedTuple):
@@ -104,6 +105,14 @@ class Wording:
             terms[as_term(texts.most_common(1)[0][0], runs[0][1])] = len(runs) / len(self.phrases)
         return terms
 
+    def singular(self) -> Iterator[tuple[Term, int]]:
+        """The telling words that no other phrase has, each with its phrase's row."""
+        for row, (phrase, words) in enumerate(zip(self.phrases, self.words, strict=True)):
+            for word in words:
+                text = phrase[word.start : word.end]
+                if word.telling and text.isalpha() and not self.support(word.key):
+                    yield as_term(text, [word]), row
+
     def _runs(self, words: Sequence[Word]) -> Iterator[slice]:
         for start, first in enumerate(words):
             if not first.opens:
@@ -114,8 +123,20 @@ class Wording:
                 light += not last.opens and last.key not in self.lexicon.determiner
                 if is_rare or light > 1 or (end > start and not last.joined):
                     break
-                if last.telling:
+                if last.telling or (end == start + 1 and self._is_particle(first, last)):
                     yield slice(start, end + 1)
+
+    def _is_particle(self, verb: Word, word: Word) -> bool:
+        """As in "check in" and "pour over": it follows the verb nearly wherever that stands."""
+        if word.key not in _PARTICLES:
+            return False
+        after = [
+            words[index + 1].key if index + 1 < len(words) else ""
+            for words in self.words
+            for index, found in enumerate(words)
+            if found.key == verb.key
+        ]
+        return after.count(word.key) >= 0.66 * len(after)
 
     def _is_torn(self, places: dict[int, slice]) -> bool:
         """Whether a run has lost its start, as "long is the wait" and "york" have."""
