@@ -3,20 +3,31 @@ BIN := .venv/bin
 READY := .venv/ready
 DATA ?= $(PHRASELIGHT_DATA)
 
-.PHONY: setup demo test
+# The demo and the app need only the base install.
+BASE := .venv/base
+
+.PHONY: setup demo app test
 
 setup: $(READY)
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-compile -c constraints.txt -e ".[dev]"
+	touch $(BASE) $@
+
+$(BASE): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-compile -e .
 	touch $@
 
-demo: $(READY)
+app: $(BASE)
+	@$(BIN)/phraselight app
+
+demo: $(BASE)
 	@printf '\nThe words to stress:\n\n'
 	@$(BIN)/phraselight emphasize -i examples/quotes.txt
-	@printf '\nPhrases, sorted into groups (the first run downloads two models, 360 MB):\n\n'
-	@$(BIN)/phraselight group examples/things.txt -o demo-output/groups.csv \
+	@printf '\nPhrases, sorted into groups:\n\n'
+	@$(BIN)/phraselight group examples/answers.csv --column Answer --other -o demo-output/groups.csv \
 		--report demo-output/groups.html
 	@$(BIN)/phraselight card "Small steps still move you forward." -o demo-output/card.png
 	@printf '\nOpen card.png, groups.html and groups.csv in demo-output/.\n'

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given, strategies as st
 
 from phraselight import embed
-from phraselight.phrases.encoders.spelling import ngram_counts, spelling_vectors
+from phraselight.phrases.encoders.spelling import spelling_vectors
 
 
 def test_a_typo_is_nearer_than_a_synonym():
@@ -14,11 +14,6 @@ def test_a_typo_is_nearer_than_a_synonym():
 def test_case_order_and_a_part_numbers_punctuation_do_not_count():
     first, second = spelling_vectors(["Phone KX-TG60, black", "black kxtg60 phone"])
     np.testing.assert_array_equal(first, second)
-
-
-def test_each_ngram_of_a_padded_word_counts_once():
-    # " a", "ab", "b ", " ab", "ab ", " ab "
-    assert ngram_counts(["ab", "ab ab"]).data.tolist() == [1] * 6 + [2] * 6
 
 
 @given(st.lists(st.text(max_size=12), min_size=1, max_size=5))

@@ -53,7 +53,7 @@ def emphasis(
 def speed(
     part: Annotated[
         list[str] | None,
-        Option(help="emphasis, lines, rows, grouping, video, video-memory, captions or cards."),
+        Option(help="emphasis, lines, rows, grouping, video, video-memory, app, captions, cards."),
     ] = None,
     data: Annotated[Path | None, Option(help="The folder of benchmark data.")] = None,
     output: Annotated[Path | None, Option("-o", "--output", help="A JSON file.")] = None,

@@ -1,7 +1,6 @@
 """How a phrase is spelt: its character n-grams, hashed, so that no list's vocabulary is needed."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import regex
@@ -12,7 +11,7 @@ from phraselight.phrases.encoders.encoder import Vectors
 WIDTH = 1024
 
 _SIZES = (2, 3, 4)
-_SPARSE_BITS = 20
+_HASH_BITS = 20
 _BLOCK = 2048
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 # "KX-TG 60" and "kxtg60" are one part number, so punctuation inside a word is dropped.
@@ -31,15 +30,6 @@ def spelling_vectors(phrases: Sequence[str]) -> Vectors:
     return vectors
 
 
-def ngram_counts(phrases: Sequence[str]) -> Any:
-    """A sparse matrix with a row for each phrase, wide enough that few n-grams share a column."""
-    from scipy.sparse import csr_matrix
-
-    rows, hashes = _ngrams(phrases)
-    shape = len(phrases), 1 << _SPARSE_BITS
-    return csr_matrix((np.ones(len(rows), np.float32), (rows, hashes)), shape)
-
-
 def _ngrams(phrases: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The row and the hash of every n-gram. Spaces pad a word, and no n-gram spans two."""
     text = "".join(f" {_plain(phrase)} \0" for phrase in phrases)
@@ -53,7 +43,7 @@ def _ngrams(phrases: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[np.int64
         if size > 2:
             whole &= codes[size - 2 : -1] != ord(" ")
         rows.append(owners[: len(whole)][whole])
-        found.append(hashes[whole] >> np.uint64(64 - _SPARSE_BITS))
+        found.append(hashes[whole] >> np.uint64(64 - _HASH_BITS))
     return np.concatenate(rows), np.concatenate(found).astype(np.int64)
 
 
