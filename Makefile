@@ -17,7 +17,7 @@ $(READY): pyproject.toml constraints.txt
 
 $(BASE): pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-compile -e .
+	$(BIN)/pip install --quiet -e .
 	touch $@
 
 app: $(BASE)
@@ -32,6 +32,8 @@ demo: $(BASE)
 	@$(BIN)/phraselight card "Small steps still move you forward." -o demo-output/card.png
 	@printf '\nOpen card.png, groups.html and groups.csv in demo-output/.\n'
 
+# Setup compiles nothing, so the tests' many processes keep what the first of them compiles.
+test: export PYTHONDONTWRITEBYTECODE =
 test: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

@@ -3,12 +3,9 @@
 They show the app's own examples, as the bundled models draft them. It needs Chromium on PATH.
 """
 
-import io
 import os
 import tempfile
 from pathlib import Path
-
-from PIL import Image
 
 from phraselight.app.server import serving
 from phraselight.benchmarks.browser import chromium
@@ -19,10 +16,7 @@ SIZE = {"width": 1080, "height": 640}
 def save(page, name):
     page.wait_for_selector("body:not([data-saving])")
     page.mouse.move(0, 0)
-    picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-    picture.quantize(160, Image.Quantize.FASTOCTREE).save(
-        Path(__file__).with_name(name), optimize=True
-    )
+    page.screenshot(path=Path(__file__).with_name(name))
 
 
 def main():
@@ -43,6 +37,9 @@ def main():
             page.get_by_label("Weight").select_option(label="Searches")
             page.get_by_role("button", name="Group", exact=True).click()
             page.wait_for_selector(".heading button")
+            # Without the notice that the draft was made again.
+            page.reload()
+            page.wait_for_selector(".tile")
             page.keyboard.press("]")
             save(page, "app-groups.png")
 

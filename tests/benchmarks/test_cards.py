@@ -3,13 +3,13 @@ from phraselight.benchmarks import cards
 
 def test_the_benchmark_counts_the_cards_that_it_writes(monkeypatch):
     clock, written = iter([0, 2, 10, 16]), []
-    write = cards.write_folder
+    write = cards.Batch.write_folder
 
-    def counting(designer, orders, folder, kind):
-        write(designer, orders, folder, kind)
+    def counting(batch, folder, kind):
+        write(batch, folder, kind)
         written.append(len(list(folder.iterdir())))
 
-    monkeypatch.setattr(cards, "write_folder", counting)
+    monkeypatch.setattr(cards.Batch, "write_folder", counting)
     monkeypatch.setattr(cards, "THEMES", ["marker", "keynote"])
     monkeypatch.setattr(cards, "_OPENINGS", cards._OPENINGS[:1])
     monkeypatch.setattr(cards, "_ENDINGS", cards._ENDINGS[:3])

@@ -61,8 +61,9 @@ def test_captions_can_come_through_a_pipe(cli, stdin):
     assert "flour and <i>water</i>," in result.out
 
 
-def test_a_table_goes_to_standard_output_with_its_new_column(cli):
-    result = cli("emphasize", "-i", EXAMPLES / "posts.csv", "--column", "text", "--always", "buns")
+def test_a_table_goes_to_standard_output_with_its_new_column(cli, tmp_path):
+    (posts := tmp_path / "posts.csv").write_text("day,text\nMonday,Warm buns from seven\n")
+    result = cli("emphasize", "-i", posts, "--column", "text", "--always", "buns")
     assert result.out.startswith("day,text,emphasized\n")
     assert "buns**" in result.out or "**buns" in result.out
 

@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -155,7 +156,10 @@ def test_ctrl_c_stops_ffmpeg_and_leaves_no_half_file(words):
     ffmpeg("-stream_loop", 600, "-i", "one.mp4", "-c", "copy", "long.mp4")
     before = set(Path().iterdir())
     command = [sys.executable, "-m", "phraselight", "caption", "long.mp4", "-o", "out.mp4", *WORDS]
-    with subprocess.Popen(command, start_new_session=True, stderr=subprocess.PIPE) as process:
+    # A test run in the background would hand on its deafness to Ctrl-C.
+    listening = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    options = {"start_new_session": True, "stderr": subprocess.PIPE, "preexec_fn": listening}
+    with subprocess.Popen(command, **options) as process:
         while process.poll() is None and not any(Path().glob(".draft*.mp4")):
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)

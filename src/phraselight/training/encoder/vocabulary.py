@@ -71,7 +71,7 @@ def rounded(table: NDArray[np.float32], bits: int = 4) -> dict[str, NDArray[Any]
     values = (table - mean) / column_scales
     row_scales = np.sqrt((values**2).mean(1))
     values /= row_scales[:, None]
-    sample = np.sort(values.ravel()[::97])
+    sample = np.sort(values.ravel()[:: min(97, 1 + values.size // 10_000)])
     levels = np.linspace(-2.7, 2.7, 2**bits)
     for _ in range(30):
         cuts = sample.searchsorted((levels[1:] + levels[:-1]) / 2)
