@@ -128,8 +128,8 @@ function setupForm(id, { kind, setup, found, problem, submit, cancel }) {
           setup.encoding,
           { rereads: true },
         ),
-      line("language", "Language", "Automatic, or de, ja…"),
-      found.canHear && line("hints", "Names and jargon", "Helps with spelling"),
+      line("language", "Language", "Auto, or de, ja…"),
+      found.canHear && line("hints", "Names and jargon", "For spelling"),
       found.canLevel &&
         list(
           "levels",

@@ -24,7 +24,7 @@ export function setShortcuts(list) {
 }
 
 export function showShortcuts() {
-  const caps = (key) => key.split("+").map((part) => h("kbd", null, SIGNS[part] ?? part));
+  const caps = (key) => key.split(/\+(?=.)/).map((part) => h("kbd", null, SIGNS[part] ?? part));
   const rows = shortcuts
     .filter(({ label }) => label)
     .map(({ keys, label }) => h("li", null, h("span.grow", null, label), keys.flatMap(caps)));
