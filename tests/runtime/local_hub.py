@@ -50,7 +50,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("X-Repo-Commit", COMMIT)
         self.send_header("ETag", f'"{digest(body)}"')
         self.send_header("Content-Length", str(len(body)))
-        if error:
+        if error and self.server.explains:
             self.send_header("X-Error-Code", error)
         self.end_headers()
         if self.command == "GET":
@@ -68,6 +68,7 @@ def digest(data):
 def serving(folder, cache, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as hub:
         hub.folder, hub.lists, hub.failing, hub.sent, hub.agents = folder, True, set(), [], []
+        hub.explains = True
         threading.Thread(target=hub.serve_forever, args=(0.01,), daemon=True).start()
         address = f"http://127.0.0.1:{hub.server_port}"
         template = address + "/{repo_id}/resolve/{revision}/{filename}"

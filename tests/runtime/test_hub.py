@@ -99,6 +99,18 @@ def test_a_sentence_model_keeps_its_pooling_dense_layer_length_and_prompt(served
         np.testing.assert_allclose(embed(PHRASES, by=f"topic={name}"), expected, atol=1e-5)
 
 
+def test_a_mirrors_bare_404_is_an_absent_file_and_is_remembered(served, sentence_model):
+    (served.folder / "config_sentence_transformers.json").unlink()
+    served.explains = False
+    expected = embed(PHRASES, by=f"topic={served.folder}")
+    np.testing.assert_allclose(embed(PHRASES, by=f"topic={NAME}"), expected, atol=1e-5)
+    served.agents.clear()
+    embed(["another lamp"], by=f"topic={NAME}")
+    assert served.agents == []
+    with pytest.raises(ModelError, match="cannot get the model someone/else"):
+        embed(PHRASES, by="topic=someone/else")
+
+
 @pytest.mark.parametrize(
     "file", ["1_Pooling/config.json", "modules.json", "config_sentence_transformers.json"]
 )

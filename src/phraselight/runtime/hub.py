@@ -87,15 +87,39 @@ def _file(name: str, file: str) -> Path | None:
     if _is_folder(name):
         return Path(name, file) if Path(name, file).is_file() else None
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import RemoteEntryNotFoundError
+    from huggingface_hub.errors import LocalEntryNotFoundError, RemoteEntryNotFoundError
 
     with _fetching(name):
         # The hub's cache also remembers which files a model lacks.
         if (known := try_to_load_from_cache(name, file)) is not None:
             return Path(known) if isinstance(known, str) else None
-        with suppress(RemoteEntryNotFoundError):
+        try:
             return Path(hf_hub_download(name, file, tqdm_class=_counter(int)))
+        except RemoteEntryNotFoundError:
+            return None
+        except LocalEntryNotFoundError as error:
+            status = getattr(getattr(error.__cause__, "response", None), "status_code", None)
+            if status != 404 or not _note_absent(name, file):
+                raise
     return None
+
+
+def _note_absent(name: str, file: str) -> bool:
+    """A mirror's bare 404 does not say whether it lacks the file or the whole model.
+
+    If the model is here, it is the file. The hub's cache is told so, for runs with no network.
+    """
+    from huggingface_hub import try_to_load_from_cache
+
+    if not isinstance(config := try_to_load_from_cache(name, "config.json"), str):
+        return False
+    here = Path(config).parent
+    marker = here.parents[1] / ".no_exist" / here.name / file
+    with suppress(OSError):
+        if marker.resolve().is_relative_to(here.parents[1].resolve()):
+            marker.parent.mkdir(parents=True, exist_ok=True)
+            marker.touch()
+    return True
 
 
 def _download(name: str, half: bool) -> None:
