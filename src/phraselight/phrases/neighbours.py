@@ -17,9 +17,9 @@ Result = TypeVar("Result")
 
 _BLOCK = 256
 _ANCHORS = 10_000
-_NEIGHBOURS = 12
+_NEIGHBOURS = 10
 _FOLLOWED = 5
-_ROUNDS = 5
+_ROUNDS = 8
 _OWN_SHARE = 0.2
 _ONE_WAY = 0.3
 """The pull of a neighbour that has nearer neighbours of its own."""
