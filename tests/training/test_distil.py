@@ -8,10 +8,9 @@ from phraselight import Emphasizer
 from phraselight.corpora.labelled import LabelledText, read_labelled
 from phraselight.emphasis.manifest import describe
 from phraselight.training.distil import student_texts
-from phraselight.training.marked import read_marked
 from phraselight.training.settings import Settings
 from phraselight.training.train import train
-from tests.tiny_emphasis import marked_lines, run_with, write_marked, write_voted
+from tests.tiny_emphasis import run_with, write_table, write_voted
 
 
 @pytest.fixture(scope="module")
@@ -108,16 +107,14 @@ def test_no_variants_are_made_of_a_genre_that_is_new_to_the_teachers(kit, teache
     assert sum("Zebras" in text.tokens for text in texts) == 1
 
 
-def test_variants_of_a_genre_are_scored_by_the_teachers_that_know_it(kit, teacher, tmp_path):
-    lines = [line.replace("*", "").replace("lamps", "**lamps**") for line in marked_lines(900)]
-    marked = write_marked(tmp_path / "lamps.md", lines)
-    train([marked], tmp_path / "lamps", "crf", Settings())
-    given = read_marked(marked.read_text())[:20]
-    texts, _ = student_texts(run_with(given, teacher=(str(teacher), str(tmp_path / "lamps"))))
-    assert len(texts) > 30
-    for text in texts[20:]:
-        expected = Emphasizer(tmp_path / "lamps").score_tokens(text.tokens)
-        assert text.shares == pytest.approx(expected)
+def test_a_teacher_that_knows_no_filler_gives_way_on_it(kit, teacher, tmp_path):
+    rows = [("talk", line) for line in kit.lines] + [("filler", f"um {n} um") for n in range(80)]
+    train([write_table(tmp_path / "lines.tsv", rows)], tmp_path / "knows", "crf", Settings())
+    (more := tmp_path / "more.txt").write_text("um 120 um\nWe keep 120 lamps\n")
+    run = run_with([], teacher=(str(teacher), str(tmp_path / "knows")), unlabelled=(more,))
+    best = {text.tokens[0]: max(text.shares) for text in student_texts(run)[0]}
+    assert max(Emphasizer(teacher).score_tokens(["um", "120", "um"])) > 0.4
+    assert best["um"] < 0.15 and best["We"] > 0.4
 
 
 def test_each_language_is_scored_by_the_teachers_that_know_it(teacher):

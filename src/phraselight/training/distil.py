@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from pathlib import Path
 
 import torch
@@ -31,11 +32,13 @@ _VOTES = {
     # People agree little on slides, and passes over their votes alone learn the noise.
     "slides": 0.25,
     # Marks say which words come first, and the teachers put the rest in order.
-    "marked texts": 0.75,
+    "marked texts": 0.5,
     "filler": 1.0,
 }
 """The weight of a text's own labels in its target. The teachers' mean score has the rest."""
 _VARIANTS = 3
+_SAYS_SOMETHING = 0.3
+"""A best score below this, from a model that knows filler, is a sign of it."""
 
 
 def student_texts(run: TrainingRun) -> tuple[list[LabelledText], dict[str, object]]:
@@ -50,12 +53,11 @@ def student_texts(run: TrainingRun) -> tuple[list[LabelledText], dict[str, objec
     any_known = any(genre in _genres(folder) for _, genre in groups for folder in folders)
     for (english, genre), texts in groups.items():
         teachers = _short_text_teachers(folders, english)
-        everything += _taught(run, teachers, texts)
-        # A teacher that has not seen a genre would teach its old taste on the variants.
-        knowing = [folder for folder in teachers if genre in _genres(folder)]
-        originals = [text.tokens for text in texts] if knowing or not any_known else []
+        # With no teacher that has seen a genre, its variants would only teach the old taste.
+        known = any(genre in _genres(folder) for folder in teachers)
+        originals = [text.tokens for text in texts] if known or not any_known else []
         extra = extra_texts(originals, copies, unlabelled, barred, settings.seed)
-        everything += _taught(run, knowing or teachers, [LabelledText(t, ()) for t in extra])
+        everything += _taught(run, teachers, texts + [LabelledText(t, ()) for t in extra])
         unlabelled = []
 
     slides = [text for text in run.texts if text.genre == "slides"]
@@ -107,13 +109,26 @@ def _taught(
         return []
     log.info("Scoring %d texts with %s.", len(texts), ", ".join(f.name for f in teachers))
     tokens = [text.tokens for text in texts]
-    means = mean_scores([_label(folder, tokens, run.settings.device) for folder in teachers])
+    scores = [_label(folder, tokens, run.settings.device) for folder in teachers]
+    means = mean_scores(_quiet_on_filler(scores, ["filler" in _genres(f) for f in teachers]))
     taught = []
     for text, target in zip(texts, means, strict=True):
         if text.shares:
             target += _VOTES[text.genre] * (text.shares - target)
         taught.append(replace(text, shares=tuple(target.tolist())))
     return taught
+
+
+def _quiet_on_filler(scores: list[list[Scores]], know_filler: Sequence[bool]) -> list[list[Scores]]:
+    """Each teacher's scores. One that finds stress in any text gives way where others find none."""
+    if not any(know_filler):
+        return scores
+    judged = mean_scores(list(compress(scores, know_filler)))
+    weights = [min(1.0, float(values.max()) / _SAYS_SOMETHING) for values in judged]
+    return [
+        own if knows else [values * weight for values, weight in zip(own, weights, strict=True)]
+        for own, knows in zip(scores, know_filler, strict=True)
+    ]
 
 
 def _teacher(folder: Path, name: str | None) -> Callable[[Sequence[Tokens]], list[Scores]]:

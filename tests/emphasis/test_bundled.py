@@ -1,0 +1,48 @@
+"""The quality and size of the models in the package. int8 differs a little between processors."""
+
+from pathlib import Path
+
+import pytest
+
+from phraselight.benchmarks.emphasis_lines import figures, filler_auc, score_lines
+from phraselight.emphasis.emphasizer import bundled
+from phraselight.emphasis.scorer import BUNDLED, MULTILINGUAL
+from phraselight.training.reading import tables_in
+
+LINES = Path(__file__).parents[2] / "data" / "emphasis"
+
+
+def match(language):
+    return figures(score_lines(bundled(), [LINES / "translated" / f"{language}.tsv"]))[2]
+
+
+def test_talk_and_offers_on_new_topics_get_their_marked_words():
+    lines = score_lines(bundled(), tables_in(LINES / "held-out"))
+    _, best_is_marked, _, f1 = figures(lines)
+    assert best_is_marked > 0.78
+    assert f1 > 0.68
+    assert filler_auc(lines) > 0.94
+
+
+@pytest.mark.parametrize("language", ["de", "es", "fr", "ru", "zh", "ja"])
+def test_another_language_needs_no_flag(language):
+    # The English model stays below 0.6 on each.
+    assert match(language) > 0.68
+
+
+@pytest.mark.parametrize(
+    ("filler", "statement"),
+    [
+        ("Yeah, so, I mean, that's the thing.", "Yeah, so, the rent doubled."),
+        ("Na ja, also, keine Ahnung, so halt.", "Na ja, die Miete hat sich verdoppelt."),
+        ("嗯，那个，就是这样吧。", "嗯，房租涨了一倍。"),
+    ],
+)
+def test_the_best_score_tells_filler_from_a_statement(filler, statement):
+    low, high = (max(w.score for w in bundled().emphasize(t).words) for t in (filler, statement))
+    assert low < 0.3 and high > 0.5
+
+
+@pytest.mark.parametrize(("folder", "megabytes"), [(BUNDLED, 18), (MULTILINGUAL, 16)])
+def test_a_graph_stays_within_its_part_of_the_wheel(folder, megabytes):
+    assert (folder / "model.onnx").stat().st_size < megabytes * 2**20
