@@ -20,8 +20,9 @@ model-multilingual: $(WORK)/multilingual/model.json
 	cp $(<D)/* $(EMPHASIS_BUNDLED)/multilingual/
 
 # A last, gentle pass over the labels alone sharpens what the teachers' mean has blurred.
+# It leaves out the slides, whose votes are too noisy for that.
 $(WORK)/english/model.json: | $(WORK)/student/model.json
-	$(BIN)/phraselight train $(SHORT) $(SLIDES) -o $(@D) --start-from $(WORK)/student \
+	$(BIN)/phraselight train $(SHORT) -o $(@D) --start-from $(WORK)/student \
 		--epochs 1 --learning-rate 5e-5
 
 $(WORK)/student/model.json: | emphasis-data $(TEACHERS:%=%/model.json)

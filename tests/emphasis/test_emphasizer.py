@@ -154,7 +154,6 @@ def test_each_text_goes_to_the_bundled_model_of_its_language(monkeypatch):
 
     loaded = []
     monkeypatch.setattr("phraselight.emphasis.emphasizer.load_scorer", load)
-    monkeypatch.setattr(Path, "exists", lambda _: True)
     model = Emphasizer()
     assert model.emphasize("Taco Tuesday").language == "en"
     assert MULTILINGUAL not in loaded

@@ -126,7 +126,7 @@ class Emphasizer:
 
     def _scorer(self, english: bool) -> Scorer:
         scorers = self._scorers
-        if not english and "bundled" in self._models and MULTILINGUAL.exists():
+        if not english and "bundled" in self._models:
             with self._loading:
                 self._multilingual = self._multilingual or load_scorer(MULTILINGUAL)
             scorers = [

@@ -56,6 +56,7 @@ def _start(run: TrainingRun) -> tuple[EmphasisNetwork, PieceEncoder, dict[str, o
         earlier = describe(folder)
         origin = {key: earlier.get(key) for key in ("base", "revision")}
         origin["started_from"] = Path(settings.start_from).name
+        origin["genres"] = sorted({*earlier.get("genres", ()), *(t.genre for t in run.texts)})
         network, pieces = restore(folder)
     else:
         base = settings.base or (vocabulary.BASE if settings.shared_vocabulary else SMALL_BASE)
