@@ -1,4 +1,4 @@
-"""Redraws gallery.png, which opens the README: python docs/pictures/gallery.py
+"""Redraws gallery.png, which opens cards.md: python docs/pictures/gallery.py
 
 The bundled model chooses every stressed word, so redraw it when that model changes.
 """
