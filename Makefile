@@ -6,7 +6,7 @@ DATA ?= $(PHRASELIGHT_DATA)
 # The demo and the app need only the base install.
 BASE := .venv/base
 
-.PHONY: setup demo app test
+.PHONY: setup demo app test lint pytest
 
 setup: $(READY)
 
@@ -32,13 +32,17 @@ demo: $(BASE)
 	@$(BIN)/phraselight card "Small steps still move you forward." -o demo-output/card.png
 	@printf '\nOpen card.png, groups.html and groups.csv in demo-output/.\n'
 
-# Setup compiles nothing, so the tests' many processes keep what the first of them compiles.
-test: export PYTHONDONTWRITEBYTECODE =
-test: $(READY)
+test: lint pytest
+
+lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+
+# Setup compiles nothing, so the tests' many processes keep what the first of them compiles.
+pytest: export PYTHONDONTWRITEBYTECODE =
+pytest: $(READY)
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
 # The targets that rebuild the bundled models.
