@@ -134,7 +134,12 @@ export function wordsScreen(session) {
   return {
     elements: [
       top.element,
-      h(".words", null, h("main.reading", null, text.element, actions), side.element),
+      h(
+        video ? ".words.recorded" : ".words",
+        null,
+        h("main.reading", null, text.element, actions),
+        side.element,
+      ),
     ],
     shown() {
       session.onChange(session.view);

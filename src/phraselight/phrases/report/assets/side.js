@@ -103,7 +103,7 @@ export function sideList({ open, drop, tools }) {
       .slice(0, most)
       .flatMap((group, index, all) => {
         const made = entries.get(group.name) ?? entry(group.name);
-        const look = [group[measure], total, largest, group.color].join();
+        const look = [group[measure], total, group.color].join();
         if (made.look !== look) {
           made.look = look;
           fill(
@@ -111,9 +111,10 @@ export function sideList({ open, drop, tools }) {
             h("span.name.clipped", null, own(group.name)),
             h("span.number", null, number(group[measure])),
             h("span.share.number.quiet.small", null, percent(group[measure] / total)),
-            h("span.bar", { "--share": group[measure] / largest, "--color": group.color }),
+            h("span.bar", { "--color": group.color }),
           );
         }
+        made.lastChild.style.setProperty("--share", (group[measure] / largest).toFixed(2));
         mark(made, at.group === group.name);
         const opensTheme = group.parent && group.parent !== all[index - 1]?.parent;
         return opensTheme ? [h(".heading.clipped", null, own(group.parent)), made] : [made];
