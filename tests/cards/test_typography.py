@@ -68,6 +68,20 @@ def test_a_compound_breaks_at_its_joint_and_a_handle_stays_whole(theme):
     assert any(handle in line.lower() for line in lines(card(f"See **{handle}**", theme=theme)))
 
 
+@pytest.mark.parametrize("theme", THEMES)
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("本周五之前下单可享**八折**优惠。", "八折"),
+        ("新品今天**上市**，欢迎来店里看看。", "上市"),
+        ("明日は雨のため、イベントは**中止**です。", "中止"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::phraselight.PhraselightWarning")
+def test_a_chinese_or_japanese_word_that_fits_is_left_whole(theme, text, word):
+    assert any(word in line for line in lines(card(text, theme=theme)))
+
+
 @given(
     shape=st.sampled_from(["#{}", "@{}", "{}.de", "a@{}.com", "https://a.de/{}", "(#{})!"]),
     parts=st.lists(st.sampled_from(["kaffee", "Spezialitäten", "sonntags", "_", "24"]), min_size=1),

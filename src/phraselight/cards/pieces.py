@@ -126,8 +126,9 @@ def _with_ties(pieces: Sequence[Piece], text: str, language: str) -> list[Piece]
     }
     result = list(pieces[:1])
     for before, piece in pairwise(pieces):
-        if piece.spaced and not piece.starts_line and (kind := kinds.get(piece.start)):
-            fixed = kind == "amount" and _is_figure_and_symbol(before.text, piece.text)
+        if not piece.starts_line and (kind := kinds.get(piece.start)):
+            is_amount = kind == "amount" and piece.spaced
+            fixed = is_amount and _is_figure_and_symbol(before.text, piece.text)
             piece = replace(piece, cost=NEVER if fixed else max(piece.cost, _TIE_COSTS[kind]))
         result.append(piece)
     return result

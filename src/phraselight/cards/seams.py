@@ -27,6 +27,7 @@ _LONG_RUN = 22
 _LONGEST_PART = 24
 _LONGEST_ADDRESS_PART = 40
 _CUT_EVERY = 6
+_INSIDE_UNSPACED_WORD = 2.0
 _IDEOGRAPH = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\uff01-\uff60]")
 _TAG_OR_ADDRESS = regex.compile(r"[#@]\w|://|\w\.\p{L}{2}")
 _QUANTITY = regex.compile(r"[\d\p{Sc}]\p{L}{0,3}[/-]\p{L}|^\p{L}{1,3}/\p{L}{1,3}\b")
@@ -56,6 +57,8 @@ def parts(run: str, language: str, *, split_words: bool) -> Iterator[tuple[int, 
             lettered = UNSPACED_LETTER.match(before) and UNSPACED_LETTER.match(after)
             if lettered and starts[index] in words and not NO_START.match(after):
                 seams[index] = Seam(ORDINARY)
+            elif lettered and index in seams:
+                seams[index] = Seam(_INSIDE_UNSPACED_WORD)
     if split_words:
         hyphens = {} if is_address else dict(_hyphens(run, language))
         seams |= {index: hyphens[start] for index, start in enumerate(starts) if start in hyphens}
