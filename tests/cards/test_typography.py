@@ -3,7 +3,7 @@ from hypothesis import given, strategies as st
 
 from phraselight import Emphasis, card
 from phraselight.cards.pieces import cut
-from phraselight.cards.seams import NEVER
+from phraselight.cards.seams import INSIDE_WORD, NEVER
 from phraselight.themes.theme import THEMES
 from tests.cards.looking import lines, pdf_texts, unspaced
 
@@ -68,18 +68,17 @@ def test_a_compound_breaks_at_its_joint_and_a_handle_stays_whole(theme):
     assert any(handle in line.lower() for line in lines(card(f"See **{handle}**", theme=theme)))
 
 
-@pytest.mark.parametrize("theme", THEMES)
 @pytest.mark.parametrize(
-    ("text", "word"),
+    ("language", "text", "word"),
     [
-        ("本周五之前下单可享**八折**优惠。", "八折"),
-        ("新品今天**上市**，欢迎来店里看看。", "上市"),
-        ("明日は雨のため、イベントは**中止**です。", "中止"),
+        ("zh", "本周五之前下单可享八折优惠。", "八折"),
+        ("zh", "新品今天上市，欢迎来店里看看。", "上市"),
+        ("ja", "明日は雨のため、イベントは中止です。", "中止"),
     ],
 )
-@pytest.mark.filterwarnings("ignore::phraselight.PhraselightWarning")
-def test_a_chinese_or_japanese_word_that_fits_is_left_whole(theme, text, word):
-    assert any(word in line for line in lines(card(text, theme=theme)))
+def test_a_chinese_or_japanese_word_is_broken_only_as_a_last_resort(language, text, word):
+    costs = {piece.start: piece.cost for piece in cut(Emphasis(text, ()), language)}
+    assert costs[text.index(word)] < INSIDE_WORD <= costs[text.index(word) + 1] < NEVER
 
 
 @given(
