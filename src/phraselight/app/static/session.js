@@ -6,6 +6,15 @@ import { clearNotice, notify } from "./shared/notices.js";
 import { advanced, timelineAt } from "./timeline.js";
 
 const isTravel = ({ type }) => type === "undo" || type === "redo";
+/** Edits whose marks only the server can work out. */
+const AWAITED = new Set(["density", "rule"]);
+
+/** A hidden tab draws no frames, and so has the timer. */
+const nextFrame = () =>
+  new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, 100);
+  });
 
 export class Session {
   #waiting = [];
@@ -92,6 +101,8 @@ export class Session {
     const { request, title, isEdit, resolve, reject } = this.#waiting[0];
     const { revision } = this.#answer;
     document.body.toggleAttribute("data-saving", true);
+    // The page and the server share the processor, so an edit that is foreseen is drawn first.
+    if (isEdit && !AWAITED.has(request.action.type)) await nextFrame();
     const answer = await act(this.id, { ...request, revision }, title).catch(reject);
     this.#waiting.shift();
     // Those that wait were made on a view that has turned out to be wrong.
