@@ -114,6 +114,8 @@ def page(browser):
     tab.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
     tab.on("request", lambda sent: sent.url.startswith(local) or faults.append(sent.url))
     tab.on("dialog", lambda box: box.accept() if box.type == "beforeunload" else faults.append(box))
+    # Playwright starts to catch file choosers only a moment after it has a listener.
+    tab.on("filechooser", lambda _: None)
     yield tab
     context.close()
     assert faults == []
