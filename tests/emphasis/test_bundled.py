@@ -40,7 +40,7 @@ def test_another_language_needs_no_flag(language):
 )
 def test_the_best_score_tells_filler_from_a_statement(filler, statement):
     low, high = (max(w.score for w in bundled().emphasize(t).words) for t in (filler, statement))
-    assert high > low + 0.4
+    assert high > max(0.5, low + 0.4)
     assert not bundled().emphasize(filler, density=0.1).spans
     assert bundled().emphasize(statement, density=0.1).spans
 
