@@ -2,7 +2,7 @@
 ENCODER_WORK ?= build/encoder
 WORDNET ?= /usr/share/wordnet
 ENCODER_SETUP = $(BIN)/pip install --quiet -c constraints.txt -e ".[rebuild]"
-ENCODER_STEP = $(BIN)/python -m phraselight.training.encoder
+ENCODER_STEP = $(BIN)/python -m phraselight.research.encoder
 
 .PHONY: encoder vocabulary
 encoder: $(READY) $(ENCODER_WORK)/labels.npz

@@ -84,8 +84,8 @@ def tiny_views(tiny):
 def real_views():
     """The default views' own models, which are downloaded if need be."""
     from phraselight.errors import ModelError
-    from phraselight.phrases.describing import Describer
-    from phraselight.phrases.views import DEFAULT, choose_views
+    from phraselight.phrases.views.catalog import DEFAULT, choose_views
+    from phraselight.phrases.views.embedding import Describer
 
     try:
         Describer(choose_views(DEFAULT)).revisions()
@@ -97,7 +97,7 @@ def real_views():
 @pytest.fixture(scope="session")
 def browser():
     """Without Chromium, the tests of pages fail: they are never skipped."""
-    from phraselight.benchmarks.browser import chromium
+    from phraselight.research.benchmarks.browser import chromium
 
     with chromium() as launched:
         yield launched

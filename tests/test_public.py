@@ -82,5 +82,5 @@ def test_the_daily_commands_never_import_the_papers(tmp_path, tiny_views):
     done = subprocess.run(
         [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True
     )
-    assert "phraselight.phrases.groups" in done.stdout.split()
-    assert "phraselight.papers" not in done.stdout.split()
+    assert "phraselight.phrases.groups.groups" in done.stdout.split()
+    assert "phraselight.research" not in done.stdout.split()

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from phraselight.app.server import serving
-from phraselight.benchmarks.browser import chromium
+from phraselight.research.benchmarks.browser import chromium
 
 SIZE = {"width": 1080, "height": 640}
 

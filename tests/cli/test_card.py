@@ -10,7 +10,7 @@ from phraselight import progress
 from phraselight.cards.batch import Batch
 from phraselight.cards.designer import CardOptions, Design, Designer
 from phraselight.cards.rows import Post
-from phraselight.phrases import imagining
+from phraselight.phrases.views import imagine as imagining
 from tests.cards.looking import pdf_texts
 
 QUOTES = Path(__file__).parents[2] / "examples" / "quotes.csv"

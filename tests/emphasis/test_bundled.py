@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from phraselight.benchmarks.emphasis_lines import figures, filler_auc, score_lines
 from phraselight.emphasis.emphasizer import bundled
 from phraselight.emphasis.scorer import BUNDLED, MULTILINGUAL
+from phraselight.research.benchmarks.emphasis_lines import figures, filler_auc, score_lines
 from phraselight.training.reading import tables_in
 
 LINES = Path(__file__).parents[2] / "data" / "emphasis"

@@ -14,12 +14,12 @@ from hypothesis import given, strategies as st
 
 import phraselight
 from phraselight import Emphasizer, PhraselightWarning
-from phraselight.corpora.labelled import read_labelled, split_fold
-from phraselight.corpora.metrics import SLIDE_MS, match_m
 from phraselight.emphasis.emphasizer import LONGEST_TEXT, bundled
 from phraselight.emphasis.scorer import MULTILINGUAL
 from phraselight.errors import InputError, UsageError
 from phraselight.runtime import threads
+from phraselight.training.labelled import read_labelled, split_fold
+from phraselight.training.metrics import SLIDE_MS, match_m
 
 TINY = Path(__file__).parents[1] / "stored" / "emphasis" / "transformer"
 

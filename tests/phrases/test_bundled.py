@@ -7,9 +7,9 @@ import pytest
 
 from phraselight import embed
 from phraselight.errors import MissingExtraError, ModelError, UsageError
-from phraselight.phrases.describing import Describer
-from phraselight.phrases.encoders import bundled
 from phraselight.phrases.items import collect
+from phraselight.phrases.views.embedding import Describer
+from phraselight.phrases.views.encoders import bundled
 from phraselight.runtime.revision import revision
 from phraselight.runtime.vocabulary import load_vocabulary
 from phraselight.runtime.workers import Workers

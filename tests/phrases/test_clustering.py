@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given, strategies as st
 from scipy.cluster.hierarchy import fcluster, ward
 
-from phraselight.phrases import clustering, neighbours
-from phraselight.phrases.clustering import damped, find_groups
-from phraselight.phrases.describing import normalised
-from phraselight.phrases.kmeans import choose_k
-from phraselight.phrases.tree import Tree
+from phraselight.phrases.clustering import clusterer as clustering, neighbours
+from phraselight.phrases.clustering.clusterer import damped, find_groups
+from phraselight.phrases.clustering.kmeans import choose_k
+from phraselight.phrases.clustering.tree import Tree
+from phraselight.phrases.views.embedding import normalised
 
 
 @given(st.lists(st.integers(0, 10**7), min_size=1, max_size=300))

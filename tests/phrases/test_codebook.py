@@ -2,7 +2,7 @@ import pytest
 
 from phraselight import PhraselightWarning, group
 from phraselight.errors import InputError, UsageError
-from phraselight.phrases.codebook import Code, read_codes
+from phraselight.phrases.clustering.codebook import Code, read_codes
 from tests.files.table_forms import forms
 from tests.phrases.lists import ANSWERS, named, rows
 

@@ -6,8 +6,8 @@ from scipy.spatial.distance import pdist
 
 from phraselight import group
 from phraselight.errors import UsageError
-from phraselight.phrases import duplicates
-from phraselight.phrases.describing import normalised
+from phraselight.phrases.clustering import duplicates
+from phraselight.phrases.views.embedding import normalised
 from tests.phrases.lists import named, parts
 
 SAME = [

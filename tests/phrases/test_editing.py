@@ -5,7 +5,7 @@ from hypothesis import given, settings, strategies as st
 
 from phraselight import Groups, group
 from phraselight.errors import UsageError
-from phraselight.phrases.model import Model
+from phraselight.phrases.groups.model import Model
 from tests.phrases.lists import KEYWORDS, named, parts, rows
 
 # All but two phrases that lie far enough from the rest to be strays.

@@ -12,11 +12,11 @@ from safetensors.torch import load_file
 
 from phraselight import embed
 from phraselight.errors import InputError, ModelError, UsageError
-from phraselight.phrases.describing import Describer
-from phraselight.phrases.encoders.encoder import WORD, Encoded, Fills, Text
-from phraselight.phrases.encoders.running import EncoderSpec
 from phraselight.phrases.items import collect
-from phraselight.phrases.views import choose_views
+from phraselight.phrases.views.catalog import choose_views
+from phraselight.phrases.views.embedding import Describer
+from phraselight.phrases.views.encoders.encoder import WORD, Encoded, Fills, Text
+from phraselight.phrases.views.encoders.running import EncoderSpec
 from phraselight.runtime.workers import Workers
 from tests.tiny_picture_models import CLIP_IMAGE_WIDTH, CLIP_TEXT_WIDTH
 

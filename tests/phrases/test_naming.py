@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, strategies as st
 
 from phraselight import embed, group
-from phraselight.phrases.encoders.encoder import WORD, Fills
-from phraselight.phrases.naming import Sample, name_groups
-from phraselight.phrases.strays import non_answers
+from phraselight.phrases.clustering.strays import non_answers
+from phraselight.phrases.naming.names import Sample, name_groups
+from phraselight.phrases.views.encoders.encoder import WORD, Fills
 
 THINGS = (Path(__file__).parents[2] / "examples" / "things.txt").read_text().split()
 

@@ -8,8 +8,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from phraselight.errors import PhraselightWarning
-from phraselight.phrases.members import Member, Summary
-from phraselight.phrases.report import thumbnails, write_report
+from phraselight.phrases.groups.members import Member, Summary
+from phraselight.phrases.groups.report import thumbnails, write_report
 from tests.pages import MARKUP, answer, download, groups_shown, nothing_ran, phrases_shown, press
 
 

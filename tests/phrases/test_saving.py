@@ -3,8 +3,8 @@ import pytest
 
 from phraselight import Groups, group
 from phraselight.errors import ModelError
-from phraselight.phrases import describing
-from phraselight.phrases.model import Model
+from phraselight.phrases.groups.model import Model
+from phraselight.phrases.views import embedding as describing
 from tests.phrases.lists import KEYWORDS, edited, rows
 
 PHRASES = [*rows(KEYWORDS)[0], "", "n/a"]

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given, strategies as st
 
 from phraselight import embed
-from phraselight.phrases.encoders.spelling import spelling_vectors
+from phraselight.phrases.views.encoders.spelling import spelling_vectors
 
 
 def test_a_typo_is_nearer_than_a_synonym():

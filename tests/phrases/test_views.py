@@ -1,7 +1,7 @@
 import pytest
 
 from phraselight.errors import UsageError
-from phraselight.phrases.views import choose_views
+from phraselight.phrases.views.catalog import choose_views
 from phraselight.pictures.generators import PAPER_SEED, choose_generator
 
 

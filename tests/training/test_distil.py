@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from phraselight import Emphasizer
-from phraselight.corpora.labelled import LabelledText, read_labelled
 from phraselight.emphasis.manifest import describe
 from phraselight.training.distil import student_texts
+from phraselight.training.labelled import LabelledText, read_labelled
 from phraselight.training.settings import Settings
 from phraselight.training.train import train
 from tests.tiny_emphasis import run_with, write_table, write_voted

@@ -1,8 +1,8 @@
 import pytest
 
-from phraselight.corpora.labelled import LabelledText, read_labelled
 from phraselight.training.augment import augmented
 from phraselight.training.extra import barred_texts, extra_texts, unlabelled_texts
+from phraselight.training.labelled import LabelledText, read_labelled
 from tests.tiny_emphasis import run_with, write_marked, write_voted
 
 

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from phraselight.corpora.labelled import text_key
 from phraselight.errors import InputError, UsageError
+from phraselight.training.labelled import text_key
 from phraselight.training.marked import read_genres, read_lines
 from phraselight.training.reading import read_data, tables_in
 from tests.tiny_emphasis import marked_lines, write_marked, write_table

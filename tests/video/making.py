@@ -45,7 +45,7 @@ def music(seconds, rate):
 
 def talk(path):
     """A video of `SAID`, between music and silence."""
-    from phraselight.benchmarks.speech import RATE, save, speak
+    from phraselight.research.benchmarks.speech import RATE, save, speak
 
     samples = np.concatenate([music(SILENCE, RATE), speak([SAID]), np.zeros(3 * RATE)])
     save(path.with_suffix(".wav"), samples)

@@ -10,7 +10,7 @@ import pytest
 
 import phraselight
 from phraselight import progress
-from phraselight.benchmarks.speech import RATE, save
+from phraselight.research.benchmarks.speech import RATE, save
 from phraselight.runtime.cache import cache_folder
 from phraselight.video import listening
 from phraselight.video.media import probe

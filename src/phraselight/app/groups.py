@@ -15,9 +15,9 @@ from phraselight.app.record import Grouped, Merge, Move, Rename, Setup, Step
 from phraselight.app.results import Result
 from phraselight.app.store import new_name
 from phraselight.errors import InputError
+from phraselight.phrases.groups.report.listing import group_facts, in_page_order, phrase_facts
+from phraselight.phrases.groups.tables import write_rows, write_summary
 from phraselight.phrases.items import Column
-from phraselight.phrases.report.listing import group_facts, in_page_order, phrase_facts
-from phraselight.phrases.tables import write_rows, write_summary
 
 MOST_PHRASES = 200_000
 GIVEN = "given-groups"

@@ -20,7 +20,7 @@ from phraselight.app.results import Results
 from phraselight.app.store import Store, new_name
 from phraselight.app.work import Work
 from phraselight.errors import InputError, PhraselightError
-from phraselight.phrases.report.page import ASSETS, font_file
+from phraselight.phrases.groups.report.page import ASSETS, font_file
 
 _STATIC = Path(__file__).with_name("static")
 _LARGEST_REQUEST = 4 << 20

@@ -8,12 +8,12 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from phraselight.benchmarks.results import as_text, write_results
 from phraselight.cli.bench_phrases import phrases
 from phraselight.cli.terminal import say
 from phraselight.errors import UsageError
 from phraselight.files.atomic import check_writable
 from phraselight.files.replacing import TEXT
+from phraselight.research.benchmarks.results import as_text, write_results
 
 
 def emphasis(
@@ -38,7 +38,7 @@ def emphasis(
     ] = None,
 ) -> None:
     """Score emphasis models beside the published figures, on new topics and in other languages."""
-    from phraselight.benchmarks.emphasis import bench_emphasis
+    from phraselight.research.benchmarks.emphasis import bench_emphasis
 
     if output:
         check_writable(output, kind=TEXT)
@@ -59,8 +59,8 @@ def speed(
     output: Annotated[Path | None, Option("-o", "--output", help="A JSON file.")] = None,
 ) -> None:
     """Measure time and memory, beside peers. Run it on an idle machine."""
-    from phraselight.benchmarks.speed import PARTS
-    from phraselight.benchmarks.timing import Workspace
+    from phraselight.research.benchmarks.speed import PARTS
+    from phraselight.research.benchmarks.timing import Workspace
 
     if unknown := [name for name in part or () if name not in PARTS]:
         raise UsageError(f'unknown part "{unknown[0]}". Choose from: {", ".join(PARTS)}.')

@@ -39,11 +39,11 @@ def phrases(
     """Measure grouping, beside the published figures."""
     require_extra("models", "This benchmark")
 
-    from phraselight.benchmarks.phrase_scores import Bench
-    from phraselight.benchmarks.phrases import check_names, measure
-    from phraselight.benchmarks.results import as_text, write_results
     from phraselight.files.atomic import check_writable
     from phraselight.pictures.generators import choose_generator
+    from phraselight.research.benchmarks.phrase_scores import Bench
+    from phraselight.research.benchmarks.phrases import check_names, measure
+    from phraselight.research.benchmarks.results import as_text, write_results
     from phraselight.runtime.workers import Workers
 
     swaps = [entry.partition("=")[::2] for entry in model or ()]

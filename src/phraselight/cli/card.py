@@ -178,7 +178,7 @@ def _text(text: str, encoding: str | None) -> str:
 
 def _imagined(designs: Mapping[int, "Design"], **picturing: Any) -> dict[int, "Design"]:
     """The designs that had no photo, each with a generated one."""
-    from phraselight.phrases.imagining import imagine
+    from phraselight.phrases.views.imagine import imagine
 
     bare = {key: design.emphasis for key, design in designs.items() if not design.background}
     if not bare:

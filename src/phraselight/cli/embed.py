@@ -36,8 +36,8 @@ def embed(
     from numpy.lib.format import write_array_header_1_0
 
     from phraselight.files.atomic import check_writable, writing
-    from phraselight.phrases.describing import Describer
-    from phraselight.phrases.embedding import embed_items
+    from phraselight.phrases.views.embed import embed_items
+    from phraselight.phrases.views.embedding import Describer
     from phraselight.runtime.workers import Workers
 
     if output.suffix.lower() != ".npy":

@@ -68,7 +68,7 @@ def group(
     """Sort phrases into named groups."""
     import phraselight
     from phraselight.cli.group_output import Outputs
-    from phraselight.phrases.codebook import codebook_file
+    from phraselight.phrases.clustering.codebook import codebook_file
 
     outputs = Outputs(output, to, keep_formulas, summary, report, save)
     outputs.check(file, codebook_file(into))

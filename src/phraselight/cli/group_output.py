@@ -8,13 +8,13 @@ from pathlib import Path
 from rich.cells import cell_len, set_cell_size
 
 from phraselight.cli.terminal import printable, say
-from phraselight.corpora.metrics import agreement
 from phraselight.files.atomic import check_distinct, check_replaceable, check_writable
 from phraselight.files.tables import Table, check_table_output
-from phraselight.phrases.groups import Groups
-from phraselight.phrases.naming import LONGEST, shortened
-from phraselight.phrases.saving import MANIFEST
-from phraselight.phrases.tables import write_rows, write_summary
+from phraselight.phrases.groups.groups import Groups
+from phraselight.phrases.groups.saving import MANIFEST
+from phraselight.phrases.groups.tables import write_rows, write_summary
+from phraselight.phrases.naming.names import LONGEST, shortened
+from phraselight.training.metrics import agreement
 
 _SHOWN = 60
 

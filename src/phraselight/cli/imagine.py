@@ -26,7 +26,7 @@ def imagine(
 ) -> None:
     """Generate a picture for each distinct phrase. Run it again to resume."""
     from phraselight.files.atomic import check_replaceable
-    from phraselight.phrases import imagining
+    from phraselight.phrases.views import imagine as imagining
     from phraselight.pictures.album import INDEX, SHEET, write_album
     from phraselight.pictures.generators import choose_generator
 

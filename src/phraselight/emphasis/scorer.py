@@ -22,8 +22,8 @@ MULTILINGUAL = BUNDLED / "multilingual"
 
 _CHUNK_TOKENS = 4000
 _PAPER_SCORERS = {
-    "bilstm": "phraselight.papers.elbert.bilstm:BiLstmScorer",
-    "crf": "phraselight.papers.elbert.crf:CrfScorer",
+    "bilstm": "phraselight.research.elbert.bilstm:BiLstmScorer",
+    "crf": "phraselight.research.elbert.crf:CrfScorer",
 }
 
 

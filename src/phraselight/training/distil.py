@@ -11,7 +11,6 @@ from pathlib import Path
 
 import torch
 
-from phraselight.corpora.labelled import LabelledText
 from phraselight.emphasis.manifest import describe
 from phraselight.emphasis.scorer import Scores, load_scorer, mean_scores, model_folder, score_corpus
 from phraselight.runtime import devices
@@ -21,6 +20,7 @@ from phraselight.text.language import ENGLISH
 from phraselight.training.augment import Tokens
 from phraselight.training.export import restore
 from phraselight.training.extra import barred_texts, extra_texts, unlabelled_texts
+from phraselight.training.labelled import LabelledText
 from phraselight.training.network import predict
 from phraselight.training.settings import TrainingRun
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from phraselight.corpora.labelled import has_token_rows, read_unlabelled
-from phraselight.corpora.unlabelled import read_short_texts
 from phraselight.emphasis.tokens import plain, tokenize
 from phraselight.files.decoding import read_text
 from phraselight.training.augment import Tokens, augmented
+from phraselight.training.labelled import has_token_rows, read_unlabelled
 from phraselight.training.settings import Settings, TrainingRun
+from phraselight.training.unlabelled import read_short_texts
 
 _SHARED_RUN = 6
 """A text with this many words in a row from an excluded text is taken for a version of it."""

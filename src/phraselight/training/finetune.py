@@ -10,10 +10,10 @@ import transformers
 from torch import Tensor
 from torch.nn import functional
 
-from phraselight.corpora.labelled import LabelledText
 from phraselight.emphasis.pieces import PieceEncoder, Window, by_length
 from phraselight.runtime import pretrained
 from phraselight.training.heldout import overall_score
+from phraselight.training.labelled import LabelledText
 from phraselight.training.loop import TrainingPlan, fit
 from phraselight.training.network import EmphasisNetwork, predict
 from phraselight.training.settings import TrainingRun

@@ -6,8 +6,8 @@ from statistics import fmean
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phraselight.corpora.labelled import LabelledText
-from phraselight.corpora.metrics import SHORT_TEXT_MS, SLIDE_MS, match_table, mean_match
+from phraselight.training.labelled import LabelledText
+from phraselight.training.metrics import SHORT_TEXT_MS, SLIDE_MS, match_table, mean_match
 
 
 def scores_by_genre(texts: Sequence[LabelledText], scores: Sequence[ArrayLike]) -> dict[str, float]:

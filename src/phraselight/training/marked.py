@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 from markdown_it import MarkdownIt
 
-from phraselight.corpora.labelled import LabelledText
 from phraselight.emphasis.tokens import tokenize
 from phraselight.files.tables import read_table
 from phraselight.text.marks import Marked, read_marks
+from phraselight.training.labelled import LabelledText
 
 log = logging.getLogger(__name__)
 

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from phraselight.corpora.labelled import (
+from phraselight.errors import InputError
+from phraselight.files.decoding import name_of, read_text
+from phraselight.text.language import detect_language, language_code
+from phraselight.training.labelled import (
     LabelledText,
     has_vote_columns,
     read_labelled,
     split_fold,
     text_key,
 )
-from phraselight.errors import InputError
-from phraselight.files.decoding import name_of, read_text
-from phraselight.text.language import detect_language, language_code
 from phraselight.training.marked import has_genres, read_genres, read_marked
 
 FEWEST_TEXTS = 50

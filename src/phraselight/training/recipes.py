@@ -36,5 +36,5 @@ RECIPES = (*_OWN, *PAPER_RECIPES)
 def find_recipe(name: str) -> Recipe:
     if name not in RECIPES:
         raise UsageError(f'unknown recipe "{name}". Choose one of: {", ".join(RECIPES)}.')
-    recipes = _OWN if name in _OWN else resolve_name("phraselight.papers.elbert.recipes:RECIPES")
+    recipes = _OWN if name in _OWN else resolve_name("phraselight.research.elbert.recipes:RECIPES")
     return recipes[name]

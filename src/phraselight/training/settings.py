@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from phraselight.corpora.labelled import LabelledText
+from phraselight.training.labelled import LabelledText
 
 
 @dataclass(frozen=True, kw_only=True)

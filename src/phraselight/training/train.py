@@ -6,15 +6,15 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from pkgutil import resolve_name
 
-from phraselight.corpora.labelled import (
-    LabelledText,
-)
 from phraselight.emphasis.manifest import MANIFEST
 from phraselight.emphasis.scorer import load_scorer, model_folder, score_corpus
 from phraselight.errors import UsageError, require_extra
 from phraselight.files.atomic import check_replaceable
 from phraselight.text.language import ENGLISH
 from phraselight.training.heldout import scores_by_genre
+from phraselight.training.labelled import (
+    LabelledText,
+)
 from phraselight.training.reading import read_data
 from phraselight.training.recipes import Recipe, find_recipe
 from phraselight.training.settings import Settings, TrainingRun

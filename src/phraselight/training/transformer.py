@@ -6,7 +6,6 @@ from pathlib import Path
 
 from torch.nn import Dropout
 
-from phraselight.corpora.labelled import LabelledText
 from phraselight.emphasis.manifest import describe
 from phraselight.emphasis.pieces import PieceEncoder
 from phraselight.emphasis.scorer import model_folder
@@ -17,6 +16,7 @@ from phraselight.text.language import ENGLISH
 from phraselight.training.distil import student_texts
 from phraselight.training.export import export, restore
 from phraselight.training.finetune import Hyperparameters, default_rate, finetune, from_base
+from phraselight.training.labelled import LabelledText
 from phraselight.training.network import EmphasisNetwork
 from phraselight.training.pruning import keep_layers, prune
 from phraselight.training.settings import TrainingRun

@@ -5,7 +5,7 @@ import pysubs2
 import pytest
 
 from phraselight import PhraselightError, PhraselightWarning
-from phraselight.benchmarks.captions import measure
+from phraselight.research.benchmarks.captions import measure
 from tests.documents.samples import ass, srt, vtt
 
 
@@ -202,7 +202,8 @@ def test_ass_marks_ask_for_a_right_to_left_line_to_be_laid_out_whole(mark):
 def test_the_benchmark_times_the_file_beside_its_text(monkeypatch):
     times = iter([2, 3])
     monkeypatch.setattr(
-        "phraselight.benchmarks.captions.timeit", lambda work, *_, **__: (work(), next(times))[1]
+        "phraselight.research.benchmarks.captions.timeit",
+        lambda work, *_, **__: (work(), next(times))[1],
     )
     figures = measure(cues=12, repeats=1)
     assert figures == {"cues": 12, "text_seconds": 2, "file_seconds": 3, "ratio": 1.5}

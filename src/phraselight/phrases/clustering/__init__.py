@@ -1,0 +1,1 @@
+"""Vectors become labels: found groups, a codebook's groups, and duplicates."""

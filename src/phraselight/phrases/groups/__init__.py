@@ -1,0 +1,1 @@
+"""`Groups`: making, correcting, assigning to, saving and showing them."""

@@ -1,0 +1,45 @@
+"""Checking the weights and the vectors that come with a list."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phraselight.errors import UsageError
+from phraselight.phrases.clustering.space import Weights
+from phraselight.phrases.items import BLANK, Items, check_length
+from phraselight.phrases.views.embedding import Description, normalised
+
+
+def total_weights(weights: Iterable[float] | None, items: Items) -> Weights | None:
+    """The sum of the rows' weights for each item."""
+    if weights is None:
+        return None
+    try:
+        values = np.fromiter(map(float, weights), np.float64)
+    except (TypeError, ValueError) as error:
+        raise UsageError(f"weights must be numbers: {error}.") from error
+    check_length("weights", len(values), len(items.rows))
+    if (wrong := ~((values >= 0) & (values < 1e100)) & (items.rows != BLANK)).any():
+        row = int(wrong.argmax())
+        raise UsageError(f"a weight must be 0 or more, but {items.place(row)} has {values[row]}.")
+    return items.totals(values)
+
+
+def given_vectors(vectors: ArrayLike | None, items: Items) -> Description | None:
+    """A vector for each item: that of its first row."""
+    if vectors is None:
+        return None
+    try:
+        matrix = np.asarray(vectors, np.float32)
+    except (TypeError, ValueError) as error:
+        raise UsageError(f"vectors must be a dense table of numbers: {error}.") from error
+    if matrix.ndim != 2 or not matrix.shape[1]:
+        raise UsageError(f"vectors needs a row for each phrase, not the shape {matrix.shape}.")
+    check_length("vectors", len(matrix), len(items.rows))
+    used, firsts = np.unique(items.rows, return_index=True)
+    firsts = firsts[used != BLANK]
+    if not (finite := np.isfinite(matrix[firsts]).all(1)).all():
+        place = items.place(int(firsts[finite.argmin()]))
+        raise UsageError(f"the vector for {place} has a value that is not a number.")
+    return Description([normalised(matrix[firsts])])

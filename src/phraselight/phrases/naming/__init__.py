@@ -1,0 +1,1 @@
+"""Labels get names."""

@@ -1,0 +1,1 @@
+"""Phrases become vectors: the views, and the encoders behind them."""

@@ -1,0 +1,146 @@
+"""Running an encoder by way of the cache. Importing this loads no model library."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+
+from phraselight.errors import ModelError
+from phraselight.phrases.views.encoders.bundled import is_bundled, load_bundled
+from phraselight.phrases.views.encoders.encoder import (
+    FILLS,
+    MINILM,
+    WORD,
+    Encoded,
+    Encoder,
+    Fills,
+    Text,
+)
+from phraselight.progress import Task
+from phraselight.runtime import hub
+from phraselight.runtime.cache import Cache, Provenance, cached_bytes
+from phraselight.runtime.workers import Workers
+
+_CHUNK = 2500
+_ENCODERS = {
+    "mean": "phrases.views.encoders.text:MeanEncoder",
+    "sentence-transformers": "phrases.views.encoders.text:SentenceEncoder",
+    "clip-text": "phrases.views.encoders.text:ClipTextEncoder",
+    "blank": "phrases.views.encoders.blank:BlankEncoder",
+    "image": "phrases.views.encoders.vision:ImageEncoder",
+    "pooler": "research.visual.baselines:PoolerEncoder",
+    "entity": "research.visual.baselines:LukeEncoder",
+    "entity-head": "research.visual.baselines:UcTopicEncoder",
+}
+
+
+@dataclass(frozen=True)
+class EncoderSpec:
+    """A model, and which of its states is the vector. It is small, so that Ray can send it."""
+
+    pooling: str
+    model: str
+
+    def load(self, device: str | None) -> Callable[[list[Any]], Encoded]:
+        if is_bundled(self.model):
+            return load_bundled(self.model).encode
+        kind = resolve_name(f"phraselight.{_ENCODERS[self._method()]}")
+        encoder: Encoder[Any] = kind(self.model, device)
+        return encoder.encode
+
+    def _method(self) -> str:
+        if self.pooling != "sentence":
+            return self.pooling
+        # The topic view's own model stays as it was released: it reads 128 pieces, not 256.
+        plain = self.model == MINILM or hub.settings(self.model, hub.MODULES_INDEX) is None
+        return "mean" if plain else "sentence-transformers"
+
+    def encode_texts(self, texts: Sequence[Text], workers: Workers) -> Encoded:
+        if is_bundled(self.model):
+            return self._uncached(texts, replace(workers, device="cpu"))
+        keys = ["\n".join(text) for text in texts]
+        return self.encode(keys, dict(zip(keys, texts, strict=True)), workers)
+
+    def encode(
+        self,
+        keys: Sequence[str],
+        inputs: dict[str, Any],
+        workers: Workers,
+        check: Callable[[list[str]], object] = len,
+    ) -> Encoded:
+        """A row for each key. `check` sees the keys that are not cached, before a model loads."""
+
+        def compute(chunks: Sequence[Sequence[str]]) -> Iterator[Iterator[bytes]]:
+            check([key for chunk in chunks for key in chunk])
+            batches = [[inputs[key] for key in chunk] for chunk in chunks]
+            return map(self._entries, workers.run(self.load, batches))
+
+        rows: dict[str, list[int]] = {}
+        for row, key in enumerate(keys):
+            rows.setdefault(key, []).append(row)
+        # A folder is known by its contents, so that moving it costs nothing.
+        name = "" if Path(self.model).is_dir() else self.model
+        revision = hub.fetched_revision(self.model)
+        origin = {"pooling": self.pooling, "model": name, "revision": revision}
+        if self._method() == "sentence-transformers":
+            # Release 0.1 cached vectors of these that ignored some of their settings.
+            origin["library"] = self._method()
+        filled = self.pooling == "blank"
+        shape = len(keys) * filled, FILLS
+        vectors = np.empty((len(keys), 0), np.float32)
+        fills = Fills(np.empty(shape, WORD), np.empty(shape, np.float32))
+        places = list(rows.values())
+        for index, entry in cached_bytes(
+            origin | {"fills": "json"} if filled else origin,
+            list(rows),
+            compute,
+            label=f"Encoding with {Path(self.model).name}",
+            chunk=32 if self.pooling == "image" else 1024,
+            known=_ascii_entries(origin, list(rows)) if filled else (),
+        ):
+            if filled:
+                line, _, entry = entry.partition(b"\n")
+                fills.words[places[index]], fills.probabilities[places[index]] = json.loads(line)
+            if not vectors.size:
+                vectors = np.empty((len(keys), len(entry) // 4), np.float32)
+            vectors[places[index]] = np.frombuffer(entry, "<f4")
+        return Encoded(vectors, fills if filled else None)
+
+    def _uncached(self, texts: Sequence[Text], workers: Workers) -> Encoded:
+        """For the bundled encoders, which are too quick for their vectors to be worth the disk."""
+        chunks = [list(texts[start : start + _CHUNK]) for start in range(0, len(texts), _CHUNK)]
+        task, parts = Task("Encoding", len(texts)), []
+        for part in workers.run(self.load, chunks):
+            parts.append(part)
+            task.advance(len(part.vectors))
+        vectors = np.concatenate([part.vectors for part in parts])
+        if not (fills := [part.fills for part in parts if part.fills]):
+            return Encoded(vectors)
+        words: Any = np.concatenate([part.words for part in fills])
+        probabilities = np.concatenate([part.probabilities for part in fills])
+        kinds = np.concatenate([part.kinds for part in parts if part.kinds is not None])
+        return Encoded(vectors, Fills(words, probabilities), kinds)
+
+    def _entries(self, encoded: Encoded) -> Iterator[bytes]:
+        if not np.isfinite(encoded.vectors).all():
+            raise ModelError(f"{self.model} gives values that are not numbers. Get it again.")
+        fills = encoded.fills
+        for row, vector in enumerate(encoded.vectors.astype("<f4")):
+            line = _line(fills.words[row], fills.probabilities[row]) if fills else b""
+            yield line + vector.tobytes()
+
+
+def _line(words: Any, probabilities: Any) -> bytes:
+    return json.dumps([words.tolist(), probabilities.tolist()]).encode() + b"\n"
+
+
+def _ascii_entries(origin: Provenance, keys: list[str]) -> Iterator[tuple[int, bytes]]:
+    """What release 0.1 cached: the vector, and then a record for each fill."""
+    record = np.dtype([("word", "S20"), ("probability", "<f4")])
+    for index, entry in Cache(origin).find(keys):
+        fills = np.frombuffer(entry[-FILLS * record.itemsize :], record)
+        yield index, _line(fills["word"].astype(str), fills["probability"]) + entry[: -fills.nbytes]

@@ -1,0 +1,74 @@
+"""Reading a misspelt word as the word that the rest of its list has."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import regex
+
+from phraselight.phrases.views.encoders.bundled import ENGLISH, MULTILINGUAL, load_bundled
+
+_WORD = regex.compile(r"\b[\p{Latin}\p{Cyrillic}\p{Greek}]{4,24}\b")
+_FEW_WORDS = 500
+"""A word that three phrases have is spelt as it was meant. Among this few words, two will do."""
+_SHORTEST, _LONG = 5, 8
+"""Words this long may be mended by one letter, and by two."""
+
+
+@dataclass(frozen=True)
+class Speller:
+    """An encoder cuts a typo into meaningless pieces, and finds all such typos alike."""
+
+    words: tuple[str, ...] = ()
+    """The list's words that can be trusted, the commonest first."""
+    language: str = "en"
+
+    @classmethod
+    def of(cls, phrases: Iterable[str], language: str) -> "Speller":
+        counts = Counter(word for phrase in phrases for word in {*_WORD.findall(phrase.lower())})
+        words = sorted((w for w in counts if len(w) >= _SHORTEST), key=lambda w: (-counts[w], w))
+        known, often = _known(words, language), 2 if len(words) <= _FEW_WORDS else 3
+        return cls(tuple(w for w in words if w in known or counts[w] >= often), language)
+
+    @cached_property
+    def _ranks(self) -> dict[str, int]:
+        """Two words that are a letter apart share a form with at most one letter left out."""
+        ranks: dict[str, int] = {}
+        for rank, word in enumerate(self.words):
+            for form in (word, *_shorter(word)):
+                ranks.setdefault(form, rank)
+        return ranks
+
+    def mended(self, phrases: Sequence[str]) -> Sequence[str]:
+        if not self.words:
+            return phrases
+        found = [_WORD.findall(phrase.lower()) for phrase in phrases]
+        doubtful = {word for words in found for word in words}.difference(self.words)
+        meant = {word: right for word in doubtful if (right := self._nearest(word))}
+        for word in _known(list(meant), self.language):
+            del meant[word]
+        return [
+            phrase
+            if meant.keys().isdisjoint(words)
+            else _WORD.sub(lambda match: meant.get(match[0].lower(), match[0]), phrase)
+            for phrase, words in zip(phrases, found, strict=True)
+        ]
+
+    def _nearest(self, word: str) -> str | None:
+        forms = [word, *_shorter(word)] if len(word) >= _SHORTEST else [word]
+        if len(word) >= _LONG and self._ranks.keys().isdisjoint(forms):
+            forms = [shorter for form in forms[1:] for shorter in _shorter(form)]
+        ranks = [self._ranks[form] for form in forms if form in self._ranks]
+        return self.words[min(ranks)] if ranks else None
+
+
+def _shorter(word: str) -> Iterator[str]:
+    """Without each letter in turn, but for the first, which people seldom get wrong."""
+    return (word[:index] + word[index + 1 :] for index in range(1, len(word)))
+
+
+def _known(words: Sequence[str], language: str) -> set[str]:
+    encoder = load_bundled(ENGLISH if language == "en" else MULTILINGUAL)
+    # One piece, between the marks for the start and the end.
+    return {word for word, ids in zip(words, encoder.pieces(words), strict=True) if len(ids) <= 3}

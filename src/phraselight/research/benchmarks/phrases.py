@@ -1,0 +1,203 @@
+"""The tables of `phraselight bench phrases`."""
+
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+import numpy as np
+
+from phraselight.errors import InputError, MissingExtraError, ModelError, UsageError
+from phraselight.phrases.clustering.neighbours import spread
+from phraselight.phrases.views.catalog import DEFAULT, MPNET, all_views
+from phraselight.phrases.views.encoders.encoder import MINILM
+from phraselight.research.benchmarks import phrase_matching
+from phraselight.research.benchmarks.phrase_scores import Bench, Labelled, Score
+from phraselight.research.datasets.emoji import emoji_set
+from phraselight.research.datasets.entities import (
+    ENTITY_SETS,
+    EVERYDAY_SETS,
+    LANGUAGE_SETS,
+    TUNING_SETS,
+    Mention,
+    read_set,
+)
+from phraselight.research.results import Cell, Figure, ResultTable
+from phraselight.research.visual.tables import BEST, TABLES, PaperTable
+
+log = logging.getLogger(__name__)
+
+_OWN = ("everyday", "languages", "tuning", "codebook", "duplicates", "emoji", "context", "bertopic")
+NAMES = ("default", *TABLES, *_OWN)
+
+_MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_TUNING_ROWS = 3000
+_PROTOCOL = "ACC/NMI over every mention, with the true k: the mean of 5 seeds."
+
+
+def check_names(tables: Sequence[str], sets: Sequence[str], encoders: Sequence[str]) -> None:
+    used = sorted(
+        {MPNET, _MULTILINGUAL, *(m for view in all_views().values() for m in view.models)}
+    )
+    choices = ("table", tables, NAMES), ("set", sets, ENTITY_SETS), ("encoder", encoders, used)
+    for kind, given, known in choices:
+        if unknown := [name for name in given if name not in known]:
+            raise UsageError(f'unknown {kind} "{unknown[0]}". Choose from: {", ".join(known)}.')
+
+
+def measure(name: str, bench: Bench, by: str, sets: Sequence[str] = ()) -> ResultTable:
+    """One table. `sets` picks among the four entity sets; by default it is all of them."""
+    own: dict[str, Callable[[], ResultTable]] = {
+        "everyday": lambda: _everyday(bench, by),
+        "languages": lambda: _languages(bench, by),
+        "tuning": lambda: _tuning(bench, by),
+        "codebook": lambda: phrase_matching.codebook(bench, by),
+        "duplicates": lambda: phrase_matching.duplicates(bench),
+        "emoji": lambda: _emoji(bench),
+    }
+    if name in own:
+        return own[name]()
+    sheet = _entity_sheet(bench, sets)
+    if name in TABLES:
+        return _paper_table(TABLES[name], sheet, bench)
+    # The bundled views read no contexts.
+    by = DEFAULT if (name, by) == ("context", "auto") else by
+    ours = partial(bench.group, bench.describer(by))
+    sheet.measure(f"Phraselight, {by}", ours)
+    if name == "context":
+        sheet.lists = _entity_sheet(bench, sets, context=True).lists
+        sheet.measure("The same, with each phrase's sentence", ours)
+    elif name == "bertopic":
+        sheet.measure("BERTopic's defaults, one run, its own k", bench.bertopic)
+    else:
+        sheet.quote("Hsu et al. 2023, text and image", BEST.printed)
+    return sheet.table("Grouping the four entity sets", _PROTOCOL)
+
+
+class _Sheet:
+    """Systems down, lists across. A list is None if it could not be read or was not asked for."""
+
+    def __init__(self, lists: Mapping[str, Labelled | None], notes: Sequence[str] = ()) -> None:
+        self.lists = lists
+        self._notes = list(notes)
+        self._rows: list[list[Cell]] = []
+
+    def measure(
+        self, title: str, *runs: Callable[[Labelled], Score], deviation: bool = False
+    ) -> None:
+        """Add a row with the mean of `runs`. If a model cannot be had, the row says so."""
+        log.info("Measuring: %s", title)
+        try:
+            scores = [
+                None if listed is None else np.array([run(listed) for run in runs])
+                for listed in self.lists.values()
+            ]
+        except (ModelError, MissingExtraError) as error:
+            self._rows.append([title, "not run", *[None] * (len(self.lists) + 1)])
+            self._notes.append(f"Not run: {error}")
+            return
+        whole = [score for score in scores if score is not None]
+        scores.append(np.mean(whole, axis=0) if len(whole) == len(scores) else None)
+        self._rows.append([title, "measured", *(_cell(score, deviation) for score in scores)])
+
+    def quote(self, title: str, printed: str) -> None:
+        cells: list[Cell] = [*printed.split(), None]
+        self._rows.append([title, "published", *cells[: len(self.lists) + 1]])
+
+    def table(self, title: str, method: str) -> ResultTable:
+        columns = ["System", "Source", *self.lists, "Mean"]
+        return ResultTable(title, columns, self._rows, [method, *dict.fromkeys(self._notes)])
+
+
+def _cell(runs: Score | None, with_spread: bool) -> Figure | None:
+    if runs is None:
+        return None
+    halves = (
+        f"{mean:.3f}" + f"±{deviation:.3f}" * with_spread
+        for mean, deviation in zip(runs.mean(0), runs.std(0), strict=True)
+    )
+    values = dict(zip(("acc", "nmi", "ami"), runs.mean(0).tolist(), strict=False))
+    if with_spread:
+        values |= zip(("acc_deviation", "nmi_deviation"), runs.std(0).tolist(), strict=True)
+    return Figure("/".join(halves).replace("0.", "."), values)
+
+
+def _labelled(
+    mentions: Sequence[Mention], *, context: bool = False, adjusted: bool = False
+) -> Labelled:
+    phrases, labels, sentences = zip(*mentions, strict=True)
+    return Labelled(phrases, labels, sentences if context else None, adjusted=adjusted)
+
+
+def _entity_sheet(bench: Bench, sets: Sequence[str], *, context: bool = False) -> _Sheet:
+    lists: dict[str, Labelled | None] = {entry.title: None for entry in ENTITY_SETS.values()}
+    problems = []
+    for name in sets or ENTITY_SETS:
+        try:
+            lists[ENTITY_SETS[name].title] = _labelled(read_set(name, bench.data), context=context)
+        except InputError as error:
+            problems.append(f"{ENTITY_SETS[name].title} is left out: {error}")
+    if not any(lists.values()):
+        raise InputError("\n".join(problems))
+    return _Sheet(lists, problems)
+
+
+def _paper_table(paper: PaperTable, sheet: _Sheet, bench: Bench) -> ResultTable:
+    for row in paper.rows:
+        draws = (bench.describer(row.view, row.steps, n) for n in range(row.picture_seeds))
+        runs = (partial(bench.k_means, describer) for describer in draws)
+        sheet.measure(row.title, *runs, deviation=paper.spread)
+        sheet.quote("", row.printed)
+    changes = [f"{new} for {old}" for old, new in bench.models.items()]
+    if bench.generator != Bench().generator:
+        changes.append(f"pictures by {bench.generator.model}")
+    changed = f" Unlike the paper: {'; '.join(changes)}." if changes else ""
+    return sheet.table(paper.title, _PROTOCOL + changed)
+
+
+def _ours_and_peers(sheet: _Sheet, bench: Bench, by: str, *peers: str) -> None:
+    ours = partial(bench.group, bench.describer(by))
+    sheet.measure(f"Phraselight, {by}, true k", ours)
+    sheet.measure(f"Phraselight, {by}, its own k", partial(ours, true_k=False))
+    for model in peers:
+        peer = partial(bench.k_means, bench.describer(f"topic={model}"))
+        sheet.measure(f"{model.partition('/')[2]} and K-means, true k", peer)
+
+
+def _everyday(bench: Bench, by: str) -> ResultTable:
+    sheet = _Sheet({n: _labelled(read_set(n, bench.data), adjusted=True) for n in EVERYDAY_SETS})
+    _ours_and_peers(sheet, bench, by, MINILM, MPNET)
+    sheet.measure("EVoC on MiniLM, its own k", bench.evoc)
+    return sheet.table("Grouping everyday lists", "ACC/NMI/AMI on every row: the mean of 5 seeds.")
+
+
+def _languages(bench: Bench, by: str) -> ResultTable:
+    sheet = _Sheet({name: _labelled(read_set(name, bench.data)) for name in LANGUAGE_SETS})
+    _ours_and_peers(sheet, bench, by, _MULTILINGUAL)
+    method = "ACC/NMI on every row, with the language detected: the mean of 5 seeds."
+    return sheet.table("Grouping in other languages", method)
+
+
+def _tuning(bench: Bench, by: str) -> ResultTable:
+    lists = {}
+    for name in TUNING_SETS:
+        rows = read_set(name, bench.data)
+        lists[name] = _labelled([rows[index] for index in spread(len(rows), _TUNING_ROWS)])
+    sheet = _Sheet(lists)
+    _ours_and_peers(sheet, bench, by, MPNET)
+    released = partial(bench.group, bench.describer(DEFAULT))
+    sheet.measure(f"Phraselight, {DEFAULT}, true k", released)
+    sheet.measure("BERTopic's defaults, one run, its own k", bench.bertopic)
+    method = f"ACC/NMI on up to {_TUNING_ROWS:,} rows of each set: the mean of 5 seeds."
+    return sheet.table("Grouping names and things", method)
+
+
+def _emoji(bench: Bench) -> ResultTable:
+    pairs = emoji_set(bench.data)
+    names, groups, _ = zip(*(emoji for emoji, _ in pairs), strict=True)
+    listed = Labelled(names, groups, pictures=[path for _, path in pairs])
+    sheet = _Sheet({f"{len(pairs):,} emoji": listed})
+    for by in ("topic", "kind+topic", "picture", "topic+picture", "kind+topic+picture"):
+        sheet.measure(by, partial(bench.group, bench.describer(by)))
+    method = "ACC/NMI against Unicode's groups, with the true k: the mean of 5 K-means seeds."
+    table = sheet.table("Emoji names, with and without their pictures", method)
+    return ResultTable(table.title, table.columns[:-1], [r[:-1] for r in table.rows], table.notes)
