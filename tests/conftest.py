@@ -24,6 +24,14 @@ def own_cache(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_ledger(tmp_path_factory):
+    """Nor the user's ledger of results."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PHRASELIGHT_STATE", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of public benchmark data."""

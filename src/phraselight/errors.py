@@ -1,12 +1,22 @@
 """The errors and the warning that Phraselight raises on purpose, and the commonest checks."""
 
 import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib.util import find_spec
 from numbers import Integral, Real
 
 
 class PhraselightError(Exception):
-    """Something the user can put right. The message names the cause and the cure."""
+    """Something the user can put right. The message names the cause and the cure.
+
+    `option` is the keyword of the option that is wrong or would cure it, if there is one.
+    """
+
+    def __init__(self, message: str, *, option: str | None = None) -> None:
+        super().__init__(message)
+        self.option = option
 
 
 class UsageError(PhraselightError, ValueError):
@@ -33,6 +43,31 @@ class PhraselightWarning(UserWarning):
     """The job went on, but its result may not be what was meant."""
 
 
+Speller = Callable[[str, object], str]
+
+
+def _as_keyword(name: str, value: object) -> str:
+    return f"`{name}`" if value is None else f"`{name}={value!r}`"
+
+
+_speller: ContextVar[Speller] = ContextVar("speller", default=_as_keyword)
+
+
+def spell(option: str, value: object = None) -> str:
+    """An option, perhaps with a value, for a message: as the interface in use has it."""
+    return _speller.get()(option, value)
+
+
+@contextmanager
+def spelling(speller: Speller) -> Iterator[None]:
+    """Have `speller` spell the options in all messages inside the block."""
+    token = _speller.set(speller)
+    try:
+        yield
+    finally:
+        _speller.reset(token)
+
+
 def warn(message: str) -> None:
     warnings.warn(message, PhraselightWarning, stacklevel=3)
 
@@ -40,14 +75,16 @@ def warn(message: str) -> None:
 def whole_number(name: str, value: object, *, least: int = 0) -> int:
     """`value` as an int, if it is an integer of `least` or more. NumPy's count too."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise UsageError(f"{name} must be a whole number of {least} or more, not {value!r}.")
+        rule = f"must be a whole number of {least} or more, not {value!r}."
+        raise UsageError(f"{spell(name)} {rule}", option=name)
     return int(value)
 
 
 def fraction(name: str, value: object) -> float:
     """`value` as a float, if it is a number from 0 to 1. NumPy's count too, and NaN does not."""
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
-        raise UsageError(f"{name} must be a number from 0 to 1, not {value!r}. A tenth is 0.1.")
+        rule = f"must be a number from 0 to 1, not {value!r}. A tenth is 0.1."
+        raise UsageError(f"{spell(name)} {rule}", option=name)
     # Through its digits: float32's 0.3 is a little over 0.3, which would round a count up.
     return float(str(value)) if hasattr(value, "dtype") else float(value)
 

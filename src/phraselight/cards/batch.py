@@ -9,7 +9,7 @@ from phraselight.cards.naming import FileNames
 from phraselight.cards.rendering import CardFormat, Page, parse_format, render_pages
 from phraselight.cards.rows import Post
 from phraselight.errors import InputError, OutputError, UsageError
-from phraselight.files.atomic import write_bytes
+from phraselight.files.replacing import write_bytes
 from phraselight.progress import Task
 from phraselight.runtime.threads import in_threads
 from phraselight.themes.fonts import font_book

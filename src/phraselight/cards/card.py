@@ -10,7 +10,7 @@ from phraselight.cards.rendering import Page, format_named, parse_format, render
 from phraselight.documents.options import Options
 from phraselight.emphasis.emphasizer import Emphasizer
 from phraselight.emphasis.result import Emphasis
-from phraselight.files.atomic import check_distinct, check_writable, write_bytes
+from phraselight.files.replacing import check_writable, forced, write_bytes
 from phraselight.themes.fonts import FontBook
 
 _NOTEBOOK_SIDE = 480
@@ -25,19 +25,18 @@ class Card:
     height: int
     _page: Page = field(repr=False)
     _book: FontBook = field(repr=False)
-    _sources: tuple[Path, ...] = field(repr=False)
 
     def to(self, format: str) -> bytes:
         """The content of a "png", "jpg" (or "jpeg"), "webp", "svg" or "pdf" file."""
         return render(self._page, parse_format(format), self._book, self.emphasis.text)
 
-    def save(self, path: PathName) -> None:
+    def save(self, path: PathName, *, force: bool = False) -> None:
         """Write a PNG, JPEG, WebP, SVG or PDF file, as the end of its name says."""
         target = Path(path)
         kind = format_named(target)
-        check_distinct(target, *self._sources)
-        check_writable(target)
-        write_bytes(target, self.to(kind))
+        with forced(force):
+            check_writable(target, quick=True)
+            write_bytes(target, self.to(kind))
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> object:
         scale = min(1.0, _NOTEBOOK_SIDE / min(self.width, self.height))
@@ -76,5 +75,5 @@ def card(
     options = CardOptions(theme, size, by, subline, background, font, font_dir, language)
     choosing = Options(top=top, always=always, never=never, model=model)
     design = Designer(choosing).design(text, options)
-    page, sources = design.page(), tuple(path.absolute() for path in design.sources())
-    return Card(design.emphasis, page.size.width, page.size.height, page, design.book, sources)
+    page = design.page()
+    return Card(design.emphasis, page.size.width, page.size.height, page, design.book)

@@ -40,7 +40,7 @@ def assign(
     from phraselight.cli.group_output import Outputs
 
     outputs = Outputs(output, to, keep_formulas, summary, report)
-    outputs.check(file)
+    outputs.check()
     saved = Groups.load(folder)
     source = (file, column, encoding, sheet, header)
     table, phrases, contexts, paths = shared.read_input(

@@ -2,17 +2,17 @@
 
 from pathlib import Path
 from pkgutil import resolve_name
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
 from typer import Option
 
 from phraselight.cli.bench_phrases import phrases
+from phraselight.cli.options import with_force
 from phraselight.cli.terminal import say
 from phraselight.errors import UsageError
-from phraselight.files.atomic import check_writable
-from phraselight.files.replacing import TEXT
+from phraselight.files.atomic import scratch_folder
+from phraselight.files.replacing import check_writable
 from phraselight.research.benchmarks.results import as_text, write_results
 
 
@@ -41,7 +41,7 @@ def emphasis(
     from phraselight.research.benchmarks.emphasis import bench_emphasis
 
     if output:
-        check_writable(output, kind=TEXT)
+        check_writable(output)
     report = bench_emphasis(
         model or (), data=data, lines=lines, figure=figure, submission=submission
     )
@@ -65,14 +65,14 @@ def speed(
     if unknown := [name for name in part or () if name not in PARTS]:
         raise UsageError(f'unknown part "{unknown[0]}". Choose from: {", ".join(PARTS)}.')
     if output:
-        check_writable(output, kind=TEXT)
+        check_writable(output)
     results = []
     for name, measure in PARTS.items():
         if part and name not in part:
             continue
         say(f"Measuring: {name}")
-        with TemporaryDirectory(prefix="phraselight-") as folder:
-            results.append(resolve_name(measure)(Workspace(Path(folder), data)))
+        with scratch_folder() as folder:
+            results.append(resolve_name(measure)(Workspace(folder, data)))
         if output:
             write_results(output, results)
         typer.echo(as_text(results[-1]) + "\n")
@@ -80,4 +80,4 @@ def speed(
 
 bench = typer.Typer(help="Reproduce the published tables, and our own.", no_args_is_help=True)
 for _command in (emphasis, phrases, speed):
-    bench.command()(_command)
+    bench.command()(with_force(_command))

@@ -39,7 +39,7 @@ def phrases(
     """Measure grouping, beside the published figures."""
     require_extra("models", "This benchmark")
 
-    from phraselight.files.atomic import check_writable
+    from phraselight.files.replacing import check_writable
     from phraselight.pictures.generators import choose_generator
     from phraselight.research.benchmarks.phrase_scores import Bench
     from phraselight.research.benchmarks.phrases import check_names, measure

@@ -12,8 +12,8 @@ from typer import Argument, Option
 from phraselight.cards.sizes import SIZES
 from phraselight.cli.terminal import say
 from phraselight.errors import InputError, UsageError
-from phraselight.files.atomic import check_distinct, check_writable, write_bytes
 from phraselight.files.decoding import STDIN, read_text
+from phraselight.files.replacing import check_folder, check_writable, write_bytes
 from phraselight.themes.theme import ALL, THEMES
 
 if TYPE_CHECKING:
@@ -97,16 +97,13 @@ def card(
     from phraselight.cards.rows import read_posts
     from phraselight.documents.options import Options
 
-    kind, to_folder = _plan(output, to, many=source is not None)
-    if output != STDIN:
-        check_distinct(output, background, source)
+    kind, to_folder = _plan(output, to, many=source is not None, imagine=imagine)
     options = CardOptions(theme, size, by, subline, background, font, font_dir, language)
     choosing = Options(top=top, always=always or (), never=never or (), model=model)
     designer = Designer(choosing, photos_follow=imagine)
     designer.check(options)
     if source is None:
         design = designer.design(_text(text or "", encoding), options)
-        check_distinct(output, *design.sources())
         if imagine:
             design = _imagined({0: design}, **picturing)[0]
         _write(output, design.draw(kind))
@@ -144,7 +141,7 @@ def _refuse(needed: str, **options: object) -> None:
             raise UsageError(f"{flag} works only with {needed}. Add that, or leave {flag} out.")
 
 
-def _plan(output: Path, to: str | None, *, many: bool) -> tuple["CardFormat", bool]:
+def _plan(output: Path, to: str | None, *, many: bool, imagine: bool) -> tuple["CardFormat", bool]:
     """The format to write, and whether `output` is a folder. Fails if it cannot be written."""
     from phraselight.cards.rendering import ENDINGS, format_named, parse_format
 
@@ -159,9 +156,9 @@ def _plan(output: Path, to: str | None, *, many: bool) -> tuple["CardFormat", bo
     if many and suffix in ENDINGS and suffix != ".pdf":
         raise UsageError(f"{output} can hold only one card. With -i, name a folder or a .pdf.")
     if many and suffix != ".pdf":
-        check_writable(output, folder=True)
+        check_folder(output)
         return asked or "png", True
-    check_writable(output)
+    check_writable(output, quick=not many and not imagine)
     kind = asked if asked and not suffix else format_named(output)
     if asked not in (None, kind):
         raise UsageError(f"--to {to} does not agree with {output}. Leave --to out.")

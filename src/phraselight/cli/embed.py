@@ -35,7 +35,7 @@ def embed(
     """Write a vector for each row. A blank row gets zeros."""
     from numpy.lib.format import write_array_header_1_0
 
-    from phraselight.files.atomic import check_writable, writing
+    from phraselight.files.replacing import check_writable, writing
     from phraselight.phrases.views.embed import embed_items
     from phraselight.phrases.views.embedding import Describer
     from phraselight.runtime.workers import Workers

@@ -68,10 +68,9 @@ def group(
     """Sort phrases into named groups."""
     import phraselight
     from phraselight.cli.group_output import Outputs
-    from phraselight.phrases.clustering.codebook import codebook_file
 
     outputs = Outputs(output, to, keep_formulas, summary, report, save)
-    outputs.check(file, codebook_file(into))
+    outputs.check()
     source = (file, column, encoding, sheet, header)
     table, phrases, contexts, paths = shared.read_input(
         *source, context=context, pictures=pictures, others=(weight, truth)

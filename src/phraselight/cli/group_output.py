@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.cells import cell_len, set_cell_size
 
 from phraselight.cli.terminal import printable, say
-from phraselight.files.atomic import check_distinct, check_replaceable, check_writable
+from phraselight.files.replacing import check_distinct, check_folder, check_writable
 from phraselight.files.tables import Table, check_table_output
 from phraselight.phrases.groups.groups import Groups
 from phraselight.phrases.groups.saving import MANIFEST
@@ -28,19 +28,19 @@ class Outputs:
     report: Path | None
     save: Path | None = None
 
-    def check(self, source: Path, codebook: Path | None = None) -> None:
+    def check(self) -> None:
         """Fail now, before the work, if something could not be written after it."""
         check_table_output(self.rows, self.format)
         named = [self.rows or Path("-")]
-        for path in filter(None, (self.summary, self.report, self.save, codebook)):
-            check_distinct(path, *named, None if path is codebook else source)
+        for path in filter(None, (self.summary, self.report, self.save)):
+            check_distinct(path, *named)
             named.append(path)
         if self.summary:
             check_table_output(self.summary)
         if self.report:
             check_writable(self.report)
         if self.save:
-            check_replaceable(self.save, MANIFEST)
+            check_folder(self.save, MANIFEST)
 
     def check_table(self, table: Table) -> None:
         check_table_output(self.rows, self.format, table=table)

@@ -25,14 +25,14 @@ def imagine(
     header: shared.Header = None,
 ) -> None:
     """Generate a picture for each distinct phrase. Run it again to resume."""
-    from phraselight.files.atomic import check_replaceable
+    from phraselight.files.replacing import check_folder
     from phraselight.phrases.views import imagine as imagining
     from phraselight.pictures.album import INDEX, SHEET, write_album
     from phraselight.pictures.generators import choose_generator
 
     require_extra("imagine", "Generating pictures")
     chosen = choose_generator(generator, steps, seed)
-    check_replaceable(output, INDEX)
+    check_folder(output, INDEX)
     _, items = shared.read_items(file, column, encoding, sheet, header)
     items.check_any()
     pictures = imagining.imagine(

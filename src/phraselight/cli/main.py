@@ -1,5 +1,6 @@
 """The `phraselight` command: its subcommands, and how failures become exit codes."""
 
+import inspect
 import os
 import re
 import sys
@@ -9,9 +10,10 @@ from typing import Annotated
 
 import typer
 
+from phraselight.cli.options import flag_speller, with_force
 from phraselight.cli.stopping import stoppable
 from phraselight.cli.terminal import prepare_streams, reporting, say
-from phraselight.errors import PhraselightError, UsageError
+from phraselight.errors import PhraselightError, UsageError, spelling
 
 # Each is a module of this package, with a function or a group of commands of the same name.
 COMMANDS = (
@@ -46,7 +48,8 @@ def build(commands: Sequence[str] = COMMANDS) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name)(command)
+            writes = "output" in inspect.signature(command).parameters
+            app.command(name)(with_force(command) if writes else command)
     return app
 
 
@@ -81,7 +84,7 @@ def run(arguments: Sequence[str]) -> int:
     # A command starts sooner without the others' imports.
     app = build([name for name in COMMANDS if name in arguments[:1]] or COMMANDS)
     try:
-        with reporting():
+        with reporting(), spelling(flag_speller(app)):
             try:
                 app(_with_ray_address(arguments), prog_name="phraselight")
             finally:

@@ -7,10 +7,12 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from phraselight import progress
 from phraselight.errors import OutputError, PhraselightWarning
+from phraselight.files.replacing import asking
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -59,7 +61,11 @@ def reporting() -> Iterator[None]:
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     try:
-        with warnings.catch_warnings(action="ignore"), progress.listening(bars.update):
+        with (
+            warnings.catch_warnings(action="ignore"),
+            progress.listening(bars.update),
+            asking(partial(_may_replace, bars)),
+        ):
             # Other libraries' warnings are about our calls, which users cannot change.
             warnings.simplefilter("default", PhraselightWarning)
             warnings.showwarning = _show_warning
@@ -68,6 +74,16 @@ def reporting() -> Iterator[None]:
         bars.close()
         logger.removeHandler(handler)
         logger.setLevel(level)
+
+
+def _may_replace(bars: "_Bars", stake: str) -> bool:
+    """Ask whether a file may be replaced, if someone is at the terminal to answer."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        return False
+    bars.close()
+    sys.stderr.write(f"{printable(stake)}. Write over it? [y/N] ")
+    sys.stderr.flush()
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 def _show_warning(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:

@@ -17,7 +17,7 @@ from phraselight.emphasis.ranking import DENSITY
 from phraselight.emphasis.result import Emphasis
 from phraselight.emphasis.selection import Scored, Selection, to_emphasis
 from phraselight.errors import InputError
-from phraselight.files.atomic import write_bytes
+from phraselight.files.replacing import write_bytes
 from phraselight.progress import Task
 
 _OPENING = regex.compile(r"""(?r)[\p{Ps}\p{Pi}¿¡"']*\Z""")

@@ -1,10 +1,8 @@
 """A file in, and the same file out with its words marked."""
 
-import inspect
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, ParamSpec, Protocol
+from typing import Any
 
 from phraselight.documents.folder import convert_folder
 from phraselight.documents.formats.text import Lines, as_document
@@ -13,29 +11,8 @@ from phraselight.documents.pipeline import convert
 from phraselight.documents.routes import plan
 from phraselight.errors import UsageError
 from phraselight.files.decoding import STDIN
-
-PathName = str | os.PathLike[str]
-Keywords = ParamSpec("Keywords")
-
-
-class FileFunction(Protocol[Keywords]):
-    def __call__(
-        self, source: PathName, output: PathName, *_: Keywords.args, **options: Keywords.kwargs
-    ) -> None: ...
-
-
-def taking(options: Callable[Keywords, object]) -> Callable[[Any], FileFunction[Keywords]]:
-    """Show the fields of `options` as a function's keywords, to `help` and to type checkers."""
-
-    def decorate(function: Any) -> Any:
-        own = inspect.signature(function)
-        *named, _ = own.parameters.values()
-        fields = inspect.signature(options).parameters.values()
-        keywords = [field.replace(annotation=field.annotation.__origin__) for field in fields]
-        function.__signature__ = own.replace(parameters=[*named, *keywords])
-        return function
-
-    return decorate
+from phraselight.files.replacing import forced
+from phraselight.options import PathName, taking
 
 
 @taking(Options)
@@ -47,7 +24,9 @@ def emphasize_file(source: PathName, output: PathName, **options: Any) -> None:
 
     In a folder, the files that fail are named in one error after the others are written.
     """
-    emphasize_path(Path(source), Path(output), Options(**options))
+    chosen = Options(**options)
+    with forced(chosen.force):
+        emphasize_path(Path(source), Path(output), chosen)
 
 
 def emphasize_path(source: Path, output: Path | None, options: Options) -> None:

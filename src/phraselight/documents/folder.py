@@ -11,18 +11,17 @@ from phraselight.documents import export
 from phraselight.documents.formats import FORMATS
 from phraselight.documents.options import Options
 from phraselight.documents.pipeline import convert
-from phraselight.documents.record import Record
 from phraselight.documents.routes import ENDINGS, format_named, plan
 from phraselight.emphasis.markup.formats import FORMATS as MARKUPS
 from phraselight.errors import InputError, OutputError, PhraselightError, warn
-from phraselight.files.atomic import check_writable
+from phraselight.files.replacing import check_folder
 from phraselight.progress import Task
 
 log = logging.getLogger(__name__)
 
 
 def convert_folder(source: Path, output: Path, options: Options) -> None:
-    check_writable(output, folder=True)
+    check_folder(output)
     files = list(_files(source, output.resolve()))
     wanted = [file for file in files if _is_wanted(file, options)]
     if not wanted:
@@ -36,7 +35,6 @@ def convert_folder(source: Path, output: Path, options: Options) -> None:
     stems = Counter(file.with_suffix("") for file in wanted)
     failures = []
     task = Task("Files", len(wanted))
-    record = Record(output, source)
     for file in wanted:
         try:
             conversion = plan(file, output / file.relative_to(source), options, into_folder=True)
@@ -49,8 +47,7 @@ def convert_folder(source: Path, output: Path, options: Options) -> None:
                 target = target.with_name(file.name + target.suffix)
             if (owner := owners.setdefault(target.resolve(), file)) != file:
                 raise OutputError(f"its result, {target}, clashes with {owner}. Rename one.")
-            with record.guarding(target, file) as path:
-                convert(replace(conversion, output=path))
+            convert(replace(conversion, output=target))
         except PhraselightError as error:
             failures.append(str(error) if str(file) in str(error) else f"{file}: {error}")
         task.advance()

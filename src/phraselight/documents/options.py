@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated
 
 from phraselight.emphasis.markup.formats import Markup
 from phraselight.emphasis.markup.look import STYLES, Look
 from phraselight.emphasis.markup.ssml import ENGINES
 from phraselight.emphasis.selection import Selection
+from phraselight.options import Force, Option
 from phraselight.text.language import language_tag
 from phraselight.themes.caption_look import SETTINGS, caption_look, checked
 from phraselight.themes.frames import FRAMES, Frame, frame_named
@@ -22,38 +23,27 @@ if TYPE_CHECKING:
 ModelName = str | PathLike[str]
 
 
-class Flag(NamedTuple):
-    """How an option appears on the command line."""
-
-    help: str
-    name: str | None = None
-    """Only where it is not the keyword's own name."""
-    repeats: bool = False
-    kind: type | None = None
-    """What it is typed as, where Python also takes other types."""
-
-
 @dataclass(frozen=True, kw_only=True)
 class LookOptions:
     """How stressed words look, and captions that are laid out for video."""
 
-    style: Annotated[str | None, Flag(f"One of: {', '.join(STYLES)}.")] = None
-    color: Annotated[str | None, Flag("Of stressed words: a name such as gold, or hex.")] = None
-    preset: Annotated[str | None, Flag(f"Captions for video: {', '.join(PRESETS)}.")] = None
-    theme: Annotated[str | None, Flag("Captions: a theme of cards, or a theme file.")] = None
-    font: Annotated[str | None, Flag("Captions: a family's name, or a font file.")] = None
-    font_dir: Annotated[Path | None, Flag("Captions: a folder of more fonts.")] = None
+    style: Annotated[str | None, Option(f"One of: {', '.join(STYLES)}.")] = None
+    color: Annotated[str | None, Option("Of stressed words: a name such as gold, or hex.")] = None
+    preset: Annotated[str | None, Option(f"Captions for video: {', '.join(PRESETS)}.")] = None
+    theme: Annotated[str | None, Option("Captions: a theme of cards, or a theme file.")] = None
+    font: Annotated[str | None, Option("Captions: a family's name, or a font file.")] = None
+    font_dir: Annotated[Path | None, Option("Captions: a folder of more fonts.")] = None
     font_size: Annotated[
-        float | None, Flag("Captions: in pixels, where the frame's short side is 1080.")
+        float | None, Option("Captions: in pixels, where the frame's short side is 1080.")
     ] = None
-    text_color: Annotated[str | None, Flag("Captions: the color of plain words.")] = None
-    spoken_color: Annotated[str | None, Flag("Captions: that of the word being said.")] = None
-    outline_color: Annotated[str | None, Flag("Captions: that of the outline or box.")] = None
+    text_color: Annotated[str | None, Option("Captions: the color of plain words.")] = None
+    spoken_color: Annotated[str | None, Option("Captions: that of the word being said.")] = None
+    outline_color: Annotated[str | None, Option("Captions: that of the outline or box.")] = None
     position: Annotated[
-        str | None, Flag("Captions: top, middle, bottom, or a height from 0 (the top) to 1.")
+        str | None, Option("Captions: top, middle, bottom, or a height from 0 (the top) to 1.")
     ] = None
-    words: Annotated[int | None, Flag("Captions: the most words on a screen.")] = None
-    capitals: Annotated[bool | None, Flag("Captions: whether all is in capitals.")] = None
+    words: Annotated[int | None, Option("Captions: the most words on a screen.")] = None
+    capitals: Annotated[bool | None, Option("Captions: whether all is in capitals.")] = None
 
     def __post_init__(self) -> None:
         _ = self.look, self._settings
@@ -85,38 +75,41 @@ class Options(LookOptions):
 
     to: Annotated[
         str | None,
-        Flag("ansi, markdown, html, json or ssml; for captions, ass. By default as -o ends."),
+        Option("ansi, markdown, html, json or ssml; for captions, ass. By default as -o ends."),
     ] = None
     source_format: Annotated[
         str | None,
-        Flag("The input's format, of those that -i lists. By default as -i ends.", "--from"),
+        Option("The input's format, of those that -i lists. By default as -i ends.", "--from"),
     ] = None
-    top: Annotated[int | None, Flag("Stress this many words of each text.")] = None
-    share: Annotated[float | None, Flag("Stress this share of each text's words, 0 to 1.")] = None
+    top: Annotated[int | None, Option("Stress this many words of each text.")] = None
+    share: Annotated[float | None, Option("Stress this share of each text's words, 0 to 1.")] = None
     density: Annotated[
-        float | None, Flag("Stress this share of a whole document's words. The default is 0.1.")
+        float | None, Option("Stress this share of a whole document's words. The default is 0.1.")
     ] = None
-    always: Annotated[Iterable[str], Flag("A word or phrase to stress.", repeats=True)] = ()
-    never: Annotated[Iterable[str], Flag("A word or phrase not to stress.", repeats=True)] = ()
+    always: Annotated[Iterable[str], Option("A word or phrase to stress.", repeats=True)] = ()
+    never: Annotated[Iterable[str], Option("A word or phrase not to stress.", repeats=True)] = ()
     language: Annotated[
-        str | None, Flag("The text's language, such as de or pt-BR. By default it is detected.")
+        str | None, Option("The text's language, such as de or pt-BR. By default it is detected.")
     ] = None
     model: Annotated[
         "Emphasizer | ModelName | Sequence[ModelName] | None",
-        Flag('A trained model\'s folder, or "bundled". Several are averaged.', repeats=True),
+        Option('A trained model\'s folder, or "bundled". Several are averaged.', repeats=True),
     ] = None
-    heatmap: Annotated[bool, Flag("Shade every word by its score.")] = False
-    engine: Annotated[str | None, Flag(f"SSML: {', '.join(ENGINES)}.")] = None
-    voice: Annotated[str | None, Flag("SSML: the name of the Azure voice.")] = None
-    titles: Annotated[bool, Flag("Mark titles and headings too.")] = False
-    column: Annotated[str | None, Flag("Tables: the column that holds the texts.")] = None
-    sheet: Annotated[str | None, Flag("Tables: the sheet of a workbook.")] = None
-    header: Annotated[bool | None, Flag("Tables: whether the first row names the columns.")] = None
-    keep_formulas: Annotated[bool, Flag("Tables: put no apostrophe before =+-@.")] = False
-    encoding: Annotated[str | None, Flag("The input's encoding, such as cp1252.")] = None
+    heatmap: Annotated[bool, Option("Shade every word by its score.")] = False
+    engine: Annotated[str | None, Option(f"SSML: {', '.join(ENGINES)}.")] = None
+    voice: Annotated[str | None, Option("SSML: the name of the Azure voice.")] = None
+    titles: Annotated[bool, Option("Mark titles and headings too.")] = False
+    column: Annotated[str | None, Option("Tables: the column that holds the texts.")] = None
+    sheet: Annotated[str | None, Option("Tables: the sheet of a workbook.")] = None
+    header: Annotated[bool | None, Option("Tables: whether the first row names the columns.")] = (
+        None
+    )
+    keep_formulas: Annotated[bool, Option("Tables: put no apostrophe before =+-@.")] = False
+    encoding: Annotated[str | None, Option("The input's encoding, such as cp1252.")] = None
     frame: Annotated[
-        str | None, Flag(f"Captions: {', '.join(FRAMES)}, or a size such as 1280x720.")
+        str | None, Option(f"Captions: {', '.join(FRAMES)}, or a size such as 1280x720.")
     ] = None
+    force: Force = False
 
     def __post_init__(self) -> None:
         # An iterator would be spent by the first file of a folder.

@@ -13,7 +13,7 @@ from phraselight.documents.routes import format_named
 from phraselight.documents.selection import select
 from phraselight.emphasis.emphasizer import score_many, score_passages
 from phraselight.emphasis.selection import Scored
-from phraselight.files.atomic import check_writable, writing
+from phraselight.files.replacing import check_writable, is_quick, kind_of, writing
 from phraselight.progress import Task
 
 
@@ -25,8 +25,10 @@ def convert(conversion: Conversion, documents: Iterable[Document[Any]] | None = 
             sys.stdout.buffer.write(chunk)
             sys.stdout.buffer.flush()
     else:
-        check_writable(conversion.output)
-        with writing(conversion.output) as draft, draft.open("wb") as file:
+        output, source = conversion.output, conversion.source
+        kind = kind_of(output, source)
+        check_writable(output, kind=kind, quick=documents is not None or is_quick(source))
+        with writing(output, kind=kind) as draft, draft.open("wb") as file:
             file.writelines(chunks)
 
 

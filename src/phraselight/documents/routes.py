@@ -12,7 +12,6 @@ from phraselight.documents.formats import FORMATS
 from phraselight.documents.options import Options
 from phraselight.emphasis.markup.formats import FORMATS as MARKUPS
 from phraselight.errors import InputError, UsageError
-from phraselight.files.atomic import check_distinct
 from phraselight.files.decoding import name_of
 
 
@@ -94,10 +93,6 @@ def plan(
         output = output.with_suffix((_MARKUP_ENDINGS | FORMATS).get(target, (".ans",))[0])
     if output and into_folder and output.suffix.lower() in (".xls", ".ods"):
         output = output.with_suffix(".xlsx")
-    # The text as it was could not be had back from a script, a page or scores.
-    is_same_form = target == name or (name, target) == ("text", "markdown")
-    if output and not stays_table and (options.lays_out or options.heatmap or not is_same_form):
-        check_distinct(output, source)
     return Conversion(source, output, name, target, options, is_export)
 
 

@@ -1,59 +1,42 @@
-"""Files and folders that appear whole or not at all, and only where nothing is lost by it."""
+"""Files and folders that change in one step, or not at all.
+
+This asks nobody's leave, so it is for Phraselight's own stores. Results go through `replacing`.
+"""
 
 import os
+import re
 import secrets
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
-from phraselight.errors import OutputError, UsageError
-from phraselight.files import replacing
+from phraselight.errors import OutputError
 
+_PENDING = ".phraselight-pending"
+_DRAFT = re.compile(r"\.draft-(\d{1,9})-[0-9a-f]{8}(?:\.[^.]*)?")
 _drafts: set[Path] = set()
-
-
-def check_writable(path: Path, *, folder: bool = False, kind: str | None = None) -> None:
-    """Fail now, before any long work, if `path` could not be written later.
-
-    `kind`, such as `replacing.TEXT`, is what will be written, if the name may not tell.
-    """
-    if path.is_dir() and not folder:
-        raise OutputError(f"{path} is a folder. Name a file to write.")
-    if path.exists() and not path.is_dir():
-        if folder:
-            raise OutputError(f"{path} is a file. Name a folder to write.")
-        if not path.is_file():
-            return
-        replacing.check_replacement(path, kind or replacing.kind_named(path))
-    places = [path] if path.is_dir() else path.absolute().parents
-    folder_there = next(place for place in places if place.exists())
-    with naming_faults(path), _draft(folder_there / "probe") as probe:
-        probe.touch()
-
-
-def check_distinct(path: Path, *others: Path | None) -> None:
-    """Fail if writing `path` would replace an input, or another output."""
-    if any(other is not None and other.resolve() == path.resolve() for other in others):
-        raise UsageError(f"{path} is named twice, so one file would replace another. Rename one.")
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[Path]:
     """Yield a temporary path with the same suffix, which becomes `path` if the block succeeds."""
-    if path.exists() and not path.is_file() and not path.is_dir():
-        # A device or a named pipe must be written to, not replaced.
+    if is_stream(path):
         with naming_faults(path):
             yield path
         return
     target = path.resolve()
     with naming_faults(path), _draft(target) as draft:
         target.parent.mkdir(parents=True, exist_ok=True)
-        yield draft
+        # Nobody may read the draft of a file that they may not read.
         if target.is_file():
-            replacing.check_replacement(path, replacing.kind_held(draft))
-            shutil.copymode(target, draft)
+            draft.touch(0o600)
+        yield draft
+        _prepare(draft, target)
         draft.replace(target)
+        _sync(target.parent)
 
 
 def write_bytes(path: Path, content: bytes) -> None:
@@ -61,41 +44,77 @@ def write_bytes(path: Path, content: bytes) -> None:
         draft.write_bytes(content)
 
 
-def write_text(path: Path, text: str) -> None:
-    """Write UTF-8, with the line ends that `text` has."""
-    write_bytes(path, text.encode())
+@contextmanager
+def writing_folder(path: Path) -> Iterator[Path]:
+    """Yield a temporary folder whose files all become those of `path` if the block succeeds.
+
+    Other files in `path` stay. One rename commits the change, and `settle` then moves the files up.
+    """
+    target = path.resolve()
+    is_new = not target.is_dir()
+    # Inside a folder that exists: its parent may be closed to us, or on another disk.
+    with naming_faults(path), _draft(target if is_new else target / "draft") as draft:
+        draft.mkdir(0o777 if is_new else 0o700, parents=True)
+        yield draft
+        settle(target)
+        for entry in draft.iterdir():
+            if (target / entry.name).is_dir():
+                raise OutputError(f"cannot write {path / entry.name}: it is a folder. Move it.")
+            _prepare(entry, target / entry.name)
+        _sync(draft)
+        try:
+            draft.rename(target / _PENDING if target.is_dir() else target)
+        finally:
+            settle(target)
+        _sync(target.parent)
 
 
-def check_replaceable(path: Path, marker: str) -> None:
-    """Fail unless `path` is new, empty, or a folder of ours, known by its `marker` file."""
-    check_writable(path, folder=True)
-    if (path / marker).is_file():
-        replacing.check_manifest(path / marker)
-    elif path.is_dir() and any(path.glob("[!.]*")):
-        raise OutputError(f"{path} already holds other files. Name a new or empty folder.")
+def settle(folder: Path) -> None:
+    """Finish a change of `folder` that was committed and then cut off. Call it before reading."""
+    pending = folder / _PENDING
+    if not pending.is_dir():
+        return
+    # Another process may be finishing it too.
+    with naming_faults(folder), suppress(FileNotFoundError):
+        for entry in list(pending.iterdir()):
+            with suppress(FileNotFoundError):
+                entry.replace(folder / entry.name)
+        _sync(folder)
+        pending.rmdir()
+
+
+def is_stream(path: Path) -> bool:
+    """Whether `path` is a device or a named pipe, which is written to and never replaced."""
+    return path.exists() and not path.is_file() and not path.is_dir()
+
+
+def check_place(path: Path) -> None:
+    """Fail now if no file could be made at `path`, or inside it if it is a folder."""
+    places = [path] if path.is_dir() else path.absolute().parents
+    folder = next(place for place in places if place.exists())
+    with naming_faults(path), _draft(folder / "probe") as probe:
+        probe.touch()
+
+
+def private_folder(path: Path) -> Path:
+    """Make the folder if need be, and close it to other users."""
+    with naming_faults(path):
+        path.mkdir(0o700, parents=True, exist_ok=True)
+        # Only its owner may change that.
+        with suppress(PermissionError):
+            if (mode := path.stat().st_mode) & 0o077:
+                path.chmod(mode & ~0o077)
+    return path
 
 
 @contextmanager
-def writing_folder(path: Path, marker: str) -> Iterator[Path]:
-    """Yield a temporary folder whose files move to `path` if the block succeeds.
-
-    Other files that the user keeps in `path` stay. `marker` is moved last.
-    """
-    check_replaceable(path, marker)
-    target = path.resolve()
-    # Inside a folder that exists: its parent may be closed to us, or on another disk.
-    with naming_faults(path), _draft(target / "draft" if target.is_dir() else target) as draft:
-        draft.mkdir(parents=True)
-        yield draft
-        if not target.exists():
-            draft.rename(target)
-            return
-        entries = sorted(draft.iterdir(), key=lambda entry: entry.name == marker)
-        for entry in entries:
-            if (target / entry.name).exists():
-                replacing.check_unlocked(path / entry.name)
-        for entry in entries:
-            entry.replace(target / entry.name)
+def scratch_folder() -> Iterator[Path]:
+    """A private temporary folder. If this run is killed, the next one deletes it."""
+    temporary = Path(tempfile.gettempdir())
+    with _draft(temporary / "scratch") as folder:
+        with naming_faults(temporary):
+            folder.mkdir(0o700)
+        yield folder
 
 
 @contextmanager
@@ -108,9 +127,16 @@ def naming_faults(path: Path) -> Iterator[None]:
         raise OutputError(f"cannot write {path}: {reason}. Choose another place.") from error
 
 
+def discard_drafts() -> None:
+    """Delete every unfinished file, for a process that has to end without unwinding."""
+    for draft in list(_drafts):
+        _discard(draft)
+
+
 @contextmanager
 def _draft(path: Path) -> Iterator[Path]:
     """A free name beside `path`. Whatever is left under it is deleted."""
+    sweep(path.parent)
     draft = path.with_name(f".draft-{os.getpid()}-{secrets.token_hex(4)}{path.suffix}")
     _drafts.add(draft)
     try:
@@ -119,10 +145,19 @@ def _draft(path: Path) -> Iterator[Path]:
         _discard(draft)
 
 
-def discard_drafts() -> None:
-    """Delete every unfinished file, for a process that has to end without unwinding."""
-    for draft in list(_drafts):
-        _discard(draft)
+def sweep(folder: Path) -> None:
+    """Delete the drafts that killed runs left in `folder`."""
+    for name in filter(None, map(_DRAFT.fullmatch, _names_at_first(folder))):
+        import psutil
+
+        if not psutil.pid_exists(int(name[1])):
+            _discard(folder / name[0])
+
+
+@lru_cache(maxsize=256)
+def _names_at_first(folder: Path) -> list[str]:
+    """Listed once, or writing many files to one folder would take quadratic time."""
+    return [path.name for path in folder.glob(".draft-*")]
 
 
 def _discard(draft: Path) -> None:
@@ -130,3 +165,25 @@ def _discard(draft: Path) -> None:
     with suppress(OSError):
         draft.unlink()
     _drafts.discard(draft)
+
+
+def _prepare(draft: Path, target: Path) -> None:
+    """Put the draft on disk, with the permissions of the file that it will replace."""
+    _sync(draft)
+    if target.is_file():
+        shutil.copymode(target, draft)
+        if hasattr(os, "chown"):
+            with suppress(PermissionError):
+                os.chown(draft, -1, target.stat().st_gid)
+                os.chown(draft, target.stat().st_uid, -1)
+
+
+def _sync(path: Path) -> None:
+    is_folder = path.is_dir()
+    # Windows and some network disks cannot sync a folder.
+    with suppress(*[OSError] * is_folder):
+        descriptor = os.open(path, os.O_RDONLY if is_folder else os.O_RDWR)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from phraselight.errors import InputError, ModelError
+from phraselight.files.atomic import settle
 from phraselight.files.decoding import read_text
 
 
@@ -17,6 +18,7 @@ def read_manifest(path: Path, newest: int, what: str) -> dict[str, Any]:
     """Read the manifest of a `what`, refusing formats after `newest`."""
     if not path.parent.is_dir():
         raise ModelError(f"there is no folder {path.parent}. Name the folder of a {what}.")
+    settle(path.parent)
     if not path.is_file():
         raise ModelError(f"{path.parent} is not a {what}: it has no {path.name}.")
     try:

@@ -1,143 +1,189 @@
-"""The one rule for a file that is already there: we never replace what we could not write back.
+"""Writing results, under the one rule for a file that is already there.
 
-A file is judged by what it holds, whatever its name. `atomic` applies the rule to every write.
+It is replaced only if it is empty, equal to the result, or our own result and untouched since.
+Anything else is the user's, and needs their leave.
 """
 
-import json
-import mmap
 import os
-import re
-import zipfile
+import threading
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from enum import IntEnum
 from pathlib import Path
 
-from phraselight.errors import InputError, OutputError
-from phraselight.files.decoding import detect, read_text
-from phraselight.files.workbooks import extras_of
+from phraselight.errors import OutputError, UsageError, spell
+from phraselight.files import atomic, ledger
 
-TEXT = "text"
-WORKBOOK = "a workbook"
-VIDEO = "a video"
-VIDEO_MAKER = "Phraselight captions"
-_PDF = "a PDF document"
-_PICTURE = "a picture"
-_UNKNOWN = "binary data"
 
-_ENDINGS = {
-    ".docx": "a Word document",
-    ".jpeg": _PICTURE,
-    ".jpg": _PICTURE,
-    ".npy": _UNKNOWN,
-    ".pdf": _PDF,
-    ".png": "a PNG picture",
-    ".pptx": "a slide deck",
-    ".svg": "an SVG picture",
-    ".webp": _PICTURE,
-    ".xlsx": WORKBOOK,
+class Kind(IntEnum):
+    """What a result is worth. None replaces one that is worth more."""
+
+    PREVIEW = 0
+    DRAFT = 1
+    CORRECTED = 2
+
+
+_WORTH = {
+    Kind.DRAFT: "holds a finished result, and this is only a preview",
+    Kind.CORRECTED: "holds corrections, which this result lacks",
 }
-_OFFICE_FOLDERS = {"word/": ".docx", "ppt/": ".pptx", "xl/": ".xlsx"}
-_MEDIA_TYPES = {
-    "application/octet-stream": _UNKNOWN,
-    "application/pdf": _PDF,
-    "image/png": _ENDINGS[".png"],
-    "image/": _PICTURE,
-    "video/": VIDEO,
-    "audio/": "a recording",
-}
-# chardet takes these for text, or does not know them.
-_OPENINGS = {
-    rb"\s*(?:<[?!][^>]*>\s*)*<svg[\s>]": _ENDINGS[".svg"],
-    rb"\{\\rtf": "an RTF document",
-    rb"\xd0\xcf\x11\xe0": "an old or locked Office file",
-    # NumPy's and safetensors' arrays, which open with a long header of text.
-    rb'(?s)\x93NUMPY|.{4}\0{4}\{"': _UNKNOWN,
-}
-_MAKERS = {
-    _PDF: b"<xmp:CreatorTool>Typst",
-    _PICTURE: b"<xmp:CreatorTool>Phraselight",
-    VIDEO: VIDEO_MAKER.encode(),
-}
-# What each of our manifests has had, beside its format number, in every release.
-_MANIFEST_KEYS = {
-    "groups.json": {"groups", "made_by"},
-    "model.json": {"kind"},
-    "pictures-index.json": {"generator", "pictures"},
-}
+_QUICK_BYTES = 1 << 20
+
+_leave: ContextVar[Callable[[str, bytes], bool]] = ContextVar("leave", default=lambda *_: False)
+"""Given what is at stake and the file's digest, says whether the user lets it be replaced."""
 
 
-def check_replacement(path: Path, kind: str | None) -> None:
-    """Fail if content of this `kind`, or of any kind if None, may not replace the file `path`."""
-    check_unlocked(path)
-    held = kind_held(path)
-    # Binary data of no known kind is most often our own, such as vectors or a damaged cache.
-    if held != TEXT and kind not in (None, held) and (held != _UNKNOWN or kind == TEXT):
-        raise refusal(path, f"it holds {held}, and the result is {kind}")
-    if held == WORKBOOK and (extras := extras_of(path)):
-        raise refusal(path, f"the result would not keep its {extras}")
-    if held in _MAKERS and not _is_made_by(path, _MAKERS[held]):
-        raise refusal(path, f"it is {held} that another program made")
-
-
-def check_unlocked(path: Path) -> None:
-    # Moving a file into place asks only the folder for leave, and root needs none.
-    if not path.stat().st_mode & 0o222 or not os.access(path, os.W_OK):
-        raise OutputError(f"{path} is read-only. Name another file, or make this one writable.")
-
-
-def check_manifest(path: Path) -> None:
-    """Fail unless the manifest at `path` is one that Phraselight wrote."""
-    check_unlocked(path)
+@contextmanager
+def forced(force: bool = True) -> Iterator[None]:
+    """If `force`, any file may be replaced inside the block."""
+    token = _leave.set((lambda *_: True) if force else _leave.get())
     try:
-        fields = json.loads(read_text(path).text)
-    except (ValueError, RecursionError, InputError):
-        fields = None
-    keys = _MANIFEST_KEYS.get(path.name, set())
-    if not (isinstance(fields, dict) and type(fields.get("format")) is int and keys <= set(fields)):
-        raise OutputError(
-            f"{path} is another program's, or is damaged, and would be replaced. "
-            "Name a new or empty folder."
+        yield
+    finally:
+        _leave.reset(token)
+
+
+@contextmanager
+def asking(ask: Callable[[str], bool]) -> Iterator[None]:
+    """Inside the block, `ask` is told what is at stake before a file is refused, once a file."""
+    answers: dict[tuple[str, bytes], bool] = {}
+    lock = threading.Lock()
+
+    def leave(stake: str, content: bytes) -> bool:
+        with lock:
+            if (stake, content) not in answers:
+                answers[stake, content] = ask(stake)
+            return answers[stake, content]
+
+    token = _leave.set(leave)
+    try:
+        yield
+    finally:
+        _leave.reset(token)
+
+
+def check_writable(path: Path, *, kind: Kind = Kind.DRAFT, quick: bool = False) -> None:
+    """Fail now, before any long work, if the file `path` could not be written later.
+
+    A `quick` job goes on to see whether its result equals the file that is there.
+    """
+    if path.is_dir():
+        raise OutputError(f"{path} is a folder. Name a file to write.")
+    if atomic.is_stream(path):
+        return
+    # Any job's result may equal a copy of an earlier one.
+    is_copy = is_quick(path) and ledger.is_copy(ledger.digest(path), ledger.place(path))
+    _check(path, kind, may_be_equal=quick or is_copy)
+    atomic.check_place(path)
+
+
+def check_folder(path: Path, marker: str | None = None, *, kind: Kind = Kind.DRAFT) -> None:
+    """As `check_writable`, for a folder. One that we save as a whole has a `marker` file."""
+    _check_folder(path, marker)
+    if marker:
+        _check(path / marker, kind, marker)
+
+
+def check_distinct(path: Path, *others: Path | None) -> None:
+    """Fail if two results would be written to one place."""
+    if any(other is not None and other.resolve() == path.resolve() for other in others):
+        raise UsageError(f"{path} is named twice, so one file would replace another. Rename one.")
+
+
+def is_quick(source: Path) -> bool:
+    """Whether `source` is a file so small that a job on it is over in moments."""
+    return source.is_file() and source.stat().st_size < _QUICK_BYTES
+
+
+def kind_of(output: Path, source: Path) -> Kind:
+    """A result that replaces its own input is the only copy of the user's words."""
+    in_place = output.is_file() and source.is_file() and output.samefile(source)
+    return Kind.CORRECTED if in_place else Kind.DRAFT
+
+
+@contextmanager
+def writing(
+    path: Path, *, kind: Kind = Kind.DRAFT, loaded: Collection[bytes] = ()
+) -> Iterator[Path]:
+    """Yield a temporary path with the same suffix, which becomes `path` if the block succeeds.
+
+    `loaded` has the digests of stored files that were opened whole to make the result. It holds
+    all that they do, so it may replace them.
+    """
+    with atomic.writing(path) as draft:
+        yield draft
+        if not atomic.is_stream(path):
+            ledger.add(_admit(draft, path, kind, "", loaded))
+
+
+def write_bytes(
+    path: Path, content: bytes, *, kind: Kind = Kind.DRAFT, loaded: Collection[bytes] = ()
+) -> None:
+    with writing(path, kind=kind, loaded=loaded) as draft:
+        draft.write_bytes(content)
+
+
+@contextmanager
+def writing_folder(
+    path: Path, marker: str, *, kind: Kind = Kind.DRAFT, loaded: Collection[bytes] = ()
+) -> Iterator[Path]:
+    """As `writing`, for a folder that is saved as a whole and known by its `marker` file."""
+    _check_folder(path, marker)
+    with atomic.writing_folder(path) as draft:
+        yield draft
+        files = sorted(draft.iterdir(), key=lambda file: file.name != marker)
+        ledger.add(
+            [row for file in files for row in _admit(file, path / file.name, kind, marker, loaded)]
         )
 
 
-def refusal(path: Path, reason: str) -> OutputError:
-    return OutputError(f"{path} was not replaced: {reason}. Name another file, or move this one.")
+def _check_folder(path: Path, marker: str | None) -> None:
+    if path.exists() and not path.is_dir():
+        raise OutputError(f"{path} is a file. Name a folder to write.")
+    atomic.check_place(path)
+    atomic.settle(path)
+    is_foreign = marker and not (path / marker).is_file() and any(path.glob("[!.]*"))
+    if is_foreign and not _leave.get()(stake := f"{path} already holds other files", b""):
+        cure = f"Name a new or empty folder, or add to it with {spell('force', True)}."
+        raise OutputError(f"{stake}. {cure}", option="force")
 
 
-def kind_named(path: Path) -> str | None:
-    """What we write under this name, or None if it has no ending."""
-    return _ENDINGS.get(path.suffix.lower(), TEXT) if path.suffix else None
+def _admit(
+    draft: Path, path: Path, kind: Kind, store: str, loaded: Collection[bytes]
+) -> list[tuple[bytes, bytes, int]]:
+    """Fail unless `draft` may become `path`. Returns the ledger's entry for it, if it gets one."""
+    content, place = ledger.digest(draft), ledger.place(path, store)
+    if path.is_file() and path.stat().st_size == draft.stat().st_size:
+        old = ledger.digest(path)
+        if old == content and not store:
+            # A user's file does not become ours by being equal to a result.
+            return [(content, place, kind)] if place in ledger.places_of(old) else []
+    _check(path, kind, store, harmless=(content, *loaded))
+    return [(content, place, kind)]
 
 
-def kind_held(path: Path) -> str:
-    """What a file holds, as a message calls it."""
-    with path.open("rb") as stream:
-        head = stream.read(1 << 13)
-        # A crash can leave a file of nothing but zeros.
-        if not head.strip(b"\0") and not stream.read(1):
-            return TEXT
-    if head.startswith(b"PK\x03\x04"):
-        return _kind_of_archive(path)
-    for opening, kind in _OPENINGS.items():
-        if re.match(opening, head.removeprefix(b"\xef\xbb\xbf")):
-            return kind
-    encoding, media_type = detect(head)
-    if encoding:
-        return TEXT
-    known = (kind for start, kind in _MEDIA_TYPES.items() if media_type.startswith(start))
-    return next(known, f"data of the type {media_type}")
-
-
-def _kind_of_archive(path: Path) -> str:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            parts = archive.namelist()
-    except (zipfile.BadZipFile, ValueError, NotImplementedError):
-        parts = []
-    for folder, ending in _OFFICE_FOLDERS.items():
-        if "[Content_Types].xml" in parts and any(part.startswith(folder) for part in parts):
-            return _ENDINGS[ending]
-    return "a zip archive"
-
-
-def _is_made_by(path: Path, maker: bytes) -> bool:
-    with path.open("rb") as stream, mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        return data.find(maker) >= 0
+def _check(
+    path: Path,
+    kind: Kind,
+    store: str = "",
+    *,
+    harmless: Collection[bytes] = (),
+    may_be_equal: bool = False,
+) -> None:
+    if not path.is_file():
+        return
+    # Moving a file into place asks only the folder for leave, and root needs none.
+    if not path.stat().st_mode & 0o222 or not os.access(path, os.W_OK):
+        raise OutputError(f"{path} is read-only. Name another file, or make this one writable.")
+    if not path.stat().st_size or may_be_equal:
+        return
+    old = ledger.digest(path)
+    held = ledger.places_of(old).get(ledger.place(path, store))
+    if old in harmless or (held is not None and held <= kind):
+        return
+    reason = "is not an untouched result of Phraselight's" if held is None else _WORTH[Kind(held)]
+    if not _leave.get()(f"{path} {reason}", old):
+        other = "folder" if store else "file"
+        cure = f"Name another {other}, or replace it with {spell('force', True)}."
+        raise OutputError(f"{path} {reason}, so it was not replaced. {cure}", option="force")

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from phraselight.files.atomic import writing_folder
 from phraselight.files.manifest import write_manifest
+from phraselight.files.replacing import writing_folder
 from phraselight.pictures.generators import Generator
 from phraselight.runtime.cache import digest
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from PIL import Image
 
 from phraselight.errors import require_extra, warn
-from phraselight.files.atomic import check_writable, write_bytes
+from phraselight.files.atomic import check_place, write_bytes
 from phraselight.files.manifest import read_manifest
 from phraselight.pictures.generators import Generator, licence_of
 from phraselight.progress import Task
@@ -66,7 +66,7 @@ def _folder(generator: Generator) -> Path:
 def _generate(
     prompts: list[str], paths: dict[str, Path], generator: Generator, workers: Workers
 ) -> None:
-    check_writable(paths[prompts[0]])
+    check_place(paths[prompts[0]])
     if generator.guidance is None and (generator.steps or 0) < _FEW_STEPS:
         own = "guidance" if generator.steps else "steps and guidance"
         warn(

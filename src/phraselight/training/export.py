@@ -15,8 +15,8 @@ from phraselight.emphasis.manifest import FORMAT, MANIFEST, damaged, describe
 from phraselight.emphasis.pieces import INPUTS, PieceEncoder
 from phraselight.emphasis.transformer import GRAPH, TOKENIZER, load_pieces, shared_vocabulary
 from phraselight.errors import ModelError
-from phraselight.files.atomic import writing_folder
 from phraselight.files.manifest import write_manifest
+from phraselight.files.replacing import writing_folder
 from phraselight.runtime import pretrained
 from phraselight.runtime.vocabulary import Vocabulary
 from phraselight.training.network import EmphasisNetwork, predict_sample

@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 from phraselight.emphasis.manifest import MANIFEST
 from phraselight.emphasis.scorer import load_scorer, model_folder, score_corpus
 from phraselight.errors import UsageError, require_extra
-from phraselight.files.atomic import check_replaceable
+from phraselight.files.replacing import check_folder
 from phraselight.text.language import ENGLISH
 from phraselight.training.heldout import scores_by_genre
 from phraselight.training.labelled import (
@@ -33,7 +33,7 @@ class TrainingResult:
 def train(files: Sequence[Path], output: Path, name: str, settings: Settings) -> TrainingResult:
     recipe = _checked_recipe(name, settings)
     require_extra("models", "Training")
-    check_replaceable(output, MANIFEST)
+    check_folder(output, MANIFEST)
     texts, held_out = read_data(files, settings.language)
     has_start = settings.base or settings.start_from or settings.shared_vocabulary
     if "start_from" in recipe.options and not has_start:

@@ -13,12 +13,11 @@ from phraselight.documents.captions.transcript import Transcript, to_lay_out
 from phraselight.documents.captions.writing import write_captions
 from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import Choice, Document
-from phraselight.documents.file import PathName, taking
 from phraselight.documents.formats.ass import is_finished
 from phraselight.documents.selection import select
 from phraselight.errors import InputError, UsageError, require_extra, warn
-from phraselight.files.atomic import check_writable, write_bytes
-from phraselight.files.replacing import VIDEO
+from phraselight.files.replacing import Kind, check_writable, forced, kind_of, write_bytes
+from phraselight.options import PathName, taking
 from phraselight.video.drawing import CLIP, CONTAINERS, Canvas
 from phraselight.video.hdr import for_hdr
 from phraselight.video.listening import Listener, remembered
@@ -41,7 +40,9 @@ def caption(source: PathName, output: PathName, **options: Any) -> None:
     one frame of it (.png), or captions (.srt, .vtt, .ass, .json). The keywords are the flags of
     `phraselight caption`. What is heard is cached, so a second call does not listen again.
     """
-    _Job(Path(source), Path(output), CaptionOptions(**options)).run()
+    chosen = CaptionOptions(**options)
+    with forced(chosen.force):
+        _Job(Path(source), Path(output), chosen).run()
 
 
 class _Job:
@@ -56,7 +57,7 @@ class _Job:
             self.words_from = Listener(model, options.language, tuple(options.hint))
         else:
             self.words_from = transcript_file(Path(options.transcript), options.marking)
-        self._check_call(source)
+        self._check_call()
         require_extra("video", "Captioning a recording")
         self.media = probe(source)
         self.canvas = None if self.ending in _CAPTIONS else self._canvas()
@@ -64,7 +65,8 @@ class _Job:
             raise UsageError(
                 f"{source} ends at {clock(self.media.duration)}. Give an earlier --at."
             )
-        check_writable(output, kind=VIDEO if self.ending in CONTAINERS else None)
+        self.kind = kind_of(output, Path(options.transcript or source))
+        check_writable(output, kind=Kind.PREVIEW if self.is_preview else self.kind)
         _ = options.marking.emphasizer
 
     def run(self) -> None:
@@ -83,19 +85,13 @@ class _Job:
             picture = None if marking.frame else self.media.picture
             frame = picture.frame if picture else None
             content = write_captions(document.body, choices, self.ending[1:], marking, frame)
-            write_bytes(self.output, content)
+            write_bytes(self.output, content, kind=self.kind)
         if not self.is_preview:
             stressed = document.body.stressed(choices)
             log.info("Wrote %s: %d words, %d stressed.", self.output, len(stressed), sum(stressed))
 
-    def _check_call(self, source: Path) -> None:
+    def _check_call(self) -> None:
         options, output = self.options, self.output
-        for name in (source, options.transcript):
-            if name and output.exists() and Path(name).exists() and output.samefile(name):
-                other = output.with_stem(f"{output.stem}.captioned")
-                raise UsageError(
-                    f"{output} is an input, and would be lost. Name another output, such as {other}"
-                )
         if self.ending not in (*CONTAINERS, _STILL, *_CAPTIONS):
             raise UsageError(
                 f"cannot tell what to write to {output}. End its name in {', '.join(CONTAINERS)} "

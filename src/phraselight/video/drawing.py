@@ -10,12 +10,11 @@ from contextlib import contextmanager
 from fnmatch import fnmatch
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory, gettempdir
 from typing import IO, NamedTuple
 
 from phraselight.errors import InputError, warn
-from phraselight.files.atomic import naming_faults, write_bytes, writing
-from phraselight.files.replacing import VIDEO_MAKER
+from phraselight.files.atomic import naming_faults, scratch_folder
+from phraselight.files.replacing import Kind, write_bytes, writing
 from phraselight.video import ffmpeg
 from phraselight.video.media import Media, Picture, address, clock, frame_lengths
 from phraselight.video.seconds import Progress
@@ -91,11 +90,11 @@ class Canvas:
         # A copy could not start at a preview's exact time.
         arguments += self._sound(container, copies=start is None)
         arguments += ["-t", str(CLIP), "-map_chapters", "-1"] * (start is not None)
-        arguments += ["-metadata", f"encoding_tool={VIDEO_MAKER}"]
+        arguments += ["-metadata", "encoding_tool=Phraselight captions"]
         arguments += ["-progress", "pipe:1", "-stats_period", "0.2", "-y"]
         progress = Progress("Drawing", self._media.duration if start is None else CLIP)
         with (
-            writing(self._output) as draft,
+            writing(self._output, kind=Kind.DRAFT if start is None else Kind.PREVIEW) as draft,
             self._running(script, [*arguments, address(draft)]) as report,
         ):
             progress.reach(0)
@@ -116,14 +115,14 @@ class Canvas:
             raise InputError(
                 f"{self._media.path} has no frame at {clock(moment)}. Give an earlier --at."
             )
-        write_bytes(self._output, content)
+        write_bytes(self._output, content, kind=Kind.PREVIEW)
 
     @contextmanager
     def _running(self, script: str, arguments: Sequence[str]) -> Iterator[IO[bytes]]:
-        with TemporaryDirectory(prefix="phraselight-") as folder:
-            with naming_faults(Path(gettempdir())):
-                Path(folder, "captions.ass").write_bytes(script.encode(errors="replace"))
-            with ffmpeg.running(self._program, arguments, self._media, Path(folder)) as stream:
+        with scratch_folder() as folder:
+            with naming_faults(folder.parent):
+                (folder / "captions.ass").write_bytes(script.encode(errors="replace"))
+            with ffmpeg.running(self._program, arguments, self._media, folder) as stream:
                 yield stream
 
     def _steady_rate(self) -> int | None:

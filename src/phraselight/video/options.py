@@ -7,8 +7,9 @@ from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Annotated
 
-from phraselight.documents.options import Flag, LookOptions, ModelName, Options
+from phraselight.documents.options import LookOptions, ModelName, Options
 from phraselight.errors import UsageError
+from phraselight.options import Force, Option
 from phraselight.themes.frames import FRAMES
 
 if TYPE_CHECKING:
@@ -21,38 +22,41 @@ _TIME = re.compile(r"(?:\d{1,4}:){0,2}\d{1,6}(?:\.\d+)?")
 class CaptionOptions(LookOptions):
     transcript: Annotated[
         str | PathLike[str] | None,
-        Flag("Take the words from this SRT, VTT, ASS or JSON file, and do not listen.", kind=str),
+        Option("Take the words from this SRT, VTT, ASS or JSON file, and do not listen.", kind=str),
     ] = None
     speech_model: Annotated[
         ModelName | None,
-        Flag(
+        Option(
             "tiny, base, small (the default), medium, large, turbo, a hub id or a folder.", kind=str
         ),
     ] = None
-    hint: Annotated[Iterable[str], Flag("A name or a term that is said.", repeats=True)] = ()
+    hint: Annotated[Iterable[str], Option("A name or a term that is said.", repeats=True)] = ()
     language: Annotated[
-        str | None, Flag("The language spoken, such as de or pt-BR. By default it is detected.")
+        str | None, Option("The language spoken, such as de or pt-BR. By default it is detected.")
     ] = None
-    preview: Annotated[bool, Flag("Draw only five seconds, or one frame if -o is a .png.")] = False
+    preview: Annotated[bool, Option("Draw only five seconds, or one frame if -o is a .png.")] = (
+        False
+    )
     at: Annotated[
         float | str | None,
-        Flag("The preview's time, such as 75 or 1:15. By default a stressed word's.", kind=str),
+        Option("The preview's time, such as 75 or 1:15. By default a stressed word's.", kind=str),
     ] = None
     density: Annotated[
-        float | None, Flag("Stress this share of all the words. The default is 0.1.")
+        float | None, Option("Stress this share of all the words. The default is 0.1.")
     ] = None
-    top: Annotated[int | None, Flag("Stress this many words of each sentence.")] = None
-    share: Annotated[float | None, Flag("Stress this share of each sentence's words.")] = None
-    always: Annotated[Iterable[str], Flag("A word or phrase to stress.", repeats=True)] = ()
-    never: Annotated[Iterable[str], Flag("A word or phrase not to stress.", repeats=True)] = ()
+    top: Annotated[int | None, Option("Stress this many words of each sentence.")] = None
+    share: Annotated[float | None, Option("Stress this share of each sentence's words.")] = None
+    always: Annotated[Iterable[str], Option("A word or phrase to stress.", repeats=True)] = ()
+    never: Annotated[Iterable[str], Option("A word or phrase not to stress.", repeats=True)] = ()
     model: Annotated[
         "Emphasizer | ModelName | Sequence[ModelName] | None",
-        Flag("The folder of a trained emphasis model.", repeats=True),
+        Option("The folder of a trained emphasis model.", repeats=True),
     ] = None
-    encoding: Annotated[str | None, Flag("The transcript's encoding, such as cp1252.")] = None
+    encoding: Annotated[str | None, Option("The transcript's encoding, such as cp1252.")] = None
     frame: Annotated[
-        str | None, Flag(f"For an .ass file: {', '.join(FRAMES)}, or a size such as 1280x720.")
+        str | None, Option(f"For an .ass file: {', '.join(FRAMES)}, or a size such as 1280x720.")
     ] = None
+    force: Force = False
 
     def __post_init__(self) -> None:
         hints = (self.hint,) if isinstance(self.hint, str) else self.hint or ()

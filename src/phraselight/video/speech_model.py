@@ -83,7 +83,7 @@ class SpeechModel:
             )
         target = self._kept(self.revision)
         try:
-            with writing_folder(target, _WEIGHTS) as draft:
+            with writing_folder(target) as draft:
                 self._convert(source, draft)
         except OutputError as error:
             # Another run may have got there first.

@@ -15,7 +15,7 @@ def read(conversion: Conversion) -> Document[tuple[Table, list[str]]]:
     options, output = conversion.options, conversion.output
     options.markup(conversion.target)
     output = None if conversion.is_export else output
-    check_table_output(output, _format(conversion))
+    check_table_output(output, _format(conversion), quick=True)
     table = read_table(
         conversion.source,
         encoding=options.encoding,
@@ -23,7 +23,7 @@ def read(conversion: Conversion) -> Document[tuple[Table, list[str]]]:
         sheet=options.sheet,
         wanted=[] if options.column is None else [options.column],
     )
-    check_table_output(output, _format(conversion), table=table, summary=False)
+    check_table_output(output, _format(conversion), table=table, quick=True)
     texts = table.texts(options.column, flag="--column")
     passages = [Passage.of(text) for text in (texts if conversion.is_export else _distinct(texts))]
     return Document(passages, (table, texts), separate=True)

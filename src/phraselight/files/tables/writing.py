@@ -11,14 +11,13 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from phraselight.errors import UsageError, warn
-from phraselight.files import replacing
-from phraselight.files.atomic import check_writable, write_bytes
+from phraselight.files.replacing import Kind, check_writable, write_bytes
 from phraselight.files.tables import formulas, names
 from phraselight.files.tables.cells import Row, as_json, as_text, present
-from phraselight.files.tables.table import Table, sheet_named
+from phraselight.files.tables.table import Table
 from phraselight.files.tables.xlsx_writing import Sheet, check_fits, typed_rows, xlsx_bytes
-from phraselight.files.workbooks import OUR_SHEETS
 
+OUR_SHEETS = ("Rows", "Summary")
 FORMATS = ("csv", "tsv", "jsonl", "xlsx")
 Columns = Mapping[str, Sequence[str | int | float | None]]
 
@@ -31,18 +30,15 @@ def check_table_output(
     format: str | None = None,
     *,
     table: Table | None = None,
-    summary: bool = True,
+    quick: bool = False,
 ) -> None:
-    """Fail now, before any long work, if a table (or this `table`) could not be written later.
-
-    `summary` says whether a workbook would get its second sheet.
-    """
+    """Fail now, before any long work, if a table (or this `table`) could not be written later."""
     chosen = _format(path, format)
     if path is None or path == _STDOUT:
         return
-    check_writable(path, kind=replacing.WORKBOOK if chosen == "xlsx" else replacing.TEXT)
-    if table is not None:
-        _check_table(table, path, chosen, summary)
+    check_writable(path, quick=quick)
+    if table is not None and chosen == "xlsx":
+        check_fits(table, path)
 
 
 def write_table(table: Table, added: Columns, path: Path | None, **options: Any) -> None:
@@ -54,7 +50,8 @@ def write_table(table: Table, added: Columns, path: Path | None, **options: Any)
         sys.stdout.buffer.writelines(BytesIO(content))
         sys.stdout.buffer.flush()
     else:
-        write_bytes(path, content)
+        in_place = table.source and path.is_file() and os.path.samestat(table.source, path.stat())
+        write_bytes(path, content, kind=Kind.CORRECTED if in_place else Kind.DRAFT)
 
 
 def table_bytes(
@@ -73,8 +70,8 @@ def table_bytes(
     if any(len(cells) != len(table) for cells in added.values()):
         raise ValueError("each added column needs a cell for every row")
     chosen, path = _format(path, format), None if path == _STDOUT else path
-    if path is not None:
-        _check_table(table, path, chosen, bool(summary))
+    if path is not None and chosen == "xlsx":
+        check_fits(table, path)
     new_names = _free_names(table, list(added))
 
     def extended(rows: Iterable[Row]) -> Iterator[Row]:
@@ -105,15 +102,6 @@ def table_bytes(
             texts[column] = formulas.escape(as_text(cell)) if escape_formulas else as_text(cell)
         writer.writerow(texts)
     return stream.getvalue()
-
-
-def _check_table(table: Table, path: Path, format: str, summary: bool) -> None:
-    if format == "xlsx":
-        check_fits(table, path)
-    if table.source and path.is_file() and os.path.samestat(table.source, path.stat()):
-        written_again = [sheet_named(OUR_SHEETS[1])] * summary
-        if lost := [part for part in table.left_out if part not in written_again]:
-            raise replacing.refusal(path, f"the result would not keep its {', '.join(lost)}")
 
 
 def _format(path: Path | None, format: str | None) -> str:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phraselight.errors import UsageError, whole_number
+from phraselight.files.replacing import forced
 from phraselight.phrases.clustering.strays import OTHER
 from phraselight.phrases.groups import assigning, editing, saving
 from phraselight.phrases.groups.inputs import given_vectors, total_weights
@@ -176,16 +177,20 @@ class Groups:
         target = Target.of(k, detail)
         return self._of(*editing.regroup(self._current_headings(), members, model, target), model)
 
-    def report(self, path: str | os.PathLike[str], *, title: str = "Groups of phrases") -> None:
+    def report(
+        self, path: str | os.PathLike[str], *, title: str = "Groups of phrases", force: bool = False
+    ) -> None:
         """Write a page that shows the groups: one HTML file that works offline."""
         from phraselight.phrases.groups.report import write_report
 
-        write_report(Path(path), title, self.members(), self.summary())
+        with forced(force):
+            write_report(Path(path), title, self.members(), self.summary())
 
-    def save(self, folder: str | os.PathLike[str]) -> None:
+    def save(self, folder: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the groups to a folder. To rename one, edit its name in groups.json there."""
         saved = (self.labels, self.fits, self.examples, self._current_headings())
-        saving.save(Path(folder), saving.Saved(*saved, self._members, self._model))
+        with forced(force):
+            saving.save(Path(folder), saving.Saved(*saved, self._members, self._model))
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> "Groups":

@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phraselight.errors import ModelError
-from phraselight.files.atomic import writing_folder
 from phraselight.files.manifest import read_manifest, write_manifest
+from phraselight.files.replacing import writing_folder
 from phraselight.phrases.clustering.categories import Categories
 from phraselight.phrases.clustering.centres import Centres, Placement
 from phraselight.phrases.clustering.space import Space

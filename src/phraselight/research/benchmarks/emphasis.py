@@ -19,8 +19,7 @@ from phraselight.emphasis.scorer import (
 )
 from phraselight.emphasis.tokens import as_typed, plain
 from phraselight.errors import InputError
-from phraselight.files.atomic import check_writable, write_text
-from phraselight.files.replacing import TEXT
+from phraselight.files.replacing import check_writable, write_bytes
 from phraselight.research.benchmarks.emphasis_lines import (
     find_lines,
     held_out_table,
@@ -69,7 +68,7 @@ def bench_emphasis(
     if figure:
         check_figure(figure)
     if submission:
-        check_writable(submission, kind=TEXT)
+        check_writable(submission)
     models, lines = find_models(names), find_lines(lines)
     dev = _read(data_file("semeval2020/dev.txt", data))
     rival = _rival(dev, data)
@@ -119,7 +118,7 @@ def bench_emphasis(
         draw_figure(figure, [("Model", single), *(("Ensemble", best) for best in ranked[:1])])
     if submission:
         values = [scores.tolist() for scores in averaged(on_test).scores]
-        write_text(submission, labelled.format_submission(test, values))
+        write_bytes(submission, labelled.format_submission(test, values).encode())
     appendix = [tables.every_ensemble_table(ranked)] if ranked else []
     return Report([table for table in shown if table.rows], appendix)
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from phraselight.files.atomic import write_text
+from phraselight.files.replacing import write_bytes
 from phraselight.research.results import Cell, Figure, ResultTable
 from phraselight.runtime.threads import cores
 
@@ -56,7 +56,9 @@ def write_results(path: Path, tables: Sequence[ResultTable]) -> None:
         ],
     }
     # NumPy's float32 is no Python float, so it reaches `default`.
-    write_text(path, json.dumps(record, indent=2, ensure_ascii=False, default=float) + "\n")
+    write_bytes(
+        path, f"{json.dumps(record, indent=2, ensure_ascii=False, default=float)}\n".encode()
+    )
 
 
 def hardware() -> dict[str, str | int]:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from urllib.request import urlopen
 
 from phraselight.errors import InputError, UsageError, warn
-from phraselight.files.atomic import check_writable, write_bytes
+from phraselight.files.atomic import check_place, write_bytes
 from phraselight.research.datasets.sources import FILES, REPOSITORIES
 from phraselight.runtime.cache import cache_folder
 
@@ -53,7 +53,7 @@ def data_file(name: str, data: Path | None = None) -> Path:
             f"{name} is derived from other files, so it cannot be downloaded. Put a copy {cure}"
         )
     address = "/".join([HOST, *REPOSITORIES[corpus], quote(upstream)])
-    check_writable(_kept(name))
+    check_place(_kept(name))
     log.info("Downloading %s.", name)
     try:
         with urlopen(address, timeout=_PATIENCE) as response:

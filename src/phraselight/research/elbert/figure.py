@@ -9,7 +9,7 @@ import numpy as np
 
 from phraselight.emphasis.tokens import plain
 from phraselight.errors import UsageError
-from phraselight.files.atomic import check_writable, write_bytes
+from phraselight.files.replacing import check_writable, write_bytes
 from phraselight.research.elbert.systems import System
 
 _FORMATS: dict[str, Literal["png", "svg", "pdf"]] = {".png": "png", ".svg": "svg", ".pdf": "pdf"}

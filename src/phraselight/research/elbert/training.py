@@ -10,8 +10,8 @@ from torch.nn import functional
 
 from phraselight.emphasis.manifest import FORMAT, MANIFEST
 from phraselight.errors import InputError
-from phraselight.files.atomic import writing_folder
 from phraselight.files.manifest import write_manifest
+from phraselight.files.replacing import writing_folder
 from phraselight.research.elbert import bilstm, crf, recipes
 from phraselight.research.elbert.features import Feature, current_feature
 from phraselight.runtime import devices

@@ -98,7 +98,7 @@ def write_trimmed(
 def write_vocabulary(
     tokenizer: Tokenizer, arrays: dict[str, NDArray[Any]], folder: Path, base: str
 ) -> None:
-    with writing_folder(folder, vocabulary.MANIFEST) as draft:
+    with writing_folder(folder) as draft:
         (draft / vocabulary.TOKENIZER).write_text(tokenizer.to_str(), "utf-8")
         save_file(arrays, draft / vocabulary.TABLE)
         origin = {"base": base, "revision": revision(base)}

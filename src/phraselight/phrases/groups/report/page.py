@@ -10,7 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from phraselight.files.atomic import write_bytes
+from phraselight.files.replacing import write_bytes
 from phraselight.phrases.groups.members import Member, Summary
 from phraselight.phrases.groups.report.listing import group_facts, in_page_order, phrase_facts
 from phraselight.phrases.groups.report.thumbnails import thumbnails
