@@ -1,10 +1,17 @@
 """Reading the **bold** marks that people type into plain text."""
 
-import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
+import regex
+
+from phraselight.text.scripts import UNSPACED
+
 STARS = ("**", "**")
+
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
+_IN_WORD = rf"(?<={_LETTER})\*++(?={_LETTER})"
 
 
 class Mark(NamedTuple):
@@ -28,18 +35,35 @@ def find_marks(
 ) -> Iterator[Mark]:
     """The marks in `source`, in order. `signs` are the pairs that open and close one.
 
-    As in Markdown, marks hug their words, so "2 ** 3" and "f***" are text. `loose` takes any pair,
+    As in Markdown, marks hug their words, so "2 ** 3" and "f***" are text. So are stars inside a
+    word, as in "f**k", unless they mark its start or its end: "**API**s". `loose` takes any pair,
     for a source in which signs can mean nothing else.
     """
-    # A mark holds no sign of its own kind, so a long row of unclosed ones takes linear time.
-    shape = (
-        r"{0}((?:(?!{0}).)+?){1}"
-        if loose
-        else r"(?<!\*){0}(?![\s*])((?:(?!{0}).)+?)(?<![\s*]){1}(?!\*)"
-    )
-    pattern = "|".join(shape.format(*map(re.escape, pair)) for pair in signs)
-    for match in re.finditer(pattern, source, re.DOTALL):
+    signs = tuple(signs)
+    # Most texts have no sign, and are spared the pattern's compiling.
+    has_sign = any(opening in source for opening, _ in signs)
+    for match in _pattern(signs, loose).finditer(source) if has_sign else ():
         yield Mark(match.start(), *match.span(match.lastindex or 0), match.end())
+
+
+@cache
+def _pattern(signs: tuple[tuple[str, str], ...], loose: bool) -> regex.Pattern[str]:
+    shapes = []
+    for first, last in (map(regex.escape, pair) for pair in signs):
+        # A mark holds no sign of its own kind, so a long row of unclosed ones takes linear time.
+        text = rf"(?!{first})."
+        if loose:
+            shapes.append(rf"{first}((?:{text})+?){last}")
+            continue
+        opening, closing = rf"(?<!\*){first}(?![\s*])", rf"(?<![\s*]){last}(?!\*)"
+        shapes += [
+            rf"(?!{_IN_WORD}){opening}((?>{_IN_WORD}|{text})+?){closing}(?!{_LETTER})",
+            # Korean joins its particles to the word before them.
+            rf"(?!{_IN_WORD}){opening}((?:{text})+?)(?!{_IN_WORD}\P{{Hangul}}){closing}",
+            rf"(?<!{_LETTER}){opening}({_LETTER}++){closing}",
+            rf"{opening}({_LETTER}++){closing}(?!{_LETTER})",
+        ]
+    return regex.compile("|".join(shapes), regex.DOTALL | regex.V1)
 
 
 def remove_marks(source: str, marks: Iterable[Mark]) -> Marked:

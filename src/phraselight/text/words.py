@@ -11,7 +11,7 @@ from phraselight.text.segmenting import segment
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
 # Combining marks, joiners and soft hyphens belong to the letter before them.
 _RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\u200c\u200d\u00ad]*+"
-_JOINER = r"(?:['’ʼ\-‐‑_&.@]|(?<=\d)[,:/](?=\d))"
+_JOINER = r"(?:['’ʼ\-‐‑_&.@]|(?<=\d)[,:/](?=\d)|(?<=\p{L})\*++(?=\p{L}))"
 
 _UNIT = regex.compile(
     rf"""

@@ -49,8 +49,8 @@ def to_markdown(emphasis: StressedText, look: Look) -> str:
 def from_markdown(line: str, look: Look) -> StressedText | None:
     """The result that `to_markdown` writes as exactly `line`, if it has any marks or escapes."""
     source = _ESCAPE.sub(lambda match: match[1] or chr(int(match[2])), line)
-    # An escaped star is no mark, so marks are looked for with a letter in each escape's place.
-    found = find_marks(_ESCAPE.sub("x", line), {tags(look), marks("a", look, "", "")})
+    # An escaped star is no mark, so marks are looked for with a dot in each escape's place.
+    found = find_marks(_ESCAPE.sub(".", line), {tags(look), marks("a", look, "", "")})
     text, spans = remove_marks(source, found)
     if text == line:
         return None
