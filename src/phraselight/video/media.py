@@ -109,7 +109,9 @@ def clock(seconds: float) -> str:
 def _open(path: Path) -> Any:
     import av
 
-    return av.open(address(path), container_options=LOCAL_ONLY, metadata_errors="ignore")
+    # Before version 19, PyAV fails on a tag that is not UTF-8 unless it is told otherwise.
+    lenient: Any = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
+    return av.open(address(path), container_options=LOCAL_ONLY, **lenient)
 
 
 def _unreadable(path: Path) -> str:
@@ -140,7 +142,7 @@ def _picture(file: Any) -> Picture | None:
     return Picture(
         stream.index,
         Frame(*size[::-1]) if first.rotation % 180 == 90 else Frame(*size),
-        stream.time_base,
+        Fraction(stream.time_base.numerator, stream.time_base.denominator),
         first.interlaced_frame,
         first.colorspace in _BT601 and first.color_range != 2,
         _TRANSFERS.get(first.color_trc),
