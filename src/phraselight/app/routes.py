@@ -20,7 +20,8 @@ from phraselight.app.results import Results
 from phraselight.app.store import Store, new_name
 from phraselight.app.work import Work
 from phraselight.errors import InputError, PhraselightError
-from phraselight.phrases.groups.report.page import ASSETS, font_file
+from phraselight.phrases.groups.report.page import ASSETS
+from phraselight.web.page import SHARED, font_file
 
 _STATIC = Path(__file__).with_name("static")
 _LARGEST_REQUEST = 4 << 20
@@ -122,7 +123,8 @@ def site(api: Api, token: str) -> Starlette:
         _route("GET DELETE", "/api/jobs/{job}", api.job),
         _route("GET", "/api/results/{result}", api.result),
         Route("/fonts/{face}", _font),
-        Mount("/shared", StaticFiles(directory=ASSETS)),
+        Mount("/shared", StaticFiles(directory=SHARED)),
+        Mount("/groups-report", StaticFiles(directory=ASSETS)),
         Mount("/", StaticFiles(directory=_STATIC, html=True)),
     ]
     return Starlette(routes=[Mount(f"/{token}", routes=routes)])

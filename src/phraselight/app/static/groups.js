@@ -2,11 +2,11 @@
 import { chooseFile } from "./files.js";
 import { homeButton } from "./home.js";
 import { showOptions } from "./setup.js";
-import { groupBoard } from "./shared/board.js";
+import { groupBoard } from "./groups-report/board.js";
 import { button, field, iconButton } from "./shared/controls.js";
 import { dialog, menu } from "./shared/dialogs.js";
 import { counted, h, quoted } from "./shared/dom.js";
-import { colored, edited } from "./shared/listing.js";
+import { colored, edited } from "./groups-report/listing.js";
 import { notify } from "./shared/notices.js";
 import { topBar } from "./shared/top.js";
 

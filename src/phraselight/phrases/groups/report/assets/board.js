@@ -1,12 +1,12 @@
 // The view of groups that the report and the app share. It shows a listing, and asks for edits.
-import { button, iconButton } from "./controls.js";
-import { ask, pick } from "./dialogs.js";
-import { clamp, counted, fill, folded, h, number, own, quoted } from "./dom.js";
-import { icon } from "./icons.js";
+import { button, iconButton } from "../shared/controls.js";
+import { ask, pick } from "../shared/dialogs.js";
+import { clamp, counted, fill, folded, h, number, own, quoted } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
 import { groupsOf } from "./listing.js";
 import { mapOf, phrasesPerDot } from "./map.js";
 import { memberTable } from "./members.js";
-import { notify } from "./notices.js";
+import { notify } from "../shared/notices.js";
 import { sideList } from "./side.js";
 
 /** `edit` must lead to a call of `show`. `split` and `tools` are for a page that has a server. */

@@ -1,6 +1,6 @@
 // The map: a disc of dots for each group, like beside like, with its name beneath.
-import { button } from "./controls.js";
-import { clamp, counted, fill, h, own } from "./dom.js";
+import { button } from "../shared/controls.js";
+import { clamp, counted, fill, h, own } from "../shared/dom.js";
 import { examplesOf } from "./listing.js";
 
 const SIDE = 400;

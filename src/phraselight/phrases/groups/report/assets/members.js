@@ -1,7 +1,7 @@
 // A table of phrases, with the keys and buttons that move them.
-import { button } from "./controls.js";
-import { arrange, clamp, counted, fill, h, number, own } from "./dom.js";
-import { icon } from "./icons.js";
+import { button } from "../shared/controls.js";
+import { arrange, clamp, counted, fill, h, number, own } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
 
 const PAGE = 50;
 const STEPS = { ArrowDown: 1, ArrowUp: -1, PageDown: 15, PageUp: -15, End: PAGE, Home: -Infinity };

@@ -1,12 +1,12 @@
 // The report's page: the view of groups, with edits that live in this tab until they are downloaded.
 import { groupBoard } from "./board.js";
 import { summaryCsv, tableCsv } from "./csv.js";
-import { menu } from "./dialogs.js";
-import { save } from "./dom.js";
-import { setShortcuts } from "./keys.js";
+import { menu } from "../shared/dialogs.js";
+import { save } from "../shared/dom.js";
+import { setShortcuts } from "../shared/keys.js";
 import { colored, edited } from "./listing.js";
-import { clearNotice } from "./notices.js";
-import { topBar } from "./top.js";
+import { clearNotice } from "../shared/notices.js";
+import { topBar } from "../shared/top.js";
 
 const history = [colored(JSON.parse(document.getElementById("data").textContent))];
 let [position, saved] = [0, history[0]];

@@ -1,6 +1,6 @@
 // The list of groups, with a bar for each that shows its size or its weight.
-import { arrange, clamp, fill, h, number, own, percent } from "./dom.js";
-import { icon } from "./icons.js";
+import { arrange, clamp, fill, h, number, own, percent } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
 
 const PAGE = 200;
 

@@ -1,0 +1,1 @@
+"""What the reports and the app share: styles, controls, dialogs and fonts."""
