@@ -22,7 +22,7 @@ class Handler(BaseHTTPRequestHandler):
             for file in sorted(hub.folder.rglob("*"))
             if file.is_file()
         }
-        if path.startswith(f"/api/models/{NAME}/tree/") and hub.lists:
+        if path.startswith(f"/api/models/{NAME}/tree/"):
             entries = [
                 {"type": "file", "path": name, "size": len(data), "oid": digest(data)}
                 for name, data in files.items()
@@ -67,7 +67,7 @@ def digest(data):
 @contextmanager
 def serving(folder, cache, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as hub:
-        hub.folder, hub.lists, hub.failing, hub.sent, hub.agents = folder, True, set(), [], []
+        hub.folder, hub.failing, hub.sent, hub.agents = folder, set(), [], []
         hub.explains = True
         threading.Thread(target=hub.serve_forever, args=(0.01,), daemon=True).start()
         address = f"http://127.0.0.1:{hub.server_port}"

@@ -56,10 +56,28 @@ def test_one_copy_of_the_weights_is_fetched_and_last(served, best):
 def test_a_failed_download_is_an_error_and_the_next_run_finishes_it(served):
     put(served, {"config.json": b"{}", "vocab.txt": b"a", "model.safetensors": b"weights"})
     served.failing = {"vocab.txt"}
-    with pytest.raises(ModelError, match=f"cannot get the model {NAME}"):
+    with pytest.raises(ModelError, match=f"download of {NAME} is unfinished: vocab.txt"):
         hub.model_folder(NAME)
     served.failing = set()
     assert len(list(hub.model_folder(NAME).iterdir())) == 3
+
+
+def test_a_download_that_was_cut_off_is_called_that_with_no_network(served, monkeypatch):
+    parts = [f"model-0000{n}-of-00002.safetensors" for n in (1, 2)]
+    put(served, {"config.json": b"{}", parts[0]: b"first part", parts[1]: b"last"})
+    served.failing = {parts[1]}
+    for offline in (False, True):
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", offline)
+        with pytest.raises(ModelError, match=f"is unfinished: {parts[1]} did not come"):
+            hub.model_folder(NAME)
+
+
+def test_loading_a_model_fetches_no_kernels(tiny):
+    import transformers
+
+    from phraselight.runtime.pretrained import load_model
+
+    assert not load_model(transformers.AutoModel, tiny("bert"), optional=("pooler",)).use_kernels
 
 
 def test_a_model_that_is_not_there_is_named(served):
@@ -69,12 +87,8 @@ def test_a_model_that_is_not_there_is_named(served):
         hub.model_folder(NAME)
 
 
-@pytest.mark.parametrize("lists", [True, False])
-def test_a_hub_model_gives_its_folders_vectors_even_from_a_mirror_that_lists_nothing(
-    served, tiny, lists
-):
+def test_a_hub_model_gives_its_folders_vectors(served, tiny):
     shutil.copytree(tiny("bert"), served.folder, dirs_exist_ok=True)
-    served.lists = lists
     expected = embed(PHRASES, by=f"topic={tiny('bert')}")
     np.testing.assert_array_equal(embed(PHRASES, by=f"topic={NAME}"), expected)
 
@@ -116,7 +130,7 @@ def test_a_mirrors_bare_404_is_an_absent_file_and_is_remembered(served, sentence
 )
 def test_settings_that_fail_to_come_are_not_taken_for_absent(served, sentence_model, file):
     served.failing = {file}
-    with pytest.raises(ModelError, match="cannot get the model"):
+    with pytest.raises(ModelError, match=r"cannot get the model|is unfinished"):
         embed(PHRASES, by=f"topic={NAME}")
     served.failing = set()
     expected = sentence_model.encode(PHRASES, normalize_embeddings=True)

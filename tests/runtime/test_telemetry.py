@@ -25,7 +25,9 @@ def test_onnx_runtime_finds_its_telemetry_off_unless_the_user_has_chosen(chosen,
     assert done.stdout.decode().strip() == seen
 
 
-@pytest.mark.parametrize("first", ["phrases.embedding", "training.train", "benchmarks.phrases"])
+@pytest.mark.parametrize(
+    "first", ["phrases.views.embed", "training.train", "research.benchmarks.phrases"]
+)
 def test_the_hubs_client_transformers_and_ray_are_told_to_send_nothing(first, tmp_path):
     switches = {
         "HF_HUB_DISABLE_TELEMETRY": "1",

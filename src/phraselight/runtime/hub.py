@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from phraselight.errors import ModelError
 from phraselight.progress import Task
-from phraselight.runtime.revision import revision
+from phraselight.runtime.revision import hub_folder, revision
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +23,7 @@ _SMALL = (".json", ".txt", ".model")
 _WEIGHTS = re.compile(
     r"(?:\w*pytorch_)?model(?P<half>\.fp16)?(?:-\d+-of-\d+)?\.(?P<format>safetensors|bin)"
 )
+_LAST_WEIGHTS = re.compile(r"(?:pytorch_)?model(?:-(\d+)-of-\1)?\.(?:safetensors|bin)")
 
 
 def load(loader: Callable[..., Loaded], name: str, *, half: bool = False, **options: Any) -> Loaded:
@@ -31,18 +32,24 @@ def load(loader: Callable[..., Loaded], name: str, *, half: bool = False, **opti
     Otherwise the model is downloaded first: its float16 files, if it has them and `half` is set.
     """
     local = _is_folder(name)
+
+    def from_disk() -> Loaded:
+        # Given a hub id, a loader would also ask for files that `_download` leaves out.
+        source = name if local else str(hub_folder(name) or name)
+        return loader(source, local_files_only=True, **options)
+
     try:
-        return loader(name, local_files_only=True, **options)
+        return from_disk()
     except Exception as error:  # The libraries raise many unrelated types.
         if local:
             raise ModelError(
                 f"the model folder {name} is damaged, cut short or of another kind: "
                 f"{_first_line(error)}"
             ) from error
+    _download(name, half)
     with _fetching(name):
-        _download(name, half)
         with suppress(Exception):
-            return loader(name, local_files_only=True, **options)
+            return from_disk()
         return loader(name, **options)
 
 
@@ -50,13 +57,11 @@ def model_folder(name: str) -> Path:
     """The folder with a model's settings, tokenizer and weights, downloaded if need be."""
     if _is_folder(name):
         return Path(name)
-    fetched_revision(name)
     folder = snapshot(name)
-    # Weights come last, so a folder that has them is whole.
-    if not any(_WEIGHTS.fullmatch(path.name) for path in folder.iterdir()):
-        with _fetching(name):
-            _download(name, half=False)
-    return snapshot(name)
+    # Weights come last, so a folder that has their last part is whole.
+    if not any(_LAST_WEIGHTS.fullmatch(path.name) for path in folder.iterdir()):
+        _download(name, half=False)
+    return folder
 
 
 def snapshot(name: str, index: str = "config.json") -> Path:
@@ -86,51 +91,41 @@ def settings(name: str, file: str) -> Any:
 def _file(name: str, file: str) -> Path | None:
     if _is_folder(name):
         return Path(name, file) if Path(name, file).is_file() else None
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import LocalEntryNotFoundError, RemoteEntryNotFoundError
+    from huggingface_hub import try_to_load_from_cache
 
     with _fetching(name):
         # The hub's cache also remembers which files a model lacks.
         if (known := try_to_load_from_cache(name, file)) is not None:
             return Path(known) if isinstance(known, str) else None
-        try:
-            return Path(hf_hub_download(name, file, tqdm_class=_counter(int)))
-        except RemoteEntryNotFoundError:
-            return None
-        except LocalEntryNotFoundError as error:
-            status = getattr(getattr(error.__cause__, "response", None), "status_code", None)
-            if status != 404 or not _note_absent(name, file):
-                raise
-    return None
+        return _fetch(name, file, int) if file in _sizes(name) else None
 
 
-def _note_absent(name: str, file: str) -> bool:
-    """A mirror's bare 404 does not say whether it lacks the file or the whole model.
+def _sizes(name: str) -> dict[str, int]:
+    """Every file of a model, with its size. The hub's client keeps the list once it has it."""
+    from huggingface_hub import get_cached_repo_tree, snapshot_download
+    from huggingface_hub.errors import CachedRepoTreeNotFoundError
 
-    If the model is here, it is the file. The hub's cache is told so, for runs with no network.
-    """
-    from huggingface_hub import try_to_load_from_cache
+    try:
+        files = get_cached_repo_tree(name)
+    except CachedRepoTreeNotFoundError:
+        indexes, commit = ["config.json", PIPELINE_INDEX], revision(name) or None
+        snapshot_download(name, revision=commit, allow_patterns=indexes, tqdm_class=_counter(int))
+        files = get_cached_repo_tree(name)
+    return {file.path: file.size for file in files}
 
-    if not isinstance(config := try_to_load_from_cache(name, "config.json"), str):
-        return False
-    here = Path(config).parent
-    marker = here.parents[1] / ".no_exist" / here.name / file
-    with suppress(OSError):
-        if marker.resolve().is_relative_to(here.parents[1].resolve()):
-            marker.parent.mkdir(parents=True, exist_ok=True)
-            marker.touch()
-    return True
+
+def _fetch(name: str, file: str, advance: Callable[[int], object]) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    commit = revision(name) or None
+    return Path(hf_hub_download(name, file, revision=commit, tqdm_class=_counter(advance)))
 
 
 def _download(name: str, half: bool) -> None:
-    from huggingface_hub import hf_hub_download, list_repo_tree, try_to_load_from_cache
+    from huggingface_hub import try_to_load_from_cache
 
-    try:
-        entries = list(list_repo_tree(name, recursive=True))
-    except Exception:  # Some mirrors list nothing. The loader asks for each file, or says why not.
-        log.info("Fetching %s.", name)
-        return
-    sizes = {entry.path: entry.size for entry in entries if hasattr(entry, "size")}
+    with _fetching(name):
+        sizes = _sizes(name)
     wanted = (file for folder in _folders(name, sizes) for file in _needed(folder, sizes, half))
     missing = [file for file in wanted if not isinstance(try_to_load_from_cache(name, file), str)]
     if not missing:
@@ -144,8 +139,14 @@ def _download(name: str, half: bool) -> None:
         before, done = done, min(total, done + int(count))
         task.advance(-before // 10**6 - -done // 10**6)
 
-    for file in sorted(missing, key=lambda file: (not file.endswith(_SMALL), sizes[file])):
-        hf_hub_download(name, file, tqdm_class=_counter(advance))
+    for file in sorted(missing, key=lambda file: (not file.endswith(_SMALL), file)):
+        try:
+            _fetch(name, file, advance)
+        except Exception as error:  # The hub's client raises many unrelated types.
+            raise ModelError(
+                f"the download of {name} is unfinished: {file} did not come "
+                f"({_first_line(error)}). Check the network and the disk, and try again."
+            ) from error
     advance(total)
 
 
@@ -176,8 +177,8 @@ def _counter(advance: Callable[[int], object]) -> Any:
     from tqdm import tqdm
 
     class Counter(tqdm):  # type: ignore[misc]
-        def __init__(self, **options: Any) -> None:
-            super().__init__(total=options.get("total"), disable=True)
+        def __init__(self, *items: Any, **options: Any) -> None:
+            super().__init__(*items, total=options.get("total"), disable=True)
             advance(options.get("initial", 0))
 
         def update(self, n: int = 1) -> None:

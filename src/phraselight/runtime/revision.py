@@ -16,17 +16,21 @@ def revision(name: str | Path) -> str:
         )
         parts = [(file, file_digest(path / file)[:40]) for file in files if "/." not in f"/{file}"]
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:40]
+    return folder.name if (folder := hub_folder(str(name))) else ""
 
+
+def hub_folder(name: str) -> Path | None:
+    """Where the hub's cache has a model, or the start of one."""
     from huggingface_hub import try_to_load_from_cache
 
     for index in ("config.json", "model_index.json"):
         try:
-            cached = try_to_load_from_cache(str(name), index)
+            cached = try_to_load_from_cache(name, index)
         except ValueError:
             break
         if isinstance(cached, str):
-            return Path(cached).parent.name
-    return ""
+            return Path(cached).parent
+    return None
 
 
 def lasting_name(name: str | Path) -> str:
