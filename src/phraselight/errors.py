@@ -93,7 +93,7 @@ _EXTRA_MODULES = {
     "models": ("torch", "transformers", "sklearn", "safetensors"),
     "imagine": ("torch", "transformers", "diffusers", "accelerate"),
     "peers": ("bertopic", "evoc", "keybert", "sentence_transformers"),
-    "ray": ("ray", "pyarrow"),
+    "ray": ("ray",),
     "video": ("faster_whisper", "av"),
 }
 

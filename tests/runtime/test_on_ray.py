@@ -1,5 +1,5 @@
 import os
-from unittest.mock import Mock
+from unittest.mock import MagicMock, Mock
 
 import numpy as np
 import pytest
@@ -14,13 +14,13 @@ from phraselight.runtime.workers import Workers
 
 
 @given(st.lists(st.integers(1, 64), min_size=1), st.integers(0, 16), st.integers(1, 1000))
-def test_actors_fit_their_nodes_and_leave_room_for_readers(nodes, gpus, chunks):
+def test_actors_fit_their_nodes(nodes, gpus, chunks):
     actors, each = plan_actors(nodes, gpus, chunks)
     cpus = sum(nodes)
     assert actors <= sum((node + 1e-9) // each for node in nodes) or gpus
     assert each <= max(nodes)
     assert 1 <= actors <= min(chunks, gpus or cpus)
-    assert 0 < actors * each <= cpus - min(1, cpus / 2) + 1e-9
+    assert 0 < actors * each <= cpus + 1e-9
 
 
 @pytest.mark.parametrize(
@@ -60,14 +60,14 @@ def test_a_job_that_ray_stops_is_explained(monkeypatch):
     [(None, None, 1), ("mps", "mps", 1), ("cuda:1", "cuda", 1), ("cpu", "cpu", 0)],
 )
 def test_a_clusters_gpu_is_not_taken_for_cuda(given, passed, gpus, monkeypatch):
-    dataset = Mock()
-    dataset.map_batches().iter_rows.return_value = []
+    actor = Mock()
     monkeypatch.setattr(ray, "is_initialized", lambda: True)
     monkeypatch.setattr(ray, "nodes", lambda: [{"Alive": True, "Resources": {"CPU": 8, "GPU": 1}}])
-    monkeypatch.setattr(ray.data, "from_items", lambda *_, **__: dataset)
+    monkeypatch.setattr(ray, "remote", lambda _: actor)
+    monkeypatch.setattr("phraselight.runtime.on_ray.ActorPool", MagicMock())
     list(run_on_ray(None, [["oak"]], None, given))
-    asked = dataset.map_batches.call_args.kwargs
-    assert (asked["fn_constructor_args"][1], asked["num_gpus"]) == (passed, gpus)
+    assert actor.options.call_args.kwargs["num_gpus"] == gpus
+    assert actor.options().remote.call_args.args[1] == passed
 
 
 def test_a_client_address_without_the_client_says_what_to_install(monkeypatch):

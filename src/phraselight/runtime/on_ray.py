@@ -1,4 +1,4 @@
-"""Running a job on Ray Data, with a model on each actor."""
+"""Running a job on Ray, with a model on each actor."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -8,9 +8,9 @@ from importlib.util import find_spec
 from typing import Any
 
 import ray
-from ray import cloudpickle
+from ray.util import ActorPool
 
-from phraselight.errors import MissingExtraError, PhraselightError, warn
+from phraselight.errors import MissingExtraError, PhraselightError, spell, warn
 
 Load = Callable[[str | None], Callable[[Any], Any]]
 
@@ -28,23 +28,13 @@ def run_on_ray(
             0 if (device or "").lower() == "cpu" else int(sum(node.get("GPU", 0) for node in nodes))
         )
         actors, cpus = plan_actors([node.get("CPU", 0) for node in nodes], gpus, len(chunks))
-        rows = [{"chunk": cloudpickle.dumps(chunk)} for chunk in chunks]
-        dataset = ray.data.from_items(rows, override_num_blocks=min(len(rows), 2000))
-        dataset.context.execution_options.preserve_order = True
-        dataset.context.enable_progress_bars = False
-        results = dataset.map_batches(
-            _Actor,
-            fn_constructor_args=(load, _actor_device(device)),
-            batch_size=1,
-            compute=ray.data.ActorPoolStrategy(size=actors),
-            num_cpus=cpus,
-            num_gpus=int(gpus > 0),
-            # By default Ray tries for ever, even a chunk that kills every worker it is given to.
-            max_restarts=_RETRIES,
-            max_task_retries=_RETRIES,
+        actor = ray.remote(_Actor).options(
+            num_cpus=cpus, num_gpus=int(gpus > 0), max_restarts=_RETRIES, max_task_retries=_RETRIES
         )
-        for row in results.iter_rows():
-            if isinstance(result := cloudpickle.loads(row["result"]), Exception):
+        kind = _actor_device(device)
+        pool = ActorPool([actor.remote(load, kind) for _ in range(actors)])
+        for result in pool.map(lambda free, chunk: free.work.remote(chunk), chunks):
+            if isinstance(result, Exception):
                 raise result
             yield result
 
@@ -63,14 +53,12 @@ def _actor_device(device: str | None) -> str | None:
 def plan_actors(nodes: Sequence[float], gpus: int, chunks: int) -> tuple[int, float]:
     """From each node's CPUs: how many actors to start, and the CPUs that each holds.
 
-    A job hangs if its actors hold every CPU, which starves the tasks that feed them, or if an
-    actor needs more than any one node has.
+    A job hangs if an actor needs more than any one node has.
     """
     cpus = sum(nodes) or 1
-    spare = cpus - 1 if cpus > 1 else cpus / 2
-    each = min(min(1, spare / gpus) if gpus else _CPUS_PER_ACTOR, max(nodes) or 1, spare)
+    each = min(min(1, cpus / gpus) if gpus else _CPUS_PER_ACTOR, max(nodes) or 1)
     each = int(each) or each
-    fitting = gpus or int(min(spare // each, sum(node // each for node in nodes)))
+    fitting = gpus or int(sum(node // each for node in nodes))
     return max(1, min(fitting, chunks)), each
 
 
@@ -85,7 +73,6 @@ def _connected(address: str) -> Iterator[None]:
             'a ray:// address needs Ray\'s client. Install it with: pip install "ray[client]"'
         )
     alone = {"include_dashboard": False, "_node_ip_address": "127.0.0.1"}
-    loggers = [logging.getLogger(name) for name in ("ray", "ray.data")]
     try:
         with redirect_stdout(None):
             ray.init(
@@ -96,13 +83,12 @@ def _connected(address: str) -> Iterator[None]:
             )
     except Exception as error:  # A start that times out raises nothing more exact.
         raise PhraselightError(
-            "Ray did not start, as can happen on a busy machine. Try again, or leave out --ray."
+            "Ray did not start, as can happen on a busy machine. "
+            f"Try again, or leave out {spell('ray')}."
             if address == _LOCAL
-            else f"cannot reach Ray at {address}. Check the address, or leave it out to run here."
+            else f"cannot reach Ray at {address}. Check the address, or leave it out to run here.",
+            option="ray",
         ) from error
-    ray.data.DataContext.get_current()
-    for logger in loggers:
-        logger.setLevel(logging.ERROR)
     try:
         yield
     finally:
@@ -122,12 +108,11 @@ def _naming_failures() -> Iterator[None]:
 
 class _Actor:
     def __init__(self, load: Load, device: str | None) -> None:
-        # Loaded at the first call: Ray would restart for ever an actor that failed as it was made.
+        # Loaded at the first call, so that a model's own error reaches the user.
         self._model = cache(partial(load, device))
 
-    def __call__(self, batch: dict[str, Any]) -> dict[str, list[bytes]]:
+    def work(self, chunk: Any) -> Any:
         try:
-            result = self._model()(cloudpickle.loads(batch["chunk"][0]))
+            return self._model()(chunk)
         except (PhraselightError, RuntimeError) as error:
-            result = error
-        return {"result": [cloudpickle.dumps(result)]}
+            return error

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from phraselight.errors import ModelError, UsageError, require_extra, whole_number
+from phraselight.errors import ModelError, UsageError, require_extra, spell, whole_number
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
@@ -49,5 +49,6 @@ class Workers:
             if "out of memory" not in str(error):
                 raise
             raise ModelError(
-                "the device is out of memory. Use a smaller model or batch size, or --device cpu."
+                "the device is out of memory. Use a smaller model or batch size, "
+                f"or {spell('device', 'cpu')}."
             ) from error
