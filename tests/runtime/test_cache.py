@@ -6,8 +6,10 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from phraselight.errors import ModelError, PhraselightWarning
-from phraselight.runtime.cache import DATABASE, Cache, cached
+from phraselight.errors import PhraselightWarning
+from phraselight.runtime.cache import Cache, cached
+
+DATABASE = "vectors-2.sqlite"
 
 
 def work(items, maker="first", stop_at=None):
@@ -45,7 +47,7 @@ def test_an_interrupted_run_keeps_its_finished_chunks():
 
 def test_a_damaged_entry_is_made_again(own_cache):
     work(["1", "2"])
-    change(own_cache, "UPDATE arrays SET value = zeroblob(1200) WHERE rowid = 1")
+    change(own_cache, "UPDATE results SET value = zeroblob(1200) WHERE rowid = 1")
     assert work(["1", "2"]) == ["1"]
     assert work(["1", "2"]) == []
 
@@ -59,12 +61,32 @@ def test_a_damaged_database_is_started_again(own_cache, damage):
     assert work(["1", "2"]) == []
 
 
-def test_a_newer_cache_is_refused_and_left_alone(own_cache):
-    work(["1"])
-    change(own_cache, "PRAGMA user_version = 99")
-    with pytest.raises(ModelError, match="format 99, newer"):
-        work(["1"])
-    assert (own_cache / DATABASE).exists()
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
+@pytest.mark.parametrize(("other", "mode"), [("arrays.sqlite", 0o700), ("notes.txt", 0o755)])
+def test_nobody_else_can_read_the_cache_and_a_folder_of_the_users_stays_open(
+    own_cache, other, mode
+):
+    own_cache.chmod(0o755)
+    (own_cache / other).write_text("said")
+    Cache({}, "transcripts").store(["sound"], [b"said"])
+    assert own_cache.stat().st_mode & 0o777 == mode
+    assert (own_cache / "transcripts-2.sqlite").stat().st_mode & 0o777 == 0o600
+    assert not (own_cache / "arrays.sqlite").exists()
+
+
+def test_a_forgotten_transcript_leaves_no_trace_whichever_model_heard_it(own_cache):
+    for model in ("tiny", "small"):
+        Cache({"speech": model}, "transcripts").store(["a", "b"], [b"my secret" * 900, b"kept"])
+    Cache({}, "transcripts").forget(["a"])
+    assert list(Cache({"speech": "tiny"}, "transcripts").find(["a", "b"])) == [(1, b"kept")]
+    assert not any(b"secret" in file.read_bytes() for file in own_cache.iterdir())
+
+
+def test_transcripts_are_listed_as_such_and_cleared(cli, own_cache):
+    Cache({}, "transcripts").store(["sound"], [bytes(2_000_000)])
+    assert cli("cache").out.split()[-6:] == "vectors: 0.0 MB transcripts: 2.0 MB".split()
+    assert cli("cache", "clear").code == 0
+    assert list(own_cache.iterdir()) == []
 
 
 def test_a_full_disk_costs_one_warning_and_nothing_that_was_stored(monkeypatch):

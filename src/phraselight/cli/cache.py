@@ -8,17 +8,21 @@ import typer
 from phraselight.cli.terminal import say
 
 cache = typer.Typer(
-    help="Show or clear the cache of pictures and vectors.", invoke_without_command=True
+    help="Show or clear the cache of pictures, vectors and transcripts.",
+    invoke_without_command=True,
 )
 
 
 def _contents() -> dict[str, list[Path]]:
     """Only what Phraselight puts there: PHRASELIGHT_CACHE may name a folder with other files."""
     from phraselight.pictures.store import cached_folders
-    from phraselight.runtime.cache import DATABASE, cache_folder
+    from phraselight.runtime.cache import cache_folder, shelf_files
 
-    folder = cache_folder()
-    return {"pictures": cached_folders(), "vectors": sorted(folder.glob(f"{DATABASE}*"))}
+    return {
+        "pictures": cached_folders(),
+        "vectors": shelf_files("vectors"),
+        "transcripts": [*shelf_files("transcripts"), *cache_folder().glob("arrays.sqlite")],
+    }
 
 
 def _size(paths: list[Path]) -> str:
@@ -37,14 +41,14 @@ def info() -> None:
     """Show where the cache is, and its size."""
     from phraselight.runtime.cache import cache_folder
 
-    typer.echo(f"folder:   {cache_folder()}")
+    typer.echo(f"folder:      {cache_folder()}")
     for name, paths in _contents().items():
-        typer.echo(f"{name + ':':<9} {_size(paths)}")
+        typer.echo(f"{name + ':':<12} {_size(paths)}")
 
 
 @cache.command()
 def clear() -> None:
-    """Delete the cached pictures and vectors. Downloaded models and data stay."""
+    """Delete the cached pictures, vectors and transcripts. Downloaded models and data stay."""
     paths = [path for paths in _contents().values() for path in paths]
     size = _size(paths)
     for path in paths:

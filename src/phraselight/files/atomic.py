@@ -8,7 +8,7 @@ import re
 import secrets
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -96,13 +96,18 @@ def check_place(path: Path) -> None:
         probe.touch()
 
 
-def private_folder(path: Path) -> Path:
-    """Make the folder if need be, and close it to other users."""
+def private_folder(path: Path, own: Sequence[str] = ("*",)) -> Path:
+    """Make the folder if need be, and close it to other users.
+
+    If the user may have named it, `own` has patterns for what we keep there. One that holds
+    anything else is theirs, and stays as it is.
+    """
     with naming_faults(path):
         path.mkdir(0o700, parents=True, exist_ok=True)
         # Only its owner may change that.
         with suppress(PermissionError):
-            if (mode := path.stat().st_mode) & 0o077:
+            mode = path.stat().st_mode
+            if mode & 0o077 and all(any(map(entry.match, own)) for entry in path.iterdir()):
                 path.chmod(mode & ~0o077)
     return path
 

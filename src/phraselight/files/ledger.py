@@ -68,7 +68,7 @@ def _ledger() -> Iterator[sqlite3.Connection]:
 
 def _connect(folder: Path) -> sqlite3.Connection:
     with suppress(OutputError, OSError):
-        path = private_folder(folder) / f"written-{FORMAT}.sqlite"
+        path = private_folder(folder, ["written-*"]) / f"written-{FORMAT}.sqlite"
         try:
             ledger = sqlite3.connect(path, timeout=30)
             # A record lost in a power cut only makes a result count as the user's.

@@ -16,7 +16,7 @@ from phraselight.files.atomic import check_place, write_bytes
 from phraselight.files.manifest import read_manifest
 from phraselight.pictures.generators import Generator, licence_of
 from phraselight.progress import Task
-from phraselight.runtime.cache import cache_folder, describe, digest
+from phraselight.runtime.cache import cache_folder, describe, digest, private_cache
 from phraselight.runtime.workers import Workers
 
 log = logging.getLogger(__name__)
@@ -54,7 +54,7 @@ def _folder(generator: Generator) -> Path:
     provenance = asdict(generator) | {"revision": generator.revision()}
     if Path(generator.model).is_dir():
         provenance["model"] = ""
-    folder = cache_folder() / FOLDER / digest(describe(provenance)).hex()
+    folder = private_cache(FOLDER) / digest(describe(provenance)).hex()
     manifest = folder / _MANIFEST
     if _is_json(manifest):
         read_manifest(manifest, FORMAT, "cache of pictures")

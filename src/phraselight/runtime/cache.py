@@ -11,40 +11,59 @@ import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
-from itertools import chain
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phraselight.errors import ModelError, warn
+from phraselight.errors import OutputError, warn
+from phraselight.files.atomic import private_folder
 from phraselight.progress import Task
 
-FORMAT = 1
-DATABASE = "arrays.sqlite"
+Shelf = Literal["vectors", "transcripts"]
+"""A kind of result. Each has a database of its own, so that it can be listed and cleared."""
+
+_FORMAT = 2
+_OWN = (
+    "vectors-*",
+    "transcripts-*",
+    "arrays.*",
+    "pictures",
+    "speech-*",
+    "data",
+    "emoji*",
+    ".draft-*",
+)
 
 Provenance = Mapping[str, object]
 """Everything that decides a result, apart from its input: model, revision, prompt, pooling."""
 Array = NDArray[np.float32]
 Result = TypeVar("Result")
 
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS makers (id TEXT PRIMARY KEY, description TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS arrays (key BLOB PRIMARY KEY, checksum INTEGER, value BLOB);
-PRAGMA user_version = {FORMAT};
-COMMIT;
+_SCHEMA = """
+PRAGMA secure_delete = ON;
+CREATE TABLE IF NOT EXISTS results (
+    item BLOB, maker BLOB, checksum INTEGER, value BLOB, PRIMARY KEY (item, maker)
+);
 """
 _KEYS_PER_QUERY = 500
 
 
 def cache_folder() -> Path:
-    if chosen := os.environ.get("PHRASELIGHT_CACHE"):
-        return Path(chosen).expanduser().absolute()
     from platformdirs import user_cache_path
 
-    return user_cache_path("phraselight", appauthor=False)
+    chosen = os.environ.get("PHRASELIGHT_CACHE")
+    return Path(chosen).expanduser().absolute() if chosen else user_cache_path("phraselight", False)
+
+
+def private_cache(name: str) -> Path:
+    """A folder in the cache, made if need be, that other users cannot open."""
+    return private_folder(private_folder(cache_folder(), _OWN) / name)
+
+
+def shelf_files(shelf: Shelf) -> list[Path]:
+    return sorted(cache_folder().glob(f"{shelf}-*.sqlite*"))
 
 
 def describe(provenance: Provenance) -> str:
@@ -61,41 +80,36 @@ class Cache:
     A cache that cannot be used costs only time, so that is a warning and not an error.
     """
 
-    def __init__(self, provenance: Provenance) -> None:
-        self._description = describe(provenance)
-        self._id = digest(self._description).hex()
-        self._path = cache_folder() / DATABASE
+    def __init__(self, provenance: Provenance, shelf: Shelf = "vectors") -> None:
+        self._maker = digest(describe(provenance))
+        self._path = cache_folder() / f"{shelf}-{_FORMAT}.sqlite"
         self._usable = True
 
     def find(self, items: Sequence[str]) -> Iterator[tuple[int, bytes]]:
         """The index and result of each item that is stored whole."""
         for start in range(0, len(items), _KEYS_PER_QUERY):
-            keys = [digest(self._id, item) for item in items[start : start + _KEYS_PER_QUERY]]
+            keys = [digest(item) for item in items[start : start + _KEYS_PER_QUERY]]
             stored = self._fetch(keys)
-            for index, key in enumerate(keys, start):
-                if key in stored:
-                    yield index, stored[key]
+            yield from ((n, stored[key]) for n, key in enumerate(keys, start) if key in stored)
 
     def store(self, items: Iterable[str], values: Iterable[bytes]) -> None:
-        pairs = zip((digest(self._id, item) for item in items), values, strict=True)
-        rows = [(key, zlib.crc32(value, zlib.crc32(key)), value) for key, value in pairs]
+        pairs = zip(map(digest, items), values, strict=True)
+        rows = [(key, self._maker, _checksum(key, value), value) for key, value in pairs]
+        self._transact(lambda db: db.executemany("REPLACE INTO results VALUES (?, ?, ?, ?)", rows))
 
-        def insert(database: sqlite3.Connection) -> None:
-            maker = (self._id, self._description)
-            database.execute("INSERT OR IGNORE INTO makers VALUES (?, ?)", maker)
-            database.executemany("INSERT OR REPLACE INTO arrays VALUES (?, ?, ?)", rows)
-
-        self._transact(insert)
+    def forget(self, items: Iterable[str]) -> None:
+        """Erase these items' results from the shelf, whatever made them."""
+        keys = [(digest(item),) for item in items]
+        self._transact(lambda db: db.executemany("DELETE FROM results WHERE item = ?", keys))
 
     def _fetch(self, keys: list[bytes]) -> dict[bytes, bytes]:
-        query = (
-            f"SELECT key, checksum, value FROM arrays WHERE key IN ({','.join('?' * len(keys))})"
-        )
-        rows = self._transact(lambda database: database.execute(query, keys).fetchall())
+        places = ",".join("?" * len(keys))
+        query = f"SELECT item, checksum, value FROM results WHERE maker = ? AND item IN ({places})"
+        rows = self._transact(lambda db: db.execute(query, [self._maker, *keys]).fetchall())
         return {
             key: value
             for key, checksum, value in rows or ()
-            if isinstance(value, bytes) and zlib.crc32(value, zlib.crc32(key)) == checksum
+            if isinstance(value, bytes) and _checksum(key, value) == checksum
         }
 
     def _transact(self, work: Callable[[sqlite3.Connection], Result]) -> Result | None:
@@ -103,8 +117,9 @@ class Cache:
         for _ in range(3 if self._usable else 0):
             try:
                 with closing(self._connect()) as database, database:
+                    database.executescript(_SCHEMA)
                     return work(database)
-            except (OSError, sqlite3.OperationalError) as error:
+            except (OSError, OutputError, sqlite3.OperationalError) as error:
                 problem = error
                 time.sleep(0.05)
             except sqlite3.DatabaseError as error:
@@ -121,22 +136,16 @@ class Cache:
         return None
 
     def _connect(self) -> sqlite3.Connection:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        database = sqlite3.connect(self._path, timeout=60)
-        try:
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT:
-                raise ModelError(
-                    f"the cache in {self._path.parent} has format {version}, newer than the "
-                    f"{FORMAT} that this release reads. Upgrade Phraselight, or run: "
-                    "phraselight cache clear"
-                )
-            if version == 0:
-                database.executescript(_SCHEMA)
-        except BaseException:
-            database.close()
-            raise
-        return database
+        folder = private_folder(self._path.parent, _OWN)
+        # Format 1 kept what was said among the vectors, for all to read.
+        (folder / "arrays.sqlite").unlink(missing_ok=True)
+        if not self._path.exists():
+            self._path.touch(0o600)
+        return sqlite3.connect(self._path, timeout=60)
+
+
+def _checksum(key: bytes, value: bytes) -> int:
+    return zlib.crc32(value, zlib.crc32(key))
 
 
 Compute = Callable[[Sequence[Sequence[str]]], Iterable[Iterable[Result]]]
@@ -150,7 +159,6 @@ def cached_bytes(
     *,
     label: str,
     chunk: int,
-    known: Iterable[tuple[int, bytes]] = (),
 ) -> Iterator[tuple[int, bytes]]:
     """The index and result of every item, in no set order, computing only what is missing.
 
@@ -158,10 +166,9 @@ def cached_bytes(
     """
     cache = Cache(provenance)
     missing = set(range(len(items)))
-    for index, value in chain(cache.find(items), known):
-        if index in missing:
-            missing.remove(index)
-            yield index, value
+    for index, value in cache.find(items):
+        missing.remove(index)
+        yield index, value
     if not missing:
         return
     # Items of a similar length batch well. The order of the input plays no part.

@@ -76,14 +76,14 @@ class Listener:
                     heard = self._hear(stretch, language, progress)
                     self._cache(language).store([key], [json.dumps(heard).encode()])
                 if progress:
-                    Cache(_LATEST).store([key], [json.dumps(heard).encode()])
+                    Cache(_LATEST, "transcripts").store([key], [json.dumps(heard).encode()])
                     progress.reach(stretch.end)
                 language = heard["language"]
                 yield _segments(heard)
 
     def _cache(self, language: str | None) -> Cache:
         asked = {"language": language, "hints": self._hints, "format": 1}
-        return Cache({"speech": self._model.revision, **asked, **HEARING})
+        return Cache({"speech": self._model.revision, **asked, **HEARING}, "transcripts")
 
     def _hear(self, stretch: Stretch, language: str | None, progress: Progress) -> _Heard:
         import ctranslate2
@@ -115,7 +115,7 @@ def remembered(media: Media) -> list[Word]:
     if media.sounds:
         with closing(stretches(media, _STRETCH)) as each:
             for stretch in each:
-                if (heard := _found(Cache(_LATEST), _key(stretch))) is None:
+                if (heard := _found(Cache(_LATEST, "transcripts"), _key(stretch))) is None:
                     break
                 words += [word for segment in _segments(heard) for word in segment]
     return words

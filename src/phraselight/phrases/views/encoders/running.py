@@ -22,7 +22,7 @@ from phraselight.phrases.views.encoders.encoder import (
 )
 from phraselight.progress import Task
 from phraselight.runtime import hub
-from phraselight.runtime.cache import Cache, Provenance, cached_bytes
+from phraselight.runtime.cache import cached_bytes
 from phraselight.runtime.workers import Workers
 
 _CHUNK = 2500
@@ -86,21 +86,17 @@ class EncoderSpec:
         name = "" if Path(self.model).is_dir() else self.model
         revision = hub.fetched_revision(self.model)
         origin = {"pooling": self.pooling, "model": name, "revision": revision}
-        if self._method() == "sentence-transformers":
-            # Release 0.1 cached vectors of these that ignored some of their settings.
-            origin["library"] = self._method()
         filled = self.pooling == "blank"
         shape = len(keys) * filled, FILLS
         vectors = np.empty((len(keys), 0), np.float32)
         fills = Fills(np.empty(shape, WORD), np.empty(shape, np.float32))
         places = list(rows.values())
         for index, entry in cached_bytes(
-            origin | {"fills": "json"} if filled else origin,
+            origin,
             list(rows),
             compute,
             label=f"Encoding with {Path(self.model).name}",
             chunk=32 if self.pooling == "image" else 1024,
-            known=_ascii_entries(origin, list(rows)) if filled else (),
         ):
             if filled:
                 line, _, entry = entry.partition(b"\n")
@@ -136,11 +132,3 @@ class EncoderSpec:
 
 def _line(words: Any, probabilities: Any) -> bytes:
     return json.dumps([words.tolist(), probabilities.tolist()]).encode() + b"\n"
-
-
-def _ascii_entries(origin: Provenance, keys: list[str]) -> Iterator[tuple[int, bytes]]:
-    """What release 0.1 cached: the vector, and then a record for each fill."""
-    record = np.dtype([("word", "S20"), ("probability", "<f4")])
-    for index, entry in Cache(origin).find(keys):
-        fills = np.frombuffer(entry[-FILLS * record.itemsize :], record)
-        yield index, _line(fills["word"].astype(str), fills["probability"]) + entry[: -fills.nbytes]
