@@ -65,6 +65,7 @@ def test_azure_gets_emphasis_only_where_its_voice_and_its_rules_allow(mark):
 
     assert ON in marked("en-US-GuyNeural", "We won")
     assert "<prosody" in marked("en-US-GuyNeural", "<p>We won</p>")
+    assert ON not in marked("en-US-GuyNeural", '<prosody rate="-10%">We won</prosody>')
     assert "<prosody" in marked("de-DE-KatjaNeural", "We won")
 
 

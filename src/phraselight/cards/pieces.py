@@ -11,7 +11,6 @@ import regex
 from phraselight.cards.seams import (
     EMOJI,
     ENDS_CLAUSE,
-    ENDS_SENTENCE,
     NEVER,
     NO_END,
     NO_START,
@@ -21,6 +20,7 @@ from phraselight.cards.seams import (
 from phraselight.cards.typography import as_drawn, in_capitals
 from phraselight.emphasis.result import Emphasis
 from phraselight.text.bonds import find_ties
+from phraselight.text.sentences import ends_sentence
 
 _LONGEST_VERSE = 8
 _LONGEST_SYMBOL = 3
@@ -164,7 +164,7 @@ def _word_cost(before: Piece, after: Piece, before_opens_clause: bool) -> float:
         return 1.5
     if _CLINGS.fullmatch(before.text) or before.text[-1].isdigit():
         return 0.95
-    if ENDS_SENTENCE.search(before.text):
+    if ends_sentence(before.text):
         return 0.0
     if ENDS_CLAUSE.search(before.text):
         return 0.05
@@ -177,7 +177,7 @@ def _word_cost(before: Piece, after: Piece, before_opens_clause: bool) -> float:
 
 
 def _pauses(piece: Piece) -> bool:
-    return bool(ENDS_SENTENCE.search(piece.text) or ENDS_CLAUSE.search(piece.text))
+    return ends_sentence(piece.text) or bool(ENDS_CLAUSE.search(piece.text))
 
 
 def _with_even_spans(pieces: list[Piece]) -> list[Piece]:

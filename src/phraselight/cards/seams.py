@@ -9,6 +9,7 @@ import regex
 
 from phraselight.cards.typography import hyphen_places
 from phraselight.text.scripts import UNSPACED_LETTER
+from phraselight.text.sentences import ends_sentence
 from phraselight.text.words import find_units
 
 NEVER = math.inf
@@ -20,7 +21,6 @@ INSIDE_WORD = 1.0
 EMOJI = regex.compile(r"\p{Emoji_Presentation}(?!\ufe0e)|\p{Emoji}[\ufe0f\p{Emoji_Modifier}]")
 NO_START = regex.compile(r"[\p{Pe}\p{Pf}\p{Pd}\p{Line_Break=CJ}\p{Line_Break=NS}\p{Term}…\"']")
 NO_END = regex.compile(r"[\p{Ps}\p{Pi}]")
-ENDS_SENTENCE = regex.compile(r"[.!?…。！？؟][\s\p{Pe}\p{Pf}\"'“]*$")
 ENDS_CLAUSE = regex.compile(r"[,;:—–，、；：،][\s\p{Pe}\p{Pf}\"'“]*$")
 
 _LONG_RUN = 22
@@ -93,7 +93,7 @@ def _cost(before: str, after: str, joins: bool, long: bool) -> float | None:
     if _IDEOGRAPH.match(before) or _IDEOGRAPH.match(after):
         if before.isdigit():
             return None
-        return 0.0 if ENDS_SENTENCE.match(before) or ENDS_CLAUSE.match(before) else 0.8
+        return 0.0 if ends_sentence(before) or ENDS_CLAUSE.match(before) else 0.8
     if before in "—…" and after.isalpha():
         return 0.1
     if joins and before in "-–/" and after.isalpha():

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from phraselight.text.sentences import ends_sentence
+
 
 @dataclass(frozen=True)
 class Word:
@@ -41,11 +43,19 @@ class StressedText:
         for word in self.words:
             if not word.emphasized:
                 continue
-            if edges and not self.text[edges[-1][1] : word.start].strip(" \u00a0\u202f"):
+            if edges and _runs_on(self.text, edges[-1][1], word.start):
                 edges[-1] = (edges[-1][0], word.end)
             else:
                 edges.append((word.start, word.end))
         return tuple(Span(self.text[start:end], start, end) for start, end in edges)
+
+
+def _runs_on(text: str, end: int, start: int) -> bool:
+    """Whether only spaces lie between two words, or the full stop of a title: "Dr. Alder"."""
+    between = text[end:start].strip(" \u00a0\u202f")
+    return not between or (
+        text[end] == between == "." and not ends_sentence(text[max(0, end - 9) : start])
+    )
 
 
 def rewritten(

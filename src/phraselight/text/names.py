@@ -6,7 +6,6 @@ from phraselight.text.scripts import KATAKANA_WORD
 from phraselight.text.wording import Wording
 
 _LONGEST = 6
-_SHORT_TITLES = frozenset("mr mrs ms dr prof st sr sra mme".split())
 
 
 def find_names(wording: Wording) -> Iterator[range]:
@@ -116,10 +115,8 @@ def _end_by_sound(wording: Wording, start: int) -> int:
 def _runs_on(wording: Wording, index: int) -> bool:
     if not 0 < index < len(wording.keys):
         return False
-    gap, before = wording.gaps[index], wording.keys[index - 1]
-    if gap == ". ":
-        return before in _SHORT_TITLES or (len(before) == 1 and before.isalpha() and before != "i")
-    return gap in (" ", " & ")
+    gap = wording.gaps[index]
+    return gap in (" ", " & ") or (gap == ". " and not wording.starts_sentence(index))
 
 
 def _has_capital(wording: Wording, index: int) -> bool:

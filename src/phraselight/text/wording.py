@@ -5,9 +5,11 @@ from collections.abc import Container, Sequence
 from itertools import pairwise
 
 from phraselight.text.lexicon import WordList, fold, lexicon
+from phraselight.text.sentences import sentence_ends
 from phraselight.text.words import Unit
 
-_SENTENCE_ENDS = frozenset(".!?:…。！？\n•|")
+_OPENERS = frozenset(":\n•|")
+"""What follows these starts as a sentence does, with a capital that says nothing."""
 _QUOTES = "\"“”„«»‘’'「」 "
 _SPACES = re.compile(r"\s+")
 
@@ -43,7 +45,9 @@ class Wording:
         return 0 < index < len(self.keys) and not self.gaps[index].strip(_QUOTES)
 
     def starts_sentence(self, index: int) -> bool:
-        return not _SENTENCE_ENDS.isdisjoint(self.gaps[index])
+        if (gap := self.gaps[index]) in (" ", "", ", "):
+            return False
+        return not _OPENERS.isdisjoint(gap) or bool(sentence_ends(self.typed[index - 1][-9:] + gap))
 
     def sentences(self) -> list[range]:
         starts = [

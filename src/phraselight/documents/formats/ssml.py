@@ -1,6 +1,5 @@
 """Marks put into a script for a speech engine, which keeps the tags that it has."""
 
-import re
 from bisect import bisect_right
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from phraselight.documents.passage import STARRED, Passage, Styles, TextRun, gap
 from phraselight.documents.templates import template_spans
 from phraselight.emphasis.markup.ssml import CLOSING, ENGINES, profile
 from phraselight.errors import InputError
+from phraselight.text.sentences import sentence_spans
 
 TARGETS = ("ssml",)
 OPTIONS = ("engine", "voice")
@@ -23,7 +23,6 @@ _BLOCKS = {"speak", "voice", "p", "s", "par", "seq", "media"}
 # The standard lets most others hold nothing but text.
 _HOLDING_MARKS = {*_BLOCKS, "lang", "prosody", "express-as", "domain", "effect", "emotion", "style"}
 _UNSPOKEN = {"audio", "desc", "metadata", "backgroundaudio"}
-_SENTENCE_END = re.compile(r"""[.!?…]["'”’)]*+\s++(?=[^a-z])|[。！？]""")
 _STRESS = {opening for opening, _ in ENGINES.values()}
 
 
@@ -41,7 +40,8 @@ class _Element:
     is_spoken: bool = True
     markable: bool = True
     voice: str | None = None
-    in_paragraph: bool = False
+    is_nested: bool = False
+    """Whether it is in a paragraph, a sentence or a <prosody>, where Azure takes no <emphasis>."""
 
 
 def read(conversion: Conversion) -> Document["_Script"]:
@@ -66,8 +66,7 @@ def write(document: Document["_Script"], choices: list[Choice], conversion: Conv
     for run, limit in zip(runs, limits, strict=True):
         element = script.element_at(run.start)
         voice = (conversion.options.voice or element.voice) if engine == "azure" else None
-        # Azure allows no <emphasis> in a paragraph or a sentence, whatever the voice.
-        opening, closing = profile(engine, None if element.in_paragraph else voice).marks
+        opening, closing = profile(engine, None if element.is_nested else voice).marks
         end = stars.get(run.end, run.end)
         end = found.end() if (found := CLOSING.match(source, end, max(end, limit))) else end
         edits += [_Edit(run.start, run.start, opening), _Edit(end, end, closing)]
@@ -127,7 +126,7 @@ class _Script:
                 is_spoken=outer.is_spoken and name not in _UNSPOKEN,
                 markable=outer.markable and name in _HOLDING_MARKS and not is_stress,
                 voice=attributes.get("name") if name == "voice" else outer.voice,
-                in_paragraph=outer.in_paragraph or name in ("p", "s"),
+                is_nested=outer.is_nested or name in ("p", "s", "prosody"),
             )
         )
         if name in _BLOCKS:
@@ -153,10 +152,9 @@ class _Script:
     def _end_passage(self) -> None:
         whole, self._runs = Passage(self._runs), []
         if whole.text.strip():
-            ends = [*(end.end() for end in _SENTENCE_END.finditer(whole.text)), len(whole.text)]
             passage = Passage(
                 run._replace(part=part)
-                for part, span in enumerate(zip([0, *ends], ends, strict=False))
+                for part, span in enumerate(sentence_spans(whole.text))
                 for run in whole.cut(*span)
             )
             self.passages.append(passage.locking_spans(template_spans(passage.text)))
