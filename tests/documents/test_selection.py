@@ -9,9 +9,9 @@ from phraselight import emphasize_file
 from phraselight.documents import pipeline
 from phraselight.documents.document import Document
 from phraselight.documents.options import Options
-from phraselight.documents.passage import Passage
 from phraselight.documents.selection import Selector, select
 from phraselight.emphasis.selection import Selection
+from phraselight.text.passage import Passage
 
 FILLER = ["Yeah, I mean, you know.", "Um, so, like, yeah.", "And so it is."]
 LINES = [

@@ -7,12 +7,12 @@ import regex
 
 from phraselight.documents.document import Document
 from phraselight.documents.options import Options
-from phraselight.documents.passage import Passage
 from phraselight.documents.pipeline import score
 from phraselight.documents.selection import select
 from phraselight.emphasis.result import Emphasis, Word
 from phraselight.errors import InputError, UsageError
 from phraselight.text.marks import read_marks
+from phraselight.text.passage import Passage
 
 LONGEST_TEXT = 2000
 

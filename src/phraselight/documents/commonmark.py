@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from phraselight.documents.passage import Passage, Styles, TextRun, guarded
+from phraselight.text.passage import Passage, Styles, TextRun, guarded
 
 Rule = Callable[[StateInline, bool], bool]
 References = dict[str, Any]

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
-from phraselight.documents.passage import Passage, Styles, TextRun
-from phraselight.emphasis.markup.look import Look
 from phraselight.emphasis.result import Emphasis
+from phraselight.text.look import Look
+from phraselight.text.passage import Passage, Styles, TextRun
 
 Body = TypeVar("Body")
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import Choice, Document
-from phraselight.documents.passage import Passage, gap
 from phraselight.emphasis.markup.json import to_json
 from phraselight.emphasis.spans import StressedText, Word
 from phraselight.text.language import detect_language, passage_languages
+from phraselight.text.passage import Passage, gap
 
 TARGETS = ("json", "ssml")
 

@@ -10,11 +10,11 @@ from zipfile import ZipFile
 
 from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import lacking
-from phraselight.documents.passage import TextRun
-from phraselight.emphasis.markup.look import Look
 from phraselight.errors import InputError, PhraselightError, UsageError
 from phraselight.files.archives import check_archive
 from phraselight.files.decoding import read_bytes
+from phraselight.text.look import Look
+from phraselight.text.passage import TextRun
 
 Element = Any
 """An XML element. python-docx and python-pptx give each tag a class of its own."""

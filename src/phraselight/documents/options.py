@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from phraselight.emphasis.markup.formats import Markup
-from phraselight.emphasis.markup.look import STYLES, Look
 from phraselight.emphasis.markup.ssml import ENGINES
 from phraselight.emphasis.selection import Selection
 from phraselight.options import Force, Option
 from phraselight.text.language import language_tag
+from phraselight.text.look import STYLES, Look
 from phraselight.themes.caption_look import SETTINGS, caption_look, checked
 from phraselight.themes.frames import FRAMES, Frame, frame_named
 from phraselight.themes.presets import PRESETS, Preset

@@ -8,9 +8,9 @@ from typing import Any
 
 from phraselight.documents.document import Choice, Document, lacking
 from phraselight.documents.options import Options
-from phraselight.documents.passage import STARRED, Passage, Styles, TextRun
 from phraselight.emphasis.ranking import DENSITY, Ranking
 from phraselight.emphasis.selection import Scored, Selection, to_emphasis
+from phraselight.text.passage import STARRED, Passage, Styles, TextRun
 
 
 def select(document: Document[Any], scored: Sequence[Scored], options: Options) -> list[Choice]:

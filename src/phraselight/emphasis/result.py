@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from phraselight.emphasis.markup.formats import Markup
-from phraselight.emphasis.markup.look import Look
 from phraselight.emphasis.spans import Span, StressedText, Word
+from phraselight.text.look import Look
 
 __all__ = ["Emphasis", "Span", "Word"]
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings, strategies as st
 from phraselight import PhraselightWarning
 from phraselight.documents.captions.cue import Cue, Word, cue_of
 from phraselight.documents.captions.transcript import to_lay_out
-from phraselight.documents.passage import Passage
+from phraselight.text.passage import Passage
 from tests.documents.captions.scripts import case, cues, events, lit, said, timed
 
 pytestmark = pytest.mark.filterwarnings("error::phraselight.PhraselightWarning")

@@ -8,9 +8,9 @@ from hypothesis import example, given, strategies as st
 from markdown_it import MarkdownIt
 
 from phraselight import Emphasis, PhraselightError, Word
-from phraselight.emphasis.markup.look import Look
 from phraselight.emphasis.markup.markdown import from_markdown
 from phraselight.emphasis.markup.ssml import ENGINES
+from phraselight.text.look import Look
 from phraselight.text.words import find_units
 
 PIECES = [*"*_<>&`[]()\\#-+=!~|:.\"' \t\n", "\r\n", "    ", "1.", "&amp;", "<b>", "](", "\xa0", "“"]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import regex
 
-from phraselight.documents.passage import Passage
+from phraselight.text.passage import Passage
 from phraselight.text.scripts import UNSPACED
 
 CLOCK = r"-?(?:\d{1,15}:-?)?\d{1,3}:-?\d{1,2}(?:[,.:]-?\d{1,9})?"

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from phraselight.documents.captions.cue import Cue, Spoken
 from phraselight.documents.document import Choice
-from phraselight.documents.passage import Passage, Styles
 from phraselight.emphasis.result import Emphasis, Word
+from phraselight.text.passage import Passage, Styles
 
 _FLASH = 0.05
 """YouTube holds each finished line in a cue of 10 ms."""

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import regex
 
 from phraselight.documents.captions.cue import Cue
-from phraselight.documents.passage import Passage, gap
 from phraselight.text.bonds import find_ties
 from phraselight.text.language import detect_language
+from phraselight.text.passage import Passage, gap
 from phraselight.text.scripts import UNSPACED_LETTER
 
 _PAUSE = 2.0

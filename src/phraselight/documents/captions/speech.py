@@ -8,7 +8,7 @@ from math import nan
 import regex
 
 from phraselight.documents.captions.cue import SENTENCE_END, Cue
-from phraselight.documents.passage import Passage
+from phraselight.text.passage import Passage
 
 _TURN = regex.compile(
     r"""

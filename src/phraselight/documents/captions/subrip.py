@@ -12,9 +12,9 @@ from phraselight.documents.captions.tags import read_cue, spell
 from phraselight.documents.captions.times import Slot, bad_times, in_order, repair
 from phraselight.documents.conversion import Conversion, Insertion
 from phraselight.documents.document import Choice, Document, marks_in_order
-from phraselight.documents.passage import LINE
-from phraselight.emphasis.markup.look import Look
 from phraselight.errors import InputError, warn
+from phraselight.text.look import Look
+from phraselight.text.passage import LINE
 from phraselight.text.scripts import has_right_to_left
 
 # WebVTT's parser asks for no space before a cue's settings.

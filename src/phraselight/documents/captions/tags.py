@@ -6,9 +6,9 @@ from collections import defaultdict
 from itertools import pairwise
 
 from phraselight.documents.captions.cue import CLOCK, STYLE_LETTERS, UNSAFE, Cue, Spoken, seconds
-from phraselight.documents.passage import Passage, Styles, TextRun
-from phraselight.emphasis.markup.look import Look
 from phraselight.errors import warn
+from phraselight.text.look import Look
+from phraselight.text.passage import Passage, Styles, TextRun
 
 VTT_COLORS = {
     "FFFFFF": "white",

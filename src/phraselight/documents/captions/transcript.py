@@ -20,11 +20,11 @@ from phraselight.documents.captions.sentences import sentences
 from phraselight.documents.captions.speech import speech_of
 from phraselight.documents.captions.times import Slot, bad_times, repair, shares
 from phraselight.documents.document import Choice, Document
-from phraselight.documents.passage import STARRED, Passage, TextRun, gap
 from phraselight.errors import warn
 from phraselight.files.decoding import encodable
 from phraselight.text.language import detect_language, language_code
 from phraselight.text.marks import find_marks
+from phraselight.text.passage import STARRED, Passage, TextRun, gap
 from phraselight.text.scripts import UNSPACED, UNSPACED_LETTER
 from phraselight.text.words import find_units
 

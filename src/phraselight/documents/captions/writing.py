@@ -14,7 +14,7 @@ from phraselight.documents.captions.screens import Room, ShownWord, screens
 from phraselight.documents.captions.transcript import Transcript, spelt
 from phraselight.documents.document import Choice
 from phraselight.documents.options import Options
-from phraselight.emphasis.markup.look import Look
+from phraselight.text.look import Look
 from phraselight.text.scripts import has_right_to_left
 
 _LINE = 42

@@ -20,9 +20,9 @@ from phraselight.documents.captions.transcript import Transcript, to_lay_out
 from phraselight.documents.captions.writing import write_captions
 from phraselight.documents.conversion import Conversion, Insertion
 from phraselight.documents.document import Choice, Document, marks_in_order
-from phraselight.documents.passage import LINE, Passage, Styles, TextRun
-from phraselight.emphasis.markup.look import Look
 from phraselight.errors import InputError, warn
+from phraselight.text.look import Look
+from phraselight.text.passage import LINE, Passage, Styles, TextRun
 from phraselight.text.scripts import has_right_to_left
 
 TARGETS = ("ass",)

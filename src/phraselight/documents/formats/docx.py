@@ -18,9 +18,9 @@ from docx.text.font import Font
 from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import Choice, Document
 from phraselight.documents.office import Element, Places, opening, saved
-from phraselight.documents.passage import Passage, Role, TextRun, gap
 from phraselight.documents.templates import template_spans
-from phraselight.emphasis.markup.look import Look
+from phraselight.text.look import Look
+from phraselight.text.passage import Passage, Role, TextRun, gap
 
 TARGETS = ("docx",)
 OPTIONS = ()

@@ -10,10 +10,10 @@ from turbohtml import Token, TokenType, tokenize
 
 from phraselight.documents.conversion import Conversion, Insertion
 from phraselight.documents.document import Choice, Document, marks_in_order
-from phraselight.documents.passage import Passage, Role, Styles, TextRun, gap, guarded
 from phraselight.documents.templates import template_flags
 from phraselight.emphasis.markup.html import tags
 from phraselight.errors import InputError
+from phraselight.text.passage import Passage, Role, Styles, TextRun, gap, guarded
 
 TARGETS = ("html",)
 OPTIONS = ()

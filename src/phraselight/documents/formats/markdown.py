@@ -12,10 +12,10 @@ from phraselight.documents.commonmark import DEEPEST, References, parser, read_i
 from phraselight.documents.conversion import Conversion, Insertion, insert
 from phraselight.documents.document import Choice, Document
 from phraselight.documents.markdown_dialects import dialect_flags
-from phraselight.documents.passage import Passage, Role, Styles, TextRun
 from phraselight.emphasis.markup import html, markdown
-from phraselight.emphasis.markup.look import Look
 from phraselight.errors import InputError
+from phraselight.text.look import Look
+from phraselight.text.passage import Passage, Role, Styles, TextRun
 
 TARGETS = ("markdown",)
 OPTIONS = ()

@@ -15,8 +15,8 @@ from pptx.text.text import Font
 from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import Choice, Document
 from phraselight.documents.office import Element, Places, opening, saved
-from phraselight.documents.passage import Passage, Role, Styles, TextRun, gap
-from phraselight.emphasis.markup.look import Look
+from phraselight.text.look import Look
+from phraselight.text.passage import Passage, Role, Styles, TextRun, gap
 
 TARGETS = ("pptx",)
 OPTIONS = ()

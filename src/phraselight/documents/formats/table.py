@@ -2,8 +2,8 @@
 
 from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import Choice, Document
-from phraselight.documents.passage import Passage
 from phraselight.files.tables import FORMATS, Table, check_table_output, read_table, table_bytes
+from phraselight.text.passage import Passage
 
 TARGETS = ("markdown", "html", "json", "ssml")
 OPTIONS = ("column", "heatmap", "engine", "voice")

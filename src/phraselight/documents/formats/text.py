@@ -7,13 +7,13 @@ from pathlib import Path
 
 from phraselight.documents.conversion import LARGEST_DOCUMENT, Conversion
 from phraselight.documents.document import Choice, Document
-from phraselight.documents.passage import Passage
 from phraselight.emphasis.emphasizer import LONGEST_TEXT
 from phraselight.emphasis.markup.html import PAGE
-from phraselight.emphasis.markup.look import Look
 from phraselight.emphasis.markup.markdown import from_markdown
 from phraselight.errors import InputError, warn
 from phraselight.files.decoding import encodable, name_of, read_blocks
+from phraselight.text.look import Look
+from phraselight.text.passage import Passage
 
 TARGETS = ("markdown", "ansi", "html")
 OPTIONS = ("heatmap",)

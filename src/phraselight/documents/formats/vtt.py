@@ -9,7 +9,7 @@ from phraselight.documents.captions.transcript import to_lay_out
 from phraselight.documents.captions.writing import write_captions
 from phraselight.documents.conversion import Conversion, Insertion
 from phraselight.documents.document import Choice, Document
-from phraselight.emphasis.markup.look import Look
+from phraselight.text.look import Look
 
 TARGETS = ("vtt", "ass")
 OPTIONS = ()

@@ -23,8 +23,8 @@ from phraselight.documents.captions.transcript import Transcript, to_lay_out
 from phraselight.documents.captions.writing import write_captions
 from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import Choice, Document
-from phraselight.documents.passage import STARRED, Passage, TextRun
 from phraselight.errors import InputError
+from phraselight.text.passage import STARRED, Passage, TextRun
 from phraselight.text.scripts import UNSPACED
 
 TARGETS = ("ass", "srt", "vtt")

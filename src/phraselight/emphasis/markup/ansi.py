@@ -2,8 +2,8 @@
 
 import os
 
-from phraselight.emphasis.markup.look import Look
 from phraselight.emphasis.spans import StressedText, rewritten
+from phraselight.text.look import Look
 
 RESET = "\x1b[0m"
 

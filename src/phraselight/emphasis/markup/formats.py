@@ -9,11 +9,11 @@ from phraselight.emphasis.markup.ansi import to_ansi
 from phraselight.emphasis.markup.heatmap import ansi_heatmap, html_heatmap, markdown_heatmap
 from phraselight.emphasis.markup.html import to_html
 from phraselight.emphasis.markup.json import to_json
-from phraselight.emphasis.markup.look import Look
 from phraselight.emphasis.markup.markdown import to_markdown
 from phraselight.emphasis.spans import StressedText
 from phraselight.errors import UsageError
 from phraselight.text.language import detect_language
+from phraselight.text.look import Look
 
 FORMATS = ("ansi", "markdown", "html", "json", "ssml")
 

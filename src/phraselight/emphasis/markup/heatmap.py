@@ -1,8 +1,8 @@
 """Every word shaded by its score."""
 
 from phraselight.emphasis.markup import ansi, html, markdown
-from phraselight.emphasis.markup.look import Look
 from phraselight.emphasis.spans import StressedText, Word, rewritten
+from phraselight.text.look import Look
 
 _WARM = (255, 140, 0)
 

@@ -2,8 +2,8 @@
 
 import html
 
-from phraselight.emphasis.markup.look import Look
 from phraselight.emphasis.spans import StressedText, rewritten
+from phraselight.text.look import Look
 
 PAGE = (
     '<!doctype html>\n<meta charset="utf-8">\n<title>Phraselight</title>\n'

@@ -4,8 +4,8 @@ import re
 import unicodedata
 
 from phraselight.emphasis.markup.html import tags
-from phraselight.emphasis.markup.look import Look
 from phraselight.emphasis.spans import Span, StressedText, Word, rewritten
+from phraselight.text.look import Look
 from phraselight.text.marks import find_marks, remove_marks
 
 _STARS = {"bold": "**", "italic": "*"}
