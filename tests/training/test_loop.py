@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from phraselight import progress
-from phraselight.research.elbert.training import label_loss
+from phraselight.training.elbert import label_loss
 from phraselight.training.finetune import emphasis_loss
 from phraselight.training.loop import TrainingPlan, fit
 

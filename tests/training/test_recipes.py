@@ -4,7 +4,7 @@ import random
 import pytest
 
 from phraselight import Emphasizer
-from phraselight.research.elbert.recipes import BILSTMS
+from phraselight.training.bilstm_recipes import BILSTMS
 from phraselight.training.recipes import RECIPES, find_recipe
 from tests.tiny_emphasis import marked_lines, write_marked
 

@@ -143,3 +143,12 @@ def _spans(sizes: list[int], room: int) -> Iterator[tuple[int, int, slice]]:
                 until -= 1
         yield start, stop, slice(done - start, until - start)
         done = until
+
+
+def window_batches(
+    pieces: PieceEncoder, texts: Sequence[Sequence[str]], budget: int
+) -> Iterator[tuple[list[int], list[Window]]]:
+    """Windows of a similar length, after the index of the text that each is from."""
+    owned = [(row, window) for row, text in enumerate(texts) for window in pieces.windows(text)]
+    for batch in by_length([len(window.ids) for _, window in owned], budget):
+        yield [owned[index][0] for index in batch], [owned[index][1] for index in batch]

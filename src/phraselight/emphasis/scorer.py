@@ -2,29 +2,20 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from phraselight.emphasis.manifest import MANIFEST, damaged, describe
+from phraselight.emphasis.tokens import Scores, Texts
 from phraselight.emphasis.transformer import TransformerScorer
 from phraselight.errors import ModelError, require_extra
 from phraselight.runtime.threads import in_chunks
-
-Scores = NDArray[np.float32]
-Texts = Sequence[Sequence[str]]
-"""Texts, each as its tokens."""
 
 BUNDLED = Path(__file__).parent / "bundled"
 MULTILINGUAL = BUNDLED / "multilingual"
 
 _CHUNK_TOKENS = 4000
-_PAPER_SCORERS = {
-    "bilstm": "phraselight.research.elbert.bilstm:BiLstmScorer",
-    "crf": "phraselight.research.elbert.crf:CrfScorer",
-}
 
 
 class Scorer(Protocol):
@@ -71,10 +62,11 @@ def load_scorer(folder: Path) -> Scorer:
     try:
         if (kind := manifest["kind"]) == "transformer":
             return TransformerScorer(folder, manifest)
-        if kind in _PAPER_SCORERS:
+        if kind in ("bilstm", "crf"):
             require_extra("models", f"The model {folder}")
-            scorer: Scorer = resolve_name(_PAPER_SCORERS[kind])(folder, manifest)
-            return scorer
+            from phraselight.emphasis.elbert import bilstm, crf
+
+            return (crf.CrfScorer if kind == "crf" else bilstm.BiLstmScorer)(folder, manifest)
     except (KeyError, TypeError, ValueError) as error:
         raise damaged(folder / MANIFEST) from error
     raise ModelError(f'{folder} holds an unknown kind of model, "{kind}".')

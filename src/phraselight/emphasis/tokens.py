@@ -4,7 +4,15 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from phraselight.text.words import Unit, find_units
+
+Texts = Sequence[Sequence[str]]
+"""Texts, each as its tokens."""
+Scores = NDArray[np.float32]
+"""A score for each token of a text."""
 
 _SPELLINGS = {
     "-LRB-": "(",

@@ -12,7 +12,8 @@ from pathlib import Path
 import torch
 
 from phraselight.emphasis.manifest import describe
-from phraselight.emphasis.scorer import Scores, load_scorer, mean_scores, model_folder, score_corpus
+from phraselight.emphasis.scorer import load_scorer, mean_scores, model_folder, score_corpus
+from phraselight.emphasis.tokens import Scores
 from phraselight.runtime import devices
 from phraselight.runtime.cache import cached
 from phraselight.runtime.revision import revision

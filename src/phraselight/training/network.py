@@ -1,6 +1,6 @@
 """A transformer that gives each token a score, and the batches that it reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from phraselight.emphasis.pieces import CASES, INPUTS, PieceEncoder, Window, by_length
+from phraselight.emphasis.pieces import CASES, INPUTS, PieceEncoder, Window, window_batches
 from phraselight.runtime.devices import mixed_precision
 from phraselight.runtime.vocabulary import Vocabulary
 
@@ -78,15 +78,6 @@ def predict_sample(
 ) -> None:
     """Run about so many `tokens`, spread over `texts`, for whatever watches the network."""
     predict(network.eval(), pieces, texts[:: 1 + sum(map(len, texts)) // tokens])
-
-
-def window_batches(
-    pieces: PieceEncoder, texts: Sequence[Sequence[str]], budget: int
-) -> Iterator[tuple[list[int], list[Window]]]:
-    """Windows of a similar length, after the index of the text that each is from."""
-    owned = [(row, window) for row, text in enumerate(texts) for window in pieces.windows(text)]
-    for batch in by_length([len(window.ids) for _, window in owned], budget):
-        yield [owned[index][0] for index in batch], [owned[index][1] for index in batch]
 
 
 def pad(windows: Sequence[Window]) -> list[Tensor]:

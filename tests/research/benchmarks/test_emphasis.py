@@ -17,10 +17,10 @@ from phraselight.errors import InputError, ModelError, OutputError, UsageError
 from phraselight.research.benchmarks import emphasis as benchmark
 from phraselight.research.benchmarks.emphasis import bench_emphasis, find_models, scores_as_typed
 from phraselight.research.datasets import downloads
-from phraselight.research.elbert import published, recipes, systems
+from phraselight.research.elbert import published, systems
 from phraselight.training import labelled
 from phraselight.training.metrics import SLIDE_MS, match_m
-from phraselight.training.recipes import PAPER_RECIPES
+from phraselight.training.recipes import RECIPES
 from tests.tiny_emphasis import marked_lines, write_marked, write_table, write_voted
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*differs from the published file")
@@ -201,5 +201,4 @@ def test_mistakes_are_reported_before_any_scoring(folder, tmp_path, monkeypatch)
 
 def test_every_recipe_of_the_paper_has_a_row():
     listed = {name for names in published.DEV for name in names} | set(published.BASELINES)
-    assert listed | set(published.STAND_INS.values()) == set(PAPER_RECIPES)
-    assert recipes.RECIPES.keys() == set(PAPER_RECIPES)
+    assert listed | set(published.STAND_INS.values()) == RECIPES.keys() - {"finetune", "distil"}

@@ -1,1 +1,1 @@
-"""The EL-BERT paper's models, tables and figure. The models need the models extra."""
+"""The EL-BERT paper's tables and figure."""

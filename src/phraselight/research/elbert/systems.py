@@ -8,7 +8,8 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from phraselight.emphasis.scorer import Scores, mean_scores
+from phraselight.emphasis.scorer import mean_scores
+from phraselight.emphasis.tokens import Scores
 from phraselight.training.labelled import LabelledText
 from phraselight.training.metrics import SHORT_TEXT_MS, match_table, mean_match
 

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 import pycrfsuite
 
+from phraselight.emphasis.elbert.tags import tag
 from phraselight.emphasis.manifest import damaged
-from phraselight.emphasis.scorer import Scores, Texts
-from phraselight.emphasis.tokens import plain
-from phraselight.research.elbert.tags import tag
+from phraselight.emphasis.tokens import Scores, Texts, plain
 from phraselight.runtime.revision import revision
 
 WEIGHTS = "weights.crfsuite"

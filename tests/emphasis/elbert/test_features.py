@@ -3,13 +3,13 @@ import pytest
 import torch
 import transformers
 
+from phraselight.emphasis.elbert import features
+from phraselight.emphasis.elbert.bilstm import BiLstm
+from phraselight.emphasis.elbert.crf import crf_features
+from phraselight.emphasis.elbert.features import Feature, current_feature
+from phraselight.emphasis.elbert.glove import read_glove
+from phraselight.emphasis.elbert.tags import UNIVERSAL_TAGS, tag, universal
 from phraselight.errors import ModelError
-from phraselight.research.elbert import features
-from phraselight.research.elbert.bilstm import BiLstm
-from phraselight.research.elbert.crf import crf_features
-from phraselight.research.elbert.features import Feature, current_feature
-from phraselight.research.elbert.glove import read_glove
-from phraselight.research.elbert.tags import UNIVERSAL_TAGS, tag, universal
 from tests.tiny_text_models import tiny_bert
 
 TOKENS = ["Never", "stop", "zq", "."]

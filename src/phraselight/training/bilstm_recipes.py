@@ -1,8 +1,6 @@
-"""The paper's recipes, as data. Importing this loads no model library."""
+"""The paper's BiLSTMs, as data. Importing this loads no model library."""
 
 from dataclasses import dataclass
-
-from phraselight.training.recipes import NEURAL_OPTIONS, Recipe
 
 WORD_BERT, POS, SENT_BERT, ELMO, GLOVE = "word-bert", "pos", "sent-bert", "elmo", "glove"
 WORD_ROBERTA = "word-roberta"
@@ -19,7 +17,7 @@ class BiLstmRecipe:
     @property
     def options(self) -> frozenset[str]:
         sources = {"base" if "bert" in name else name for name in self.features}
-        return NEURAL_OPTIONS | {"layer_size"} | sources
+        return frozenset({"layer_size", *sources})
 
 
 def _baseline(feature: str, *, attention: bool = False, single_label: bool = False) -> BiLstmRecipe:
@@ -43,11 +41,4 @@ BILSTMS = {
     # Not in the paper: Models 4 and 6 with frozen RoBERTa where they have ELMo.
     "stand-in-4": BiLstmRecipe((WORD_ROBERTA,)),
     "stand-in-6": BiLstmRecipe((WORD_ROBERTA, POS, SENT_BERT)),
-}
-RECIPES = {
-    "crf": Recipe("phraselight.research.elbert.training:train_crf", frozenset({"seed", "epochs"})),
-    **{
-        name: Recipe("phraselight.research.elbert.training:train_bilstm", recipe.options)
-        for name, recipe in BILSTMS.items()
-    },
 }

@@ -10,18 +10,17 @@ from typing import Protocol
 import numpy as np
 import torch
 import transformers
+from torch.nn.utils.rnn import pad_sequence
 
-from phraselight.emphasis.pieces import PieceEncoder
-from phraselight.emphasis.scorer import Texts
-from phraselight.emphasis.tokens import plain
+from phraselight.emphasis.elbert.elmo import Elmo
+from phraselight.emphasis.elbert.glove import read_glove
+from phraselight.emphasis.elbert.tags import UNIVERSAL_TAGS, tag
+from phraselight.emphasis.pieces import PieceEncoder, window_batches
+from phraselight.emphasis.tokens import Texts, plain
 from phraselight.errors import ModelError
-from phraselight.research.elbert.elmo import Elmo
-from phraselight.research.elbert.glove import read_glove
-from phraselight.research.elbert.tags import UNIVERSAL_TAGS, tag
 from phraselight.runtime import devices, hub, pretrained
 from phraselight.runtime.cache import Array, cached
 from phraselight.runtime.revision import revision
-from phraselight.training.network import pad, window_batches
 
 
 class Source(Protocol):
@@ -105,7 +104,9 @@ class _Encoder:
     def encode(self, texts: Texts) -> list[Array]:
         results = [np.zeros((len(text) + 1, 1, self.width), np.float32) for text in texts]
         for rows, windows in window_batches(self._pieces, texts, 1024):
-            ids, *_, mask, _ = (part.to(self._model.device) for part in pad(windows))
+            each = [torch.tensor(window.ids, device=self._model.device) for window in windows]
+            ids = pad_sequence(each, batch_first=True)
+            mask = pad_sequence([torch.ones_like(row) for row in each], batch_first=True)
             output = self._model(ids, mask, output_hidden_states=True).hidden_states[-2]
             for row, window, padded in zip(rows, windows, output.cpu().numpy(), strict=True):
                 states, kept = padded[: len(window.ids)], window.kept

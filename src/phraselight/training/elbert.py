@@ -8,14 +8,15 @@ import torch
 from safetensors.torch import save
 from torch.nn import functional
 
+from phraselight.emphasis.elbert import bilstm, crf
+from phraselight.emphasis.elbert.features import Feature, current_feature
 from phraselight.emphasis.manifest import FORMAT, MANIFEST
 from phraselight.errors import InputError
 from phraselight.files.manifest import write_manifest
 from phraselight.files.replacing import writing_folder
-from phraselight.research.elbert import bilstm, crf, recipes
-from phraselight.research.elbert.features import Feature, current_feature
 from phraselight.runtime import devices
 from phraselight.runtime.revision import lasting_name, revision
+from phraselight.training import bilstm_recipes as recipes
 from phraselight.training.heldout import overall_score
 from phraselight.training.loop import TrainingPlan, fit
 from phraselight.training.settings import Settings, TrainingRun

@@ -4,8 +4,8 @@ import h5py
 import numpy as np
 import pytest
 
+from phraselight.emphasis.elbert.elmo import Elmo
 from phraselight.errors import ModelError
-from phraselight.research.elbert.elmo import Elmo
 from tests.tiny_emphasis import tiny_elmo
 
 

@@ -10,10 +10,10 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from phraselight.emphasis.elbert.features import Feature
 from phraselight.emphasis.manifest import damaged
 from phraselight.emphasis.pieces import by_length
-from phraselight.emphasis.scorer import Scores, Texts
-from phraselight.research.elbert.features import Feature
+from phraselight.emphasis.tokens import Scores, Texts
 from phraselight.runtime.cache import Array
 
 WEIGHTS = "weights.safetensors"
