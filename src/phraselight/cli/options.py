@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
+from types import GenericAlias
 from typing import Annotated, Any, get_args
 
 import typer
@@ -65,7 +66,10 @@ def _parameter(field: Declared) -> inspect.Parameter:
     can_be_off = kind == bool | None or field.default is True
     names = [option.flag] if option.flag else [] if can_be_off else [_flag(field.name)]
     help = f"{option.help} Repeatable." if option.repeats else option.help
-    kind = list[str] | None if option.repeats else option.kind | None if option.kind else kind
+    if option.repeats:
+        kind = GenericAlias(list, option.kind or str) | None
+    elif option.kind:
+        kind = option.kind | None
     return inspect.Parameter(
         field.name,
         inspect.Parameter.KEYWORD_ONLY,

@@ -1,7 +1,6 @@
 """The recipes by name. Importing this loads no model library."""
 
 from dataclasses import dataclass
-from pkgutil import resolve_name
 
 from phraselight.errors import UsageError
 from phraselight.training.bilstm_recipes import BILSTMS
@@ -36,5 +35,4 @@ RECIPES = {
 def find_recipe(name: str) -> Recipe:
     if name not in RECIPES:
         raise UsageError(f'unknown recipe "{name}". Choose one of: {", ".join(RECIPES)}.')
-    recipes = _OWN if name in _OWN else resolve_name("phraselight.training.bilstm_recipes:RECIPES")
-    return recipes[name]
+    return RECIPES[name]

@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 
 from phraselight.emphasis.manifest import MANIFEST
 from phraselight.emphasis.scorer import load_scorer, model_folder, score_corpus
-from phraselight.errors import UsageError, require_extra
+from phraselight.errors import UsageError, require_extra, spell
 from phraselight.files.replacing import check_folder
 from phraselight.text.language import ENGLISH
 from phraselight.training.heldout import scores_by_genre
@@ -66,13 +66,13 @@ def _checked_recipe(name: str, settings: Settings) -> Recipe:
     taken = recipe.options | {"language"}
     for field in fields(settings):
         if getattr(settings, field.name) != field.default and field.name not in taken:
-            flag = field.name.replace("_", "-")
-            raise UsageError(f"the recipe {name} does not take --{flag}. Leave it out.")
+            raise UsageError(f"the recipe {name} does not take {spell(field.name)}. Leave it out.")
     for needed in sorted({"teacher", "elmo", "glove"} & recipe.options):
         if not getattr(settings, needed):
-            raise UsageError(f"the recipe {name} needs --{needed}. See docs/training.md.")
+            raise UsageError(f"the recipe {name} needs {spell(needed)}. See docs/training.md.")
     if settings.base and settings.start_from:
-        raise UsageError("--base and --start-from do not go together. Give one of them.")
+        both = f"{spell('base')} and {spell('start_from')}"
+        raise UsageError(f"{both} do not go together. Give one of them.", option="base")
     return recipe
 
 

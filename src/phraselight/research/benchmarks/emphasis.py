@@ -12,12 +12,11 @@ from phraselight.emphasis.manifest import MANIFEST, describe
 from phraselight.emphasis.scorer import (
     BUNDLED,
     Scorer,
-    Scores,
     load_scorer,
     model_folder,
     score_corpus,
 )
-from phraselight.emphasis.tokens import as_typed, plain
+from phraselight.emphasis.tokens import Scores, as_typed, plain
 from phraselight.errors import InputError
 from phraselight.files.replacing import check_writable, write_bytes
 from phraselight.research.benchmarks.emphasis_lines import (

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 from urllib.request import urlopen
 
-from phraselight.errors import InputError, UsageError, warn
+from phraselight.errors import InputError, UsageError, spell, warn
 from phraselight.files.atomic import check_place, write_bytes
 from phraselight.research.datasets.sources import FILES, REPOSITORIES
 from phraselight.runtime.cache import cache_folder
@@ -24,7 +24,10 @@ def find_data_file(name: str, data: Path | None = None) -> Path | None:
     """The file `name` in `data`, in PHRASELIGHT_DATA or in the cache. Downloads nothing."""
     if name not in FILES:
         raise UsageError(f'"{name}" is not a benchmark file. They are: {", ".join(FILES)}.')
-    for origin, chosen in (("--data", data), ("PHRASELIGHT_DATA", os.getenv("PHRASELIGHT_DATA"))):
+    for origin, chosen in (
+        (spell("data"), data),
+        ("PHRASELIGHT_DATA", os.getenv("PHRASELIGHT_DATA")),
+    ):
         if not chosen:
             continue
         folder = Path(chosen).expanduser()
@@ -43,7 +46,7 @@ def data_file(name: str, data: Path | None = None) -> Path:
     if found := find_data_file(name, data):
         return found
     corpus, upstream = name.partition("/")[0], FILES[name][1]
-    cure = f"as {name} in a folder, and name that folder with --data or PHRASELIGHT_DATA."
+    cure = f"as {name} in a folder, and name that folder with {spell('data')} or PHRASELIGHT_DATA."
     if corpus == "conll2003":
         raise InputError(
             f"CoNLL-2003 is under a use agreement, so it is not downloaded. Put your copy {cure}"
