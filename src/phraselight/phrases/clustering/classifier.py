@@ -129,14 +129,11 @@ def _choose_landmarks(ridges: NDArray[np.float64], most: int) -> Indices:
 def _solve_exactly(
     gram: Matrix, targets: Vectors, ridges: Matrix, asked: Indices
 ) -> tuple[Matrix, Matrix]:
-    from scipy.linalg import cho_factor, cho_solve, lapack
-
     gram[np.diag_indices_from(gram)] += ridges + _JITTER
-    factor = cho_factor(gram.T, lower=True, overwrite_a=True, check_finite=False)
-    coefficients = cho_solve(factor, targets, check_finite=False)
     if not len(asked):
-        return coefficients, targets[asked]
-    inverse, _ = lapack.dpotri(factor[0], lower=True, overwrite_c=True)
+        return np.linalg.solve(gram, targets), targets[asked]
+    inverse = np.linalg.inv(gram)
+    coefficients = inverse @ targets
     return coefficients, targets[asked] - coefficients[asked] / inverse[asked, asked][:, None]
 
 
@@ -144,7 +141,6 @@ def _solve_by_landmarks(
     system: Matrix, likeness: Any, targets: Matrix, ridges: Matrix, asked: Indices
 ) -> tuple[Matrix, Matrix]:
     """Weighted least squares on each example's likeness to the landmarks."""
-    from scipy.linalg import cho_solve, cholesky, solve_triangular
 
     def normal_equations(start: int) -> tuple[Matrix, Matrix]:
         rows = slice(start, start + 2 * _BLOCK)
@@ -157,18 +153,18 @@ def _solve_by_landmarks(
     for gram, total in in_threads(normal_equations, range(0, len(ridges), 2 * _BLOCK)):
         system += gram
         totals += total
-    lower = cholesky(system, lower=True, check_finite=False)
-    coefficients = cho_solve((lower, True), totals, check_finite=False)
+    if not len(asked):
+        return np.linalg.solve(system, totals), totals[asked]
+    inverse = np.linalg.inv(system)
+    coefficients = inverse @ totals
 
     def without_itself(block: slice) -> Vectors:
         rows = asked[block]
         design = likeness(rows)
-        whitened = solve_triangular(lower, design.T, lower=True, check_finite=False)
-        leverage = (np.einsum("ij,ij->j", whitened, whitened) / ridges[rows])[:, None]
+        leverage = (np.einsum("ij,ij->i", design @ inverse, design) / ridges[rows])[:, None]
         return _dense((design @ coefficients - leverage * _dense(targets[rows])) / (1 - leverage))
 
-    none = np.empty((0, targets.shape[1]), np.float32)
-    return coefficients, np.vstack([none, *in_blocks(without_itself, len(asked), _BLOCK)])
+    return coefficients, np.vstack(in_blocks(without_itself, len(asked), _BLOCK))
 
 
 def _dense(matrix: Matrix) -> Vectors:
