@@ -31,7 +31,7 @@ def test_unicode_is_read_without_a_warning_and_saved_back_exactly(tmp_path, enco
     "text", ["café", "Müller", "£5", "it’s", "¿Qué?", "São João", "Größe", "«été»", "m² ½", "É"]
 )
 def test_short_western_text_is_read_with_a_warning_that_names_the_guess(text):
-    with pytest.warns(PhraselightWarning, match="read as Windows-125.*--encoding"):
+    with pytest.warns(PhraselightWarning, match="read as Windows-125.*encoding"):
         assert decode(text.encode("cp1252"), name="a").text == text
 
 
@@ -130,5 +130,25 @@ def test_utf_8_keeps_its_stray_bytes_with_one_warning(tmp_path, stray, mark, enc
 
 @pytest.mark.parametrize("text", ["plain caf", "crème brûlée, caf", "永远学习 caf"])
 def test_a_stray_byte_with_no_encoding_named_gets_the_flag(text):
-    with warnings.catch_warnings(action="error"), pytest.raises(Exception, match="--encoding"):
+    with warnings.catch_warnings(action="error"), pytest.raises(Exception, match="encoding"):
         decode(text.encode() + b"\x81 and more\n", name="a")
+
+
+@pytest.mark.parametrize("text", ["José, Le café était froid", "Zoë", "永远学习", "Привет"])
+def test_utf_8_with_a_cut_character_is_still_utf_8(text):
+    data = f"{text}\ncafé".encode()[:-1] + b"\nmore"
+    with pytest.warns(PhraselightWarning, match="line 2"):
+        decoded = decode(data, name="a")
+    assert (encodable(decoded.text), decoded.encode(decoded.text)) == (
+        f"{text}\ncaf\ufffd\nmore",
+        data,
+    )
+
+
+@pytest.mark.parametrize(
+    ("saved", "declared"),
+    [("iso-8859-15", "ISO-8859-15"), ("cp1252", "latin1"), ("utf-8-sig", "cp1251"), ("utf-8", "?")],
+)
+def test_a_declared_charset_wins_over_a_guess_but_not_over_a_mark(saved, declared):
+    with warnings.catch_warnings(action="error"):
+        assert decode("€4".encode(saved), name="a", declared=declared).text == "€4"

@@ -31,7 +31,7 @@ def read(tmp_path):
 def test_a_total_whose_label_has_no_column_is_left_out_and_reported(read):
     table, said = read(SAMPLES / "grand-total.csv")
     assert table.texts(None) == ["rye bread", "sourdough", "opening hours", "closing time"]
-    assert table.numbers("Event count", flag="--weight") == [30, 20, 7, 3]
+    assert table.numbers("Event count") == [30, 20, 7, 3]
     assert 'line 8 ("60, Grand total") is a row of totals' in said
     assert table.place(0).endswith("line 9")
 
@@ -99,7 +99,7 @@ def test_totals_with_no_label_stay_as_a_blank_phrase(read):
 
 def test_a_table_with_totals_is_not_written_over_itself(read, tmp_path):
     path = save_xlsx(tmp_path / "a.xlsx", Data=[["Keyword", "n"], ["tea", 4], ["Total", 4]])
-    with pytest.raises(OutputError, match="would not keep its totals"):
+    with pytest.raises(OutputError, match="not an untouched result"):
         write_table(read(path)[0], {}, path)
 
 

@@ -37,7 +37,7 @@ def test_every_form_gives_the_same_phrases_and_weights(tmp_path, header):
         is_unclear = form == "quoted line breaks" and header[0] == "Sorte"
         assert table.texts(header[0] if is_unclear else None) == PHRASES, form
         if len(header) > 1 and form != "text":
-            assert table.numbers(header[1], flag="--weight") == [row[1] for row in rows], form
+            assert table.numbers(header[1]) == [row[1] for row in rows], form
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_phrase_that_could_name_a_column_is_not_taken_for_the_header(read, phr
 
 @pytest.mark.parametrize("text", ["tea\nrye\n", "tea,1\nrye,2\n", "tea,crop\nrye,crop\n"])
 def test_a_first_row_of_data_is_kept_with_a_warning_unless_the_user_says(read, text):
-    with pytest.warns(PhraselightWarning, match="--header or --no-header"):
+    with pytest.warns(PhraselightWarning, match="`header=True` or `header=False`"):
         assert read(text).texts("1") == ["tea", "rye"]
     assert read(text, header=False).texts("1") == ["tea", "rye"]
     assert read(text, header=True).texts("tea") == ["rye"]
@@ -102,7 +102,7 @@ def test_a_list_keeps_blank_lines_quotes_tabs_and_unusual_breaks(read):
 
 
 def test_a_list_that_starts_with_a_column_name_is_doubted(read):
-    with pytest.warns(PhraselightWarning, match="--header"):
+    with pytest.warns(PhraselightWarning, match="header=True"):
         assert read("keyword\ntea\n", "list.txt").texts(None) == ["keyword", "tea"]
     assert read("keyword\ntea\n", "list.txt", wanted=["Keyword"]).texts(None) == ["tea"]
 
@@ -121,20 +121,20 @@ def test_a_place_counts_the_lines_of_the_file(read):
 
 def test_an_unclear_or_unknown_column_gets_the_list_of_columns(read):
     table = read("Sorte,Farbe\ntea,green\n")
-    with pytest.raises(InputError, match=r"columns are: Sorte, Farbe\. Choose one with --truth"):
-        table.texts(None, flag="--truth")
+    with pytest.raises(InputError, match=r"columns are: Sorte, Farbe\. Choose one with `truth`"):
+        table.texts(None, option="truth")
     with pytest.raises(UsageError, match=r'no column "Query"\. Its columns are: Sorte, Farbe'):
         table.texts("Query")
 
 
 def test_a_file_that_is_no_workbook_has_no_sheets(read):
-    with pytest.raises(UsageError, match="Leave out --sheet"):
+    with pytest.raises(UsageError, match="Leave out `sheet`"):
         read("Keyword\ntea\n", sheet="March")
 
 
 def test_each_of_two_columns_with_one_name_can_be_chosen(read):
     table = read("Keyword,Keyword,Keyword (2)\ntea,rye,oats\n")
-    with pytest.warns(PhraselightWarning, match=r'--column "Keyword \(3\)"'):
+    with pytest.warns(PhraselightWarning, match=r'`column` as "Keyword \(3\)"'):
         assert table.texts(None) == ["tea"]
     assert table.texts("Keyword (3)") == ["rye"]
     assert table.texts("Keyword (2)") == ["oats"]
@@ -230,7 +230,7 @@ def test_a_new_key_in_each_row_takes_no_room_in_the_others(read, tmp_path):
     objects = [{"note": f"tea {i}", f"key {i}": i} for i in range(300)]
     table = read("".join(f"{json.dumps(fields)}\n" for fields in objects), "a.jsonl")
     assert sum(len(list(present(row))) for row in table.rows) < 3 * len(objects)
-    assert (table.texts(None)[-1], table.numbers("key 299", flag="")[-2:]) == ("tea 299", [0, 299])
+    assert (table.texts(None)[-1], table.numbers("key 299")[-2:]) == ("tea 299", [0, 299])
     for ending in ("jsonl", "csv", "xlsx"):
         write_table(table, {"group": range(300)}, path := tmp_path / f"out.{ending}")
         again = read_table(path, wanted=["note"])

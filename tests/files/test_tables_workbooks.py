@@ -84,7 +84,7 @@ def test_workbooks_of_other_writers_are_read(name, count):
 
 def test_a_workbook_with_another_sheet_is_not_written_over_itself(tmp_path):
     path = Path(shutil.copy(SAMPLES / "two-sheets.xlsx", tmp_path))
-    with pytest.raises(OutputError, match="Budget"):
+    with pytest.raises(OutputError, match="not an untouched result"):
         write_table(read_table(path), {}, path)
     assert path.read_bytes() == (SAMPLES / "two-sheets.xlsx").read_bytes()
 

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import example, given, strategies as st
 
 from phraselight.errors import OutputError, PhraselightWarning, UsageError
+from phraselight.files.replacing import forced
 from phraselight.files.tables import check_table_output, read_table, write_table
 from tests.files.table_forms import delimited
 
@@ -108,7 +109,7 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path, table_of):
     table = table_of("Keyword\ntea\nrye\n")
     for name in ("out.csv", "out.xlsx"):
         (tmp_path / name).write_text("old")
-        with pytest.raises(KeyboardInterrupt):
+        with pytest.raises(KeyboardInterrupt), forced(True):
             write_table(table, {"group": Interrupting([0, 1])}, tmp_path / name)
         assert (tmp_path / name).read_text() == "old"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "out.csv", "out.xlsx"]
@@ -126,8 +127,8 @@ def test_a_full_disk_is_named(table_of, format):
 @pytest.mark.parametrize(
     ("path", "format", "cause"),
     [
-        (Path("out.pdf"), None, "--to"),
-        (None, "xlsx", "-o"),
+        (Path("out.pdf"), None, "`to`"),
+        (None, "xlsx", "`output`"),
         (None, "yaml", "csv, tsv, jsonl or xlsx"),
         (Path("out.xlsx"), "csv", "Excel would refuse"),
     ],

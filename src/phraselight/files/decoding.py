@@ -11,7 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import cast
 
-from phraselight.errors import InputError, UsageError, warn
+from phraselight.errors import InputError, UsageError, spell, warn
 
 STDIN = Path("-")
 LARGEST_FILE = 1 << 30
@@ -23,6 +23,8 @@ _LEGACY = [*(f"cp{page}" for page in range(1250, 1258)), "cp874", "cp932", "cp94
 _COMMON = ["ascii", "utf-8-sig", "utf-16", "utf-32", *_UNICODE, *_LEGACY]
 # Valid UTF-8 is taken as it is, unless it has signs of UTF-16 or of being no text at all.
 _DOUBTFUL = re.compile(rb"\0[^\0]|\A(?:\0|%PDF-|PK\x03\x04)")
+# A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+_AS_BROWSERS_READ = {"iso8859-1": "cp1252", "ascii": None, "utf-16-le": None, "utf-16-be": None}
 _BLOCK = 1 << 16
 _SAMPLE = 1 << 18
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -69,8 +71,17 @@ def read_text(path: Path, *, encoding: str | None = None) -> Decoded:
     return decode(read_bytes(path), name=name_of(path), encoding=encoding)
 
 
-def decode(data: bytes, *, name: str, encoding: str | None = None) -> Decoded:
-    """Decode by `encoding`, or else as detected, with a warning if that is a guess."""
+def decode(
+    data: bytes, *, name: str, encoding: str | None = None, declared: str | None = None
+) -> Decoded:
+    """Decode by `encoding`, a byte-order mark, the charset that is `declared`, or a guess.
+
+    The first of those wins. A guess other than Unicode gives a warning.
+    """
+    if declared and encoding is None and not data.startswith(tuple(_MARKS.values())):
+        with suppress(UsageError):
+            encoding = _named(declared, data)
+            encoding = _AS_BROWSERS_READ.get(encoding, encoding)
     whole, rest = _decode(iter([data]), name, encoding)
     return Decoded(whole.text + rest.text, rest.encoding, whole.mark)
 
@@ -80,13 +91,15 @@ def read_blocks(path: Path, *, encoding: str | None = None) -> Iterator[Decoded]
     return _decode(_unsplit(_read(path)), name_of(path), encoding)
 
 
-def detect(data: bytes) -> tuple[str | None, str]:
+def _detect(data: bytes) -> tuple[str | None, str]:
     """The encoding of `data`, or None if it is not text, and its media type."""
     if data.startswith(codecs.BOM_UTF8):
         return "utf-8", "text/plain"
     if not _DOUBTFUL.search(data, 0, 4096):
-        with suppress(UnicodeDecodeError):
-            data.decode()
+        # UTF-8 may have a few cut characters. In a code page, hardly any bytes form whole ones.
+        whole = len(data.decode(errors="ignore"))
+        cut = len(data.decode(errors="replace")) - whole
+        if cut <= whole - len(data.decode("ascii", "ignore")):
             return "utf-8", "text/plain"
         # Lines of plain ASCII say nothing, and would crowd out the few that do.
         data = b"".join(line for line in BytesIO(data) if not line.isascii())
@@ -142,11 +155,11 @@ def _decode(blocks: Iterator[bytes], name: str, encoding: str | None) -> Iterato
             fault = f"{name}, line {line}: byte 0x{error.object[error.start]:02X} is not valid"
             if codec != "utf-8":
                 raise InputError(
-                    f"{fault} {codec}. Mend the line, or name the file's encoding with --encoding."
+                    f"{fault} {codec}. Mend the line, or {_cure()}", option="encoding"
                 ) from error
             warn(
                 f"{fault} utf-8. Such bytes are kept as they are, and read as no letter. "
-                "If the file is in another encoding, name that with --encoding."
+                f"If the file is not UTF-8, {_cure()}"
             )
             decoder.errors = "surrogateescape"
             text = decoder.decode(block or b"", final=block is None)
@@ -155,20 +168,23 @@ def _decode(blocks: Iterator[bytes], name: str, encoding: str | None) -> Iterato
 
 
 def _guess(data: bytes, name: str) -> str:
-    encoding, media_type = detect(data)
+    encoding, media_type = _detect(data)
     if encoding is None:
         raise InputError(
-            f"{name} is not text: it looks like {media_type}. "
-            "If it is text, name its encoding with --encoding."
+            f"{name} is not text: it looks like {media_type}. If it is text, {_cure()}",
+            option="encoding",
         )
     codec = _named("utf-8" if encoding == "ascii" else encoding, data)
     if codec not in _MARKS:
         warn(
             f"{name} is not UTF-8, and was read as {codec.replace('cp125', 'Windows-125')}. "
-            "If letters look wrong, name its encoding with --encoding, or give --encoding utf-8 "
-            "if it only has a stray byte."
+            f"If letters look wrong, {_cure()}"
         )
     return codec
+
+
+def _cure() -> str:
+    return f"name its encoding with {spell('encoding')}."
 
 
 def _named(encoding: str, data: bytes) -> str:
@@ -177,7 +193,8 @@ def _named(encoding: str, data: bytes) -> str:
         "".encode(encoding)
     except (LookupError, ValueError) as error:
         raise UsageError(
-            f'there is no encoding "{encoding}". Try utf-8, utf-16, cp1252 or another of Python\'s.'
+            f'there is no encoding "{encoding}". Try utf-8, utf-16 or cp1252.',
+            option="encoding",
         ) from error
     codec = codecs.lookup(encoding).name.removesuffix("-sig")
     if codec in ("utf-16", "utf-32"):

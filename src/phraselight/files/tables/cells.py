@@ -22,12 +22,16 @@ class Absent(Enum):
     KEY = 0
 
 
+NumberFormat: TypeAlias = str | int
+"""In Excel's notation, or the number of one of its built-in formats."""
+
+
 @dataclass(frozen=True, slots=True)
 class Formatted:
     """A spreadsheet's number or date, with the format that it is shown in."""
 
     value: float | date | time | timedelta
-    format: str
+    format: NumberFormat
 
 
 Cell: TypeAlias = "str | float | Formatted | Absent | list[Cell] | dict[str, Cell] | None"
@@ -82,7 +86,7 @@ def as_json(cell: Cell) -> str:
         return cell
     if isinstance(cell, Formatted):
         # A format such as 00000 makes a code of a number, and JSON allows no leading zeros.
-        is_code = cell.format.startswith("00") and _PADDED.fullmatch(cell.format)
+        is_code = (padded := _padding(cell)) and padded[0].startswith("00")
         return _shown(cell) if is_number(cell) and not is_code else _encode(_shown(cell))
     if isinstance(cell, list):
         return f"[{', '.join(map(as_json, cell))}]"
@@ -106,12 +110,16 @@ def is_blank(cell: Cell) -> bool:
     return not cell.strip() if isinstance(cell, str) else cell is None or cell is Absent.KEY
 
 
+def _padding(cell: Formatted) -> re.Match[str] | None:
+    return _PADDED.fullmatch(cell.format) if isinstance(cell.format, str) else None
+
+
 def _shown(cell: Formatted) -> str:
     value = cell.value
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
-    if isinstance(value, int | float) and (padded := _PADDED.fullmatch(cell.format)):
-        width = len(cell.format) + (value < 0)
+    if isinstance(value, int | float) and (padded := _padding(cell)):
+        width = len(padded[0]) + (value < 0)
         text = f"{value:0{width}.{len(padded[1] or '')}f}"
         if float(text) == value:
             return text

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from phraselight.errors import InputError, warn
+from phraselight.errors import InputError, spell, warn
 from phraselight.files.tables import limits, names, stray_quotes
 from phraselight.files.tables.cells import Record, Row, as_text
 from phraselight.files.tables.grid import build_table, empty, head_of
@@ -41,11 +41,9 @@ def read_delimited(
 
     def build(dialect: _Dialect) -> Table:
         records = _records(text, dialect, name)
-        table = build_table(
+        return build_table(
             records, name=name, header=header, wanted=wanted, delimiter=dialect.delimiter
         )
-        table.left_out += ['"sep=" line'] * bool(declared)
-        return table
 
     try:
         return build(dialect)
@@ -118,15 +116,15 @@ def _sniff(sample: str, suffix: str, header: bool | None, wanted: Sequence[str])
         if all(len(row) < 2 for _, row in head):
             continue
         found = find_header(head, wanted)
-        titles = head[found.index][1]
+        titles = head[found.row][1]
         if len(titles) < 2:
             continue
-        below = [len(row) for _, row in head[found.index + 1 :]]
+        below = [len(row) for _, row in head[found.row + 1 :]]
         even = (1 + below.count(len(titles))) / len(head)
         spaced = all(as_text(cell).startswith(" ") for cell in titles[1:] if cell)
         spaced = spaced and any(titles[1:]) and delimiter != "\t"
         followed = 2 * below.count(len(titles)) > len(below)
-        if found.named and (followed or (is_table and not found.index)):
+        if found.named and (followed or (is_table and not found.row)):
             plausible = True
         elif is_table or delimiter == "\t":
             # "Paris, France" below a row without a comma is a phrase in a single column.
@@ -162,6 +160,6 @@ def _read_list(text: str, name: str, header: bool | None, wanted: Sequence[str])
     elif header is None and names.rank(first) is not None:
         warn(
             f"{name}, line {start + 1}: {names.quoted(first)} was read as a phrase. "
-            "Settle it with --header or --no-header."
+            f"Settle it with {spell('header', True)} or {spell('header', False)}."
         )
     return Table(name, [column], rows[start:end], range(start + 1, end + 1))

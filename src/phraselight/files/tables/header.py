@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from phraselight.files.tables import names
 from phraselight.files.tables.cells import Record, as_text, is_blank
@@ -14,11 +14,10 @@ _TITLES_OF_A_LIST = 4
 _REMARK = re.compile(r"# |[\w ]+:( |$)")
 
 
-@dataclass(frozen=True)
-class Header:
-    """The header's index among the rows, and whether a name in it shows that it is one."""
+class Header(NamedTuple):
+    """The header's index in `head`, and whether a name in it shows that it is one."""
 
-    index: int
+    row: int
     named: bool
 
 

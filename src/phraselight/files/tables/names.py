@@ -16,6 +16,9 @@ _RANKED = (
     "product, products, item, items, tag, tags, word, words, entity, sentence, question",
 )
 _RANKS = {name: rank for rank, names in enumerate(_RANKED) for name in names.split(", ")}
+_WEIGHT = re.compile(
+    r"\b(volumen?|suchvolumen|searches|count|frequency|weight|wt|gewicht|poids|peso|impressions)\b"
+)
 _GAPS = re.compile(r"[\s_\-\u200b\ufeff]+")
 
 
@@ -27,6 +30,10 @@ def plain(name: str) -> str:
 def rank(name: str) -> int | None:
     """How surely `name` is that of a column of phrases: 0 is surest, None is not at all."""
     return _RANKS.get(plain(name))
+
+
+def is_weight(name: str) -> bool:
+    return _WEIGHT.search(plain(name)) is not None
 
 
 def find(asked: str, names: list[str]) -> int | None:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from itertools import filterfalse
 
-from phraselight.errors import InputError, warn
+from phraselight.errors import InputError, spell, warn
 from phraselight.files.tables.cells import Cell, Formatted, as_text, is_number
 from phraselight.files.tables.names import quoted
 
@@ -50,7 +50,12 @@ def figures_in(texts: Iterable[str]) -> list[float]:
 
 
 def read_weights(
-    cells: Sequence[Cell], *, place: Callable[[int], str], flag: str, semicolons: bool
+    cells: Sequence[Cell],
+    place: Callable[[int], str],
+    option: str,
+    *,
+    semicolons: bool,
+    lenient: bool,
 ) -> list[float]:
     """A number for each cell. The whole column decides whether 1.200 is 1200 or 1.2."""
     first_rows: dict[str, int] = {}
@@ -58,32 +63,27 @@ def read_weights(
         if not is_number(cell):
             first_rows.setdefault(as_text(cell), row)
     readings = {point: {text: _read(text, point) for text in first_rows} for point in _SPELLINGS}
+    point, witness = "", ""
+    for text in first_rows:
+        fitting = [mark for mark in _SPELLINGS if readings[mark][text] is not None]
+        if len(fitting) == 1:
+            point, witness = fitting[0], text
+            break
+    point = point or _likelier_point(readings, first_rows, place, semicolons)
 
-    def refuse(row: int, problem: str) -> InputError:
-        return InputError(
-            f"{place(row)}: {quoted(as_text(cells[row]))} {problem}. "
-            f"Mend the cell, or choose another column with {flag}."
-        )
-
-    points, witness = list(_SPELLINGS), ""
-    for text, row in first_rows.items():
-        fitting = [point for point in points if readings[point][text] is not None]
-        if not fitting:
-            if any(reading[text] is not None for reading in readings.values()):
-                raise refuse(row, f"has another decimal mark than {quoted(witness)} above it")
-            raise refuse(row, "is not a number of 0 or more")
-        if fitting != points:
-            points, witness = fitting, text
-    if len(points) > 1:
-        points = [_likelier_point(readings, first_rows, place, semicolons)]
-
-    weights = []
-    for row, cell in enumerate(cells):
-        weight = _exact(cell) if is_number(cell) else readings[points[0]][as_text(cell)]
-        if weight is None or not 0 <= weight < math.inf:
-            raise refuse(row, "is not a number of 0 or more")
-        weights.append(weight)
-    return weights
+    read = (_exact(cell) if is_number(cell) else readings[point][as_text(cell)] for cell in cells)
+    weights = [-1.0 if weight is None else weight for weight in read]
+    if not (bad := [row for row, weight in enumerate(weights) if not 0 <= weight < math.inf]):
+        return weights
+    text, problem = as_text(cells[bad[0]]), "is not a number of 0 or more"
+    if any(reading.get(text) for reading in readings.values()) and readings[point][text] is None:
+        problem = f"has another decimal mark than {quoted(witness)} above it"
+    problem = f"{place(bad[0])}: {quoted(text)} {problem}."
+    if not lenient:
+        cure = f"Mend the cell, or choose another column with {spell(option)}."
+        raise InputError(f"{problem} {cure}", option=option)
+    warn(f"{problem} It counts as 0{f', as do {len(bad) - 1:,} more' if bad[1:] else ''}.")
+    return [weight if 0 <= weight < math.inf else 0.0 for weight in weights]
 
 
 def _exact(cell: Cell) -> float:

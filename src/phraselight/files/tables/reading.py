@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from phraselight.errors import InputError, UsageError
+from phraselight.errors import InputError, UsageError, spell
 from phraselight.files.decoding import STDIN, decode, name_of, read_bytes
 from phraselight.files.tables import limits
 from phraselight.files.tables.delimited import read_delimited
@@ -48,7 +48,8 @@ def _read(
 
         return read_sheet(data, name=name, sheet=sheet, header=header, wanted=wanted)
     if sheet is not None:
-        raise UsageError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
+        problem = f"{name} is not a workbook, so it has no sheets."
+        raise UsageError(f"{problem} Leave out {spell('sheet')}.", option="sheet")
 
     limits.check_lines(max(data.count(b"\n"), data.count(b"\r")), name)
     # DOS programs end a file with Ctrl-Z, and some exporters pad it with zeros.

@@ -4,20 +4,26 @@ import codecs
 import csv
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
 from io import BytesIO
 from itertools import chain, count
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from phraselight.errors import UsageError, warn
+from phraselight.errors import UsageError, spell, warn
 from phraselight.files.replacing import Kind, check_writable, write_bytes
 from phraselight.files.tables import formulas, names
-from phraselight.files.tables.cells import Row, as_json, as_text, present
+from phraselight.files.tables.cells import Row, SparseRow, as_json, as_text, present
 from phraselight.files.tables.table import Table
-from phraselight.files.tables.xlsx_writing import Sheet, check_fits, typed_rows, xlsx_bytes
+from phraselight.files.tables.xlsx_writing import (
+    Sheet,
+    as_weight,
+    check_fits,
+    typed_rows,
+    xlsx_bytes,
+)
 
-OUR_SHEETS = ("Rows", "Summary")
 FORMATS = ("csv", "tsv", "jsonl", "xlsx")
 Columns = Mapping[str, Sequence[str | int | float | None]]
 
@@ -62,30 +68,27 @@ def table_bytes(
     format: str | None = None,
     escape_formulas: bool = True,
     summary: Columns | None = None,
+    weight: str | None = None,
 ) -> bytes:
     """Every row with the `added` columns, as the file `path` should hold them.
 
-    `summary` holds the columns of a workbook's second sheet. The other formats leave it out.
+    A workbook also gets `summary` as a second sheet, and numbers in the column `weight`.
     """
     if any(len(cells) != len(table) for cells in added.values()):
         raise ValueError("each added column needs a cell for every row")
     chosen, path = _format(path, format), None if path == _STDOUT else path
-    if path is not None and chosen == "xlsx":
-        check_fits(table, path)
-    new_names = _free_names(table, list(added))
-
-    def extended(rows: Iterable[Row]) -> Iterator[Row]:
-        return (row + tuple(more) for row, *more in zip(rows, *added.values(), strict=True))
-
+    new_names = _free_names(table.whole, list(added))
     if chosen == "xlsx" and path is not None:
-        sheets = [Sheet(OUR_SHEETS[0], table.header + new_names, extended(typed_rows(table)))]
+        check_fits(table, path)
+        sheets = [_rows_sheet(table, dict(zip(new_names, added.values(), strict=True)), weight)]
         if summary:
-            sheets.append(Sheet(OUR_SHEETS[1], list(summary), zip(*summary.values(), strict=True)))
+            sheets.append(Sheet("Summary", list(summary), zip(*summary.values(), strict=True)))
         return xlsx_bytes(sheets, path)
+    rows = (row + tuple(more) for row, *more in zip(table.rows, *added.values(), strict=True))
     stream = BytesIO()
     if chosen == "jsonl":
         keys = table.columns + new_names
-        for row in extended(table.rows):
+        for row in rows:
             line = as_json({keys[column]: cell for column, cell in present(row)})
             # Half a character goes back to the escape that it was read from.
             stream.write(f"{line}\n".encode(errors="backslashreplace"))
@@ -96,12 +99,35 @@ def table_bytes(
     errors = "backslashreplace" if table.typed else "surrogateescape"
     lines = _Lines(stream, errors, for_excel=path is not None)
     writer = csv.writer(lines, delimiter=delimiter)
-    for row in chain([(*table.header, *new_names)], extended(table.rows)):
+    subheaders = (row + (None,) * len(added) for row in table.subheaders)
+    for row in chain([(*table.header, *new_names)], subheaders, rows):
         texts = [""] * len(row)
         for column, cell in present(row):
             texts[column] = formulas.escape(as_text(cell)) if escape_formulas else as_text(cell)
         writer.writerow(texts)
     return stream.getvalue()
+
+
+def _rows_sheet(table: Table, added: Columns, weight: str | None) -> Sheet:
+    whole, hidden_rows, hidden_columns = table.hidden or (table, (), ())
+    column = -1 if weight is None else table.index(weight, "weight")
+    with warnings.catch_warnings(action="ignore"):  # They were given when the weights were read.
+        weights = [] if weight is None else table.numbers(weight, lenient=True)
+
+    def rows() -> Iterator[Row]:
+        visible = count()
+        for index, row in enumerate(typed_rows(whole)):
+            if index in hidden_rows:
+                yield row + (None,) * len(added)
+                continue
+            own = next(visible)
+            cells = dict(present(row + tuple(values[own] for values in added.values())))
+            if column in cells:
+                cells[column] = as_weight(cells[column], weights[own])
+            yield SparseRow(cells, len(row) + len(added))
+
+    header = whole.header + list(added)
+    return Sheet("Rows", header, rows(), whole.subheaders, hidden_rows, hidden_columns)
 
 
 def _format(path: Path | None, format: str | None) -> str:
@@ -112,17 +138,20 @@ def _format(path: Path | None, format: str | None) -> str:
         if suffix not in _SUFFIXES:
             raise UsageError(
                 f"cannot tell which format {path} should have. End its name in {choices}, "
-                "or choose one with --to."
+                f"or choose one with {spell('to')}.",
+                option="to",
             )
         return _SUFFIXES[suffix]
     chosen = format.lower()
     if chosen not in FORMATS:
-        raise UsageError(f"there is no table format {names.quoted(format)}. Choose {choices}.")
-    if chosen == "xlsx" and to_stdout:
-        raise UsageError("a workbook cannot go to standard output. Name a file with -o.")
-    if suffix == ".xlsx" and chosen != "xlsx":
-        raise UsageError(f"{path} would hold {chosen}, which Excel would refuse. Leave out --to.")
-    return chosen
+        problem = f"there is no table format {names.quoted(format)}. Choose {choices}."
+    elif chosen == "xlsx" and to_stdout:
+        problem = f"a workbook cannot go to standard output. Name a file with {spell('output')}."
+    elif suffix == ".xlsx" and chosen != "xlsx":
+        problem = f"{path} would hold {chosen}, which Excel would refuse. Leave out {spell('to')}."
+    else:
+        return chosen
+    raise UsageError(problem, option="to")
 
 
 def _free_names(table: Table, wanted: list[str]) -> list[str]:

@@ -3,21 +3,21 @@
 import math
 import re
 import traceback
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from io import BytesIO
 from itertools import chain, islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from phraselight.errors import OutputError
-from phraselight.files.atomic import naming_faults
+from phraselight.files.atomic import naming_faults, scratch_folder
 from phraselight.files.decoding import encodable
 from phraselight.files.tables.cells import (
     Cell,
     Formatted,
     JsonNumber,
+    NumberFormat,
     Row,
     SparseRow,
     as_text,
@@ -32,6 +32,7 @@ MAX_CELL_LENGTH = 32_767
 # Only what Excel shows digit for digit: no leading zero, and too short to be rounded.
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,10}")
 _DECIMAL = re.compile(r"(?=.{1,15}$)-?(?:0|[1-9][0-9]{0,10})(?:\.[0-9]+)?")
+_GROUPED = re.compile(r"[1-9][0-9.,'’\s]{0,14}")
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,14 @@ class Sheet:
     title: str
     header: Sequence[str]
     rows: Iterable[Row]
+    subheaders: Sequence[Row] = ()
+    hidden_rows: Container[int] = ()
+    """Indexes into `rows`. The header's rows have the negative ones."""
+    hidden_columns: Container[int] = ()
 
 
 def check_fits(table: Table, path: Path) -> None:
+    table = table.whole
     if len(table) > MAX_ROWS:
         raise _too_much(path, f"a sheet holds {MAX_ROWS:,} rows, and there are {len(table):,}")
     for index, row in enumerate(table.rows):
@@ -66,16 +72,24 @@ def typed_rows(table: Table) -> Iterator[Row]:
         yield SparseRow(cells, len(row)) if isinstance(row, SparseRow) else tuple(cells.values())
 
 
+def as_weight(cell: Cell, weight: float) -> Cell:
+    """A weight typed as "8,750" becomes a number. A range such as "1K – 10K" stays text."""
+    if not (isinstance(cell, str) and weight and _GROUPED.fullmatch(cell.strip())):
+        return cell
+    decimals = len(f"{weight:.15g}".partition(".")[2])
+    return Formatted(weight, f"#,##0.{'0' * decimals}".rstrip("."))
+
+
 def xlsx_bytes(sheets: Sequence[Sheet], path: Path) -> bytes:
     """The workbook. `path` is for messages."""
     import xlsxwriter
 
-    with naming_faults(path), TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    with naming_faults(path), scratch_folder() as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         # Packed in memory: a zip file that fails on a full disk prints a traceback when dropped.
         packed = BytesIO()
         book = xlsxwriter.Workbook(packed, options)
-        formats: dict[str, Any] = {}
+        formats: dict[NumberFormat, Any] = {}
         for sheet in sheets:
             _write_sheet(book, sheet, formats, path)
         try:
@@ -94,7 +108,7 @@ def _number(text: str) -> Cell:
     return Formatted(float(text), f"0.{'0' * decimals}") if decimals else int(text)
 
 
-def _write_sheet(book: Any, sheet: Sheet, formats: dict[str, Any], path: Path) -> None:
+def _write_sheet(book: Any, sheet: Sheet, formats: dict[NumberFormat, Any], path: Path) -> None:
     if len(sheet.header) > MAX_COLUMNS:
         raise _too_much(path, f"a sheet holds {MAX_COLUMNS:,} columns")
     page = book.add_worksheet(sheet.title)
@@ -103,10 +117,12 @@ def _write_sheet(book: Any, sheet: Sheet, formats: dict[str, Any], path: Path) -
     bold = book.add_format({"bold": True})
     for column, title in enumerate(sheet.header):
         longest = max([len(title) + 2, *(len(as_text(row[column])) for row in first)])
-        page.set_column(column, column, min(longest + 2, 60))
-        _write_text(page, 0, column, title, path, bold)
-    number = 0
-    for number, row in enumerate(chain(first, rows), start=1):
+        hidden = {"hidden": column in sheet.hidden_columns}
+        page.set_column(column, column, min(longest + 2, 60), None, hidden)
+    top, number = 1 + len(sheet.subheaders), 0
+    for number, row in enumerate(chain([tuple(sheet.header)], sheet.subheaders, first, rows)):
+        if number - top in sheet.hidden_rows:
+            page.set_row(number, options={"hidden": True})
         for column, cell in present(row):
             if isinstance(cell, Formatted):
                 if cell.format not in formats:
@@ -119,20 +135,20 @@ def _write_sheet(book: Any, sheet: Sheet, formats: dict[str, Any], path: Path) -
             elif isinstance(cell, int | float) and math.isfinite(cell):
                 page.write_number(number, column, cell)
             else:
-                _write_text(page, number, column, as_text(cell), path)
-    page.freeze_panes(1, 0)
-    page.autofilter(0, 0, number, len(sheet.header) - 1)
+                _write_text(page, number, column, as_text(cell), path, None if number else bold)
+    page.freeze_panes(top, 0)
+    page.autofilter(top - 1, 0, number, len(sheet.header) - 1)
 
 
-def _write_text(page: Any, row: int, column: int, text: str, path: Path, *style: Any) -> None:
+def _write_text(page: Any, row: int, column: int, text: str, path: Path, style: Any) -> None:
     text = encodable(text)
     if len(text) > MAX_CELL_LENGTH:
         raise _too_much(path, f"a cell holds {MAX_CELL_LENGTH:,} characters")
     if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter takes such a string for its own markup, and would not escape it.
-        page.write_rich_string(row, column, text[0], text[1], text[2:], *style)
+        page.write_rich_string(row, column, text[0], text[1], text[2:], *filter(None, [style]))
     elif text:
-        page.write_string(row, column, text, *style)
+        page.write_string(row, column, text, style)
 
 
 def _too_much(path: Path, problem: str) -> OutputError:

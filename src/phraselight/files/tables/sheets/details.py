@@ -4,22 +4,25 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 
 from phraselight.files.tables import limits
+from phraselight.files.tables.cells import NumberFormat
 
 Place = tuple[int, int]
 """A cell's row and column, counted from 0."""
 
+BUILT_IN: dict[int, NumberFormat] = {1: "0", 2: "0.00"} | {n: n for n in range(3, 164)}
+"""Excel's own number formats. Most follow the reader's region, so they go by number."""
+
 
 @dataclass
 class Details:
-    """Number `formats` in Excel's notation, and `values` that calamine would blank or change.
-
-    `unsaved` is the first formula that was never worked out, as scripts leave them.
-    """
-
     name: str
-    formats: dict[Place, str] = field(default_factory=dict)
+    formats: dict[Place, NumberFormat] = field(default_factory=dict)
     values: dict[Place, str | int | timedelta] = field(default_factory=dict)
+    """Those that calamine would blank or change."""
     unsaved: Place | None = None
+    """The first formula that was never worked out, as scripts leave them."""
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
     height: int = 0
     width: int = 0
 

@@ -1,4 +1,4 @@
-"""The number formats, errors and unsaved formulas of an OpenDocument spreadsheet."""
+"""The number formats, errors, unsaved formulas and hidden parts of an OpenDocument spreadsheet."""
 
 import re
 from collections.abc import Iterator
@@ -34,11 +34,17 @@ class Ods:
             elif tag == "table-column":
                 count = int(fields.get("number-columns-repeated", 1))
                 count = min(count, limits.MAX_COLUMNS - len(column_styles))
+                if _is_hidden(fields):
+                    first = len(column_styles)
+                    details.hidden_columns.update(range(first, first + count))
                 column_styles += [fields.get("default-cell-style-name", "")] * count
             elif tag == "table-row":
                 count = int(fields.get("number-rows-repeated", 1))
                 rows, row = range(row, row + count), row + count
                 self._note_row(element, rows, column_styles, details)
+                if _is_hidden(fields):
+                    # Empty rows may repeat to the sheet's end, and have nothing to hide.
+                    details.hidden_rows.update(rows[: max(0, details.height - rows.start)])
                 element.clear()
             elif tag == "table":
                 self._sheets[fields.get("name", "")] = details
@@ -112,6 +118,10 @@ def _duration(text: str) -> timedelta | None:
         return None
     length = timedelta(hours=int(match[2]), minutes=int(match[3]), seconds=float(match[4]))
     return -length if match[1] else length
+
+
+def _is_hidden(fields: dict[str, str]) -> bool:
+    return fields.get("visibility") in ("collapse", "filter")
 
 
 def _local(name: str) -> str:

@@ -12,7 +12,7 @@ from zipfile import ZipFile
 from openpyxl.utils import get_column_letter
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from phraselight.errors import InputError, PhraselightError, UsageError, warn
+from phraselight.errors import InputError, PhraselightError, UsageError, spell, warn
 from phraselight.files.archives import check_archive
 from phraselight.files.tables import limits, names
 from phraselight.files.tables.cells import Cell, Formatted, Record
@@ -22,7 +22,7 @@ from phraselight.files.tables.sheets.details import Details, Place
 from phraselight.files.tables.sheets.ods import Ods
 from phraselight.files.tables.sheets.xls import Xls
 from phraselight.files.tables.sheets.xlsx import Xlsx
-from phraselight.files.tables.table import Table, sheet_named
+from phraselight.files.tables.table import Table
 
 logger = logging.getLogger(__name__)
 
@@ -98,18 +98,28 @@ def read_sheet(
         book = _Workbook(data, name)
         chosen = _named(book, sheet) if sheet else _likeliest(book, wanted)
     others = [title for title in book.titles if title != chosen.title]
-    label = f"{name}, {sheet_named(chosen.title)}" if others else name
+    title = names.quoted(chosen.title)
+    label = f"{name}, sheet {title}" if others else name
     if others and not sheet:
-        logger.info("Reading the %s. Choose another with --sheet.", sheet_named(chosen.title))
+        hidden = " Hidden sheets are left out." * (book.visible != book.titles)
+        logger.info(
+            "Reading the sheet %s. Choose another with %s.%s", title, spell("sheet"), hidden
+        )
     if place := chosen.details.unsaved:
         warn(
             f"{label} has formulas with no saved result, first in "
             f"{get_column_letter(place[1] + 1)}{place[0] + 1}. They were read as text. "
             "For their results, open the file in a spreadsheet and save it."
         )
-    table = build_table(chosen.records(), name=label, header=header, wanted=wanted)
-    table.sheets = book.titles
-    table.left_out += map(sheet_named, others)
+    table = build_table(
+        chosen.records(),
+        name=label,
+        header=header,
+        wanted=wanted,
+        hidden_lines={row + 1 for row in chosen.details.hidden_rows},
+        hidden_columns=chosen.details.hidden_columns,
+    )
+    table.sheets = book.visible
     return table
 
 
@@ -133,7 +143,8 @@ def _named(book: _Workbook, sheet: str) -> _Sheet:
         return book.read(book.titles[index])
     raise UsageError(
         f"{book.name} has no sheet {names.quoted(sheet)}. "
-        f"Its sheets are: {names.listed(book.titles)}. Choose one with --sheet."
+        f"Its sheets are: {names.listed(book.visible)}. Choose one with {spell('sheet')}.",
+        option="sheet",
     )
 
 
@@ -144,8 +155,8 @@ def _likeliest(book: _Workbook, wanted: Sequence[str]) -> _Sheet:
     for sheet in map(book.read, book.visible):
         if head := head_of(sheet.records()):
             found = find_header(head, wanted)
-            titles = {names.plain(cell) for cell in head[found.index][1] if isinstance(cell, str)}
-            named = found.named and len(head) > found.index + 1
+            titles = {names.plain(cell) for cell in head[found.row][1] if isinstance(cell, str)}
+            named = found.named and len(head) > found.row + 1
             score = (bool(asked & titles), named, 0 if named else len(head))
             if score > best_score:
                 best, best_score = sheet, score

@@ -1,4 +1,4 @@
-"""The number formats, errors and unsaved formulas of an xlsx workbook, strict or not.
+"""The number formats, errors, unsaved formulas and hidden parts of an xlsx workbook.
 
 Elements are known by their local names, and parts by following the links between them.
 """
@@ -11,12 +11,13 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element, iterparse, parse, tostring
 from zipfile import ZipFile
 
-from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils import column_index_from_string
 
-from phraselight.files.tables.sheets.details import Details, Place
+from phraselight.files.tables import limits
+from phraselight.files.tables.sheets.details import BUILT_IN, Details, Place
 
 _EXACT_DIGITS = 15
+_ENDS = ("min", "max")
 _USUAL = {
     "book": "xl/workbook.xml",
     "styles": "xl/styles.xml",
@@ -41,20 +42,20 @@ class Xlsx:
             if key.endswith("}id")
         }
         styles = self._root(links.get("styles", _USUAL["styles"]))
-        codes = {str(number): code for number, code in BUILTIN_FORMATS.items()} | {
+        codes = {str(number): code for number, code in BUILT_IN.items()} | {
             own.get("numFmtId"): own.get("formatCode")
             for own in styles.iterfind("{*}numFmts/{*}numFmt")
         }
         self._formats = {
             str(number): code
             for number, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
-            if (code := codes.get(style.get("numFmtId"))) and code.lower() != "general"
+            if (code := codes.get(style.get("numFmtId"))) and str(code).lower() != "general"
         }
 
     def details(self, title: str) -> Details:
         details = Details(self._name)
         with self._open(self._sheets[title]) as stream:
-            for place, cell in _cells(stream):
+            for place, cell in _cells(stream, details):
                 details.reach(*place)
                 inner = {part.tag.rpartition("}")[2]: part.text or "" for part in cell}
                 kind, value = cell.get("t", "n"), inner.get("v", "")
@@ -118,13 +119,24 @@ def _links_of(part: str) -> str:
     return posixpath.join(folder, "_rels", f"{file}.rels")
 
 
-def _cells(sheet: IO[bytes]) -> Iterator[tuple[Place, Element]]:
-    """Those that hold something. One without an address follows the one before it."""
+def _is_hidden(element: Element, size: str) -> bool:
+    return element.get("hidden") in ("1", "true") or float(element.get(size) or 1) == 0
+
+
+def _cells(sheet: IO[bytes], details: Details) -> Iterator[tuple[Place, Element]]:
+    """The cells that hold something. Hidden rows and columns are noted on the way."""
     row = -1
     for _, element in iterparse(sheet):
-        if element.tag.rpartition("}")[2] != "row":
+        tag = element.tag.rpartition("}")[2]
+        if tag == "col" and _is_hidden(element, "width"):
+            first, last = (min(int(element.get(end, 1)), limits.MAX_COLUMNS) for end in _ENDS)
+            details.hidden_columns.update(range(max(0, first - 1), last))
+        if tag != "row":
             continue
+        # A row or cell without an address follows the one before it.
         row, column = int(element.get("r", row + 2)) - 1, -1
+        if _is_hidden(element, "ht"):
+            details.hidden_rows.add(row)
         for cell in element:
             address = cell.get("r", "")
             letters = address.rstrip("0123456789")
