@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, strategies as st
 
 from phraselight import PhraselightError, emphasize_file
-from phraselight.documents import draft as drafts
-from phraselight.documents.draft import Corrections, FileDraft
+from phraselight.documents import old_draft as drafts
+from phraselight.documents.old_draft import Corrections, FileDraft
 from phraselight.documents.options import Options
 from phraselight.documents.transcript_draft import TranscriptDraft
 from phraselight.training.marked import read_marked

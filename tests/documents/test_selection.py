@@ -6,11 +6,9 @@ from hypothesis import given, strategies as st
 from pptx import Presentation
 
 from phraselight import emphasize_file
-from phraselight.documents import pipeline
 from phraselight.documents.document import Document
+from phraselight.documents.draft import Draft
 from phraselight.documents.options import Options
-from phraselight.documents.selection import Selector, select
-from phraselight.emphasis.selection import Selection
 from phraselight.text.passage import Passage
 
 FILLER = ["Yeah, I mean, you know.", "Um, so, like, yeah.", "And so it is."]
@@ -112,14 +110,12 @@ def test_a_title_slide_is_left_alone_unless_words_are_asked_of_it(model, tmp_pat
     assert bold(top=1) == [True, True]
 
 
-def test_a_selector_chooses_again_without_scoring_again(model, scorer):
-    options = Options(model=model)
+def test_a_draft_chooses_again_without_scoring_again(model, scorer):
     document = Document([Passage.of("a neighbour ordered extraordinary bread")] * 2, None)
-    selector = Selector(document, pipeline.score(document, options), options)
+    draft = Draft(document, Options(model=model))
 
     def words(**asked):
-        choices = selector.choose(Selection.of(**asked))
-        return [[span.text for span in choice.added.spans] for choice in choices]
+        return [[span.text for span in text.spans] for text in draft.with_options(**asked).texts()]
 
     assert words() == [["extraordinary"], []]
     assert words(density=0) == [[], []]
@@ -154,5 +150,5 @@ def test_a_text_drawn_twice_at_one_time_is_marked_alike_and_counted_once(model):
     options = Options(model=model)
     runs = Passage.of("a neighbour ordered extraordinary bread").runs
     document = Document([Passage(runs, 0, 2), Passage(runs, 0, 2), Passage(runs, 2, 4)], None)
-    choices = select(document, pipeline.score(document, options), options)
+    choices = Draft(document, options).choices()
     assert [len(choice.added.spans) for choice in choices] == [1, 1, 0]

@@ -16,7 +16,7 @@ from phraselight.app.record import (
     Setup,
     Step,
 )
-from phraselight.documents.draft import Corrections
+from phraselight.documents.old_draft import Corrections
 from phraselight.documents.transcript_draft import Retyping
 
 

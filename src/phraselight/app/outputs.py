@@ -14,7 +14,7 @@ from phraselight.app.results import Result
 from phraselight.cards.sizes import SIZES
 from phraselight.documents.captions.transcript import Transcript
 from phraselight.documents.captions.writing import write_captions
-from phraselight.documents.draft import Draft, FileDraft
+from phraselight.documents.old_draft import Draft, FileDraft
 from phraselight.documents.options import Options
 from phraselight.documents.routes import ENDINGS
 from phraselight.documents.transcript_draft import TranscriptDraft

@@ -16,7 +16,7 @@ from phraselight.app.record import Density, Model, Pin, Read, Reset, Restyle, Re
 from phraselight.app.store import new_name
 from phraselight.app.uploads import is_recording
 from phraselight.cards.sizes import SIZES
-from phraselight.documents.draft import Draft, FileDraft
+from phraselight.documents.old_draft import Draft, FileDraft
 from phraselight.documents.options import Options
 from phraselight.documents.routes import ENDINGS
 from phraselight.documents.transcript_draft import TranscriptDraft

@@ -1,4 +1,4 @@
-"""Which words a card stresses: the document pipeline's choice, of which a card bears less."""
+"""Which words a card stresses: a draft's choice, of which a card bears less."""
 
 import unicodedata
 from dataclasses import replace
@@ -6,9 +6,8 @@ from dataclasses import replace
 import regex
 
 from phraselight.documents.document import Document
+from phraselight.documents.draft import Draft
 from phraselight.documents.options import Options
-from phraselight.documents.pipeline import score
-from phraselight.documents.selection import select
 from phraselight.emphasis.result import Emphasis, Word
 from phraselight.errors import InputError, UsageError
 from phraselight.text.marks import read_marks
@@ -59,9 +58,8 @@ def stress(text: str | Emphasis, options: Options) -> Emphasis:
     # Beside an author's marks only `always` adds words, so the model need not even be loaded.
     if own.words and not options.always:
         return own
-    document = Document([Passage.of(text).without_stars()], None, separate=True)
-    scored = score(document, options)
-    chosen = select(document, scored, options)[0].added
+    draft = Draft(Document([Passage.of(text).without_stars()], None, separate=True), options)
+    chosen = draft.choices()[0].added
     if own.words:
         return _joined(own, chosen)
     # Large, coloured type is louder than bold.
@@ -69,7 +67,7 @@ def stress(text: str | Emphasis, options: Options) -> Emphasis:
     # A number with its unit, or a word with its negation, is one for `top`, and is never parted.
     for top in range(most, 0, -1):
         if options.top is None and sum(word.emphasized for word in chosen.words) > most:
-            chosen = select(document, scored, replace(options, top=top))[0].added
+            chosen = draft.with_options(top=top).choices()[0].added
     return chosen
 
 

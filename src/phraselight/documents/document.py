@@ -1,8 +1,8 @@
 """What a format reads, and what it is given back to write."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
 from phraselight.emphasis.result import Emphasis
@@ -10,6 +10,8 @@ from phraselight.text.look import Look
 from phraselight.text.passage import Passage, Styles, TextRun
 
 Body = TypeVar("Body")
+
+_VISIBLE = ("bold", "italic", "underline")
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Choice:
     passage: Passage
     added: Emphasis
     authored: Sequence[TextRun] = ()
+    plain: Mapping[int, Styles] = field(default_factory=dict)
+    """For each part of the passage, the look that its stressed words have to stand out from."""
 
     @property
     def shown(self) -> Emphasis:
@@ -59,8 +63,18 @@ class Choice:
         return [run for cut in cuts for run in joined(cut)]
 
     def marks(self, look: Look) -> list[tuple[TextRun, Look]]:
-        """Each of `runs` that does not have all of `look` yet, with the part that it lacks."""
-        return [(run, missing) for run in self.runs if (missing := lacking(look, run.styles))]
+        """Each of `runs` that does not stand out yet, with the look to add to it.
+
+        That is the part of `look` that it lacks. In text that has all of it, such as a bold
+        heading, it is the first style that the text does not have.
+        """
+        marks = []
+        for run in self.runs:
+            missing = lacking(look, run.styles)
+            if not missing and run.styles == self.plain.get(run.part):
+                missing = next((Look(style) for style in _VISIBLE if style not in run.styles), None)
+            marks += [(run, missing)] if missing else []
+        return marks
 
 
 def marks_in_order(choices: Iterable[Choice], look: Look) -> list[tuple[TextRun, Look]]:

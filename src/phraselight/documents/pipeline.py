@@ -1,4 +1,4 @@
-"""bytes --read--> Document --score--> scores --select--> a Choice a passage --write--> bytes"""
+"""bytes --read--> Document --score, select--> Draft --write--> bytes"""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -8,11 +8,8 @@ from typing import Any
 from phraselight.documents import export
 from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import Choice, Document
-from phraselight.documents.options import Options
+from phraselight.documents.draft import Draft
 from phraselight.documents.routes import format_named
-from phraselight.documents.selection import select
-from phraselight.emphasis.emphasizer import score_many, score_passages
-from phraselight.emphasis.selection import Scored
 from phraselight.files.replacing import check_writable, is_quick, kind_of, writing
 from phraselight.progress import Task
 
@@ -41,23 +38,12 @@ def marked(
         # A bar would be drawn over a stream's results on a terminal.
         if document.first and (document.last or conversion.output):
             task = Task("Texts", len(document.passages) if document.last else None)
-        choices = select(document, score(document, options, task), options)
-        yield write(document, choices, conversion)
+        yield write(document, Draft(document, options, task=task).choices(), conversion)
 
 
 def read(conversion: Conversion) -> Iterable[Document[Any]]:
     found = format_named(conversion.format).read(conversion)
     return [_unstarred(found)] if isinstance(found, Document) else map(_unstarred, found)
-
-
-def score(document: Document[Any], options: Options, task: Task | None = None) -> list[Scored]:
-    texts, scored = [passage.text for passage in document.passages], []
-    each = score_many if document.separate and options.density is None else score_passages
-    for text in each(options.emphasizer, texts, options.language):
-        scored.append(text)
-        if task:
-            task.advance()
-    return scored
 
 
 def write(document: Document[Any], choices: list[Choice], conversion: Conversion) -> bytes:

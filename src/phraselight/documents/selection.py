@@ -4,22 +4,36 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from phraselight.documents.document import Choice, Document, lacking
 from phraselight.documents.options import Options
 from phraselight.emphasis.ranking import DENSITY, Ranking
 from phraselight.emphasis.selection import Scored, Selection, to_emphasis
+from phraselight.text.look import Look
 from phraselight.text.passage import STARRED, Passage, Styles, TextRun
 
 
-def select(document: Document[Any], scored: Sequence[Scored], options: Options) -> list[Choice]:
-    """A choice for each passage, from its scores."""
-    return Selector(document, scored, options).choose(options.selection)
+class DraftWord(NamedTuple):
+    passage: int
+    number: int
+    """Its index among the passage's words."""
+    key: str
+    """Its spelling and which occurrence it is, as in "bread#2". No model changes that."""
+    locked: bool
+    authored: bool
+
+    @property
+    def can_change(self) -> bool:
+        """A format adds marks, and never takes out its author's."""
+        return not (self.locked or self.authored)
 
 
 class Selector:
-    """A scored document, made ready once so that each further choice of its words is quick."""
+    """A scored document, made ready once so that each further choice of its words is quick.
+
+    A choice is a set of word indices for each passage. Callers must not change the sets.
+    """
 
     def __init__(self, document: Document[Any], scored: Sequence[Scored], options: Options) -> None:
         self._separate = document.separate
@@ -37,9 +51,12 @@ class Selector:
             )
 
         self.passages = [
-            PassageWords(passage, one, usual, is_open, separate=document.separate)
+            PassageWords(passage, one)
             for passage, one in zip(document.passages, scored, strict=True)
         ]
+        for one in self.passages:
+            if not document.separate or one.passage.runs != Passage.of(one.passage.text).runs:
+                one.read_markup(usual, is_open, options.look, separate=document.separate)
         # Captions may draw one text twice at one time, as for a shadow. The two must agree.
         firsts: dict[object, int] = {}
         self._originals = [
@@ -47,21 +64,57 @@ class Selector:
             for index, one in enumerate(document.passages)
         ]
         self._ranked = {index: self.passages[index] for index in firsts.values()}
+        self._drafted: tuple[Selection, list[set[int]]] | None = None
+        self._matches: dict[str, list[set[int]]] = {}
 
-    def choose(self, selection: Selection) -> list[Choice]:
-        """A choice for each passage."""
+    @cached_property
+    def words(self) -> list[DraftWord]:
+        words, seen = [], Counter[str]()
+        for index, passage in enumerate(self.passages):
+            for number, word in enumerate(passage.scored.words):
+                name = word.text.encode(errors="replace").decode()
+                seen[name] += 1
+                states = number in passage.unmarkable, number in passage.marked
+                words.append(DraftWord(index, number, f"{name}#{seen[name]}", *states))
+        return words
+
+    @cached_property
+    def by_key(self) -> dict[str, DraftWord]:
+        return {word.key: word for word in self.words}
+
+    def matches(self, phrase: str) -> list[set[int]]:
+        """The words of each passage that spell `phrase`."""
+        if phrase not in self._matches:
+            naming = Selection.of(top=0, always=[phrase])
+            self._matches[phrase] = [naming.fixed(one.scored)[0] for one in self.passages]
+        return self._matches[phrase]
+
+    def choose(
+        self, selection: Selection, always: Sequence[str] = (), never: Sequence[str] = ()
+    ) -> list[set[int]]:
+        """The words that `selection` picks, with those of `always` and without those of `never`."""
+        if (drafted := self._drafted) is None or drafted[0] != selection:
+            drafted = self._drafted = selection, self._draft(selection)
+        chosen = list(drafted[1])
+        if always or never:
+            rows = zip(*map(self.matches, (*always, *never)), strict=True)
+            for index, found in enumerate(rows):
+                if any(found):
+                    on, off = set().union(*found[: len(always)]), set().union(*found[len(always) :])
+                    chosen[index] = self.passages[index].ruled(chosen[index], on, off)
+        return chosen
+
+    def _draft(self, selection: Selection) -> list[set[int]]:
         if selection.is_per_text or (self._separate and selection.density is None):
-            chosen = [passage.alone(selection) for passage in self.passages]
-        else:
-            fixed = [one.fixed(selection) for one in self._ranked.values()]
-            density = DENSITY if selection.density is None else selection.density
-            cut = self._ranking.cut(density, [on for on, _ in fixed], [off for _, off in fixed])
-            found = dict(zip(self._ranked, cut, strict=True))
-            chosen = [
-                one.new(found[original], selection)
-                for one, original in zip(self.passages, self._originals, strict=True)
-            ]
-        return [one.choice(words) for one, words in zip(self.passages, chosen, strict=True)]
+            return [passage.alone(selection) for passage in self.passages]
+        fixed = [one.fixed(selection) for one in self._ranked.values()]
+        density = DENSITY if selection.density is None else selection.density
+        cut = self._ranking.cut(density, [on for on, _ in fixed], [off for _, off in fixed])
+        found = dict(zip(self._ranked, cut, strict=True))
+        return [
+            one.new(found[original], selection)
+            for one, original in zip(self.passages, self._originals, strict=True)
+        ]
 
     @cached_property
     def _ranking(self) -> Ranking:
@@ -76,29 +129,31 @@ class PassageWords:
     respects the author, and is also why a second run changes nothing.
     """
 
-    def __init__(
-        self,
-        passage: Passage,
-        scored: Scored,
-        usual: Counter[Styles],
-        is_open: Callable[[TextRun], bool],
-        *,
-        separate: bool,
-    ) -> None:
+    def __init__(self, passage: Passage, scored: Scored) -> None:
         self.passage, self.scored = passage, scored
         self.locked: set[int] = set()
-        """The words that cannot take a mark."""
+        """The words that are no part of any count, such as those of code and of headings."""
+        self.unmarkable: set[int] = set()
+        """The words that can gain no mark: the locked ones, and those inside a mark."""
         self.marked: set[int] = set()
         """The words that have their author's mark."""
         self._settled: set[int] = set()
+        self._standing_out: list[set[int]] = []
+        """The words of each paragraph that has the look as a whole, unlike most of the document."""
+        self._parts: dict[int, set[int]] = defaultdict(set)
+        self._plain: dict[int, Styles] = {}
         self._authored: list[TextRun] = []
         self._last: tuple[set[int], Choice] | None = None
-        if not separate or passage.runs != Passage.of(passage.text).runs:
-            self._read(usual, is_open, separate)
 
-    def _read(
-        self, usual: Counter[Styles], is_open: Callable[[TextRun], bool], separate: bool
+    def read_markup(
+        self,
+        usual: Counter[Styles],
+        is_open: Callable[[TextRun], bool],
+        look: Look,
+        *,
+        separate: bool,
     ) -> None:
+        """`usual` counts the document's characters in each style."""
         words = self.scored.words
         cuts = (self.passage.cut(word.start, word.end) for word in words)
         # The space in "30 %" may be one that the source cannot have a mark on.
@@ -108,6 +163,10 @@ class PassageWords:
         for index, own in enumerate(runs):
             if not all(map(is_open, own)) or not (separate or index in spelt):
                 self.locked.add(index)
+            else:
+                self._parts[own[0].part].add(index)
+            if index in self.locked or not all(run.markable for run in own):
+                self.unmarkable.add(index)
             authored = [
                 run
                 for run in own
@@ -118,6 +177,14 @@ class PassageWords:
                 self.marked.add(index)
         parts = {run.part for run in self._authored}
         self._settled = {index for index, own in enumerate(runs) if own[0].part in parts}
+        self._plain = {part: styles for part, styles in plain.items() if styles}
+        self._standing_out = [
+            own
+            for part, own in self._parts.items()
+            if not lacking(look, self._plain.get(part, frozenset()))
+            and runs[min(own)][0].role == "body"
+            and lacking(look, usual.most_common(1)[0][0])
+        ]
         if not separate:
             breaks = {i for i in range(1, len(runs)) if runs[i][0].part != runs[i - 1][0].part}
             self.scored = replace(self.scored, breaks=breaks)
@@ -128,20 +195,36 @@ class PassageWords:
 
     def new(self, chosen: set[int], selection: Selection) -> set[int]:
         """Those of the `chosen` words that may be added beside the author's marks."""
-        if not self._settled:
+        left_out = self._settled | (self.unmarkable - self.locked)
+        for words in self._standing_out if not selection.is_per_text else ():
+            left_out |= words
+        if left_out.isdisjoint(chosen):
             return chosen
-        return (chosen - self._settled) | selection.fixed(self.scored, self.locked)[0]
+        # A part that an earlier run has marked from end to end is chosen as it was then.
+        whole = (words for words in self._parts.values() if words <= chosen - self._settled)
+        named = selection.fixed(self.scored, self.unmarkable)[0]
+        return (chosen - left_out).union(named, *whole)
 
     def fixed(self, selection: Selection) -> tuple[set[int], Set[int]]:
         """The words that count towards a density already, and those that it may not add."""
         chosen, barred = selection.fixed(self.scored, self.locked)
         return (chosen | self.marked) - self.locked, barred | self._settled
 
+    def ruled(self, chosen: set[int], always: set[int], never: set[int]) -> set[int]:
+        """`chosen` with the units of `always`, and with no unit that has a word of `never`."""
+        unit = self.scored.bonds.unit
+        dropped = never.union(*(own for own in map(unit, chosen) if not never.isdisjoint(own)))
+        barred = never | self.unmarkable
+        named = always - barred
+        return (chosen - dropped).union(named, *(unit(index, barred) for index in named))
+
     def choice(self, added: set[int]) -> Choice:
         # Most passages stay as they are from one choice to the next.
         if self._last is None or self._last[0] != added:
+            # Where every word is stressed, none has to stand out from the others.
+            around = {p: s for p, s in self._plain.items() if not self._parts[p] <= added}
             emphasis = to_emphasis(self.scored, added)
-            self._last = added, Choice(self.passage, emphasis, self._authored)
+            self._last = added, Choice(self.passage, emphasis, self._authored, around)
         return self._last[1]
 
 

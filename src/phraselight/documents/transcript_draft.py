@@ -15,7 +15,7 @@ from phraselight.documents.captions.times import shares
 from phraselight.documents.captions.transcript import TimedWord, Transcript, spelt, to_lay_out
 from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import Document
-from phraselight.documents.draft import Corrections, Draft, DraftWord
+from phraselight.documents.old_draft import Corrections, Draft, DraftWord
 from phraselight.documents.options import Options
 from phraselight.documents.routes import format_named, format_of
 from phraselight.emphasis.selection import Scored

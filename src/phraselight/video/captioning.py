@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from phraselight.documents import pipeline
 from phraselight.documents.captions.cue import Cue, cue_of
 from phraselight.documents.captions.screens import Screen
 from phraselight.documents.captions.short_video import lay_out
@@ -13,8 +12,8 @@ from phraselight.documents.captions.transcript import Transcript, to_lay_out
 from phraselight.documents.captions.writing import write_captions
 from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import Choice, Document
+from phraselight.documents.draft import Draft
 from phraselight.documents.formats.ass import is_finished
-from phraselight.documents.selection import select
 from phraselight.errors import InputError, UsageError, require_extra, warn
 from phraselight.files.replacing import Kind, check_writable, forced, kind_of, write_bytes
 from phraselight.options import PathName, taking
@@ -78,7 +77,7 @@ class _Job:
             return
         else:
             document = self._read(given)
-        choices = select(document, pipeline.score(document, marking), marking)
+        choices = Draft(document, marking).choices()
         if self.canvas:
             self._draw_words(self.canvas, document.body, choices)
         else:

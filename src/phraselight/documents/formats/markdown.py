@@ -136,14 +136,12 @@ def _marks(content: str, choice: Choice, look: Look, references: References) -> 
                 start, end = markdown.marks(content[run.start : run.end], missing, before, after)
             insertions += [Insertion(run.start, start), Insertion(run.end, end)]
         marked = read_inline(insert(content, insertions), references).without_stars()
-        if marked.text == passage.text and _styles(marked, [], look) == _styles(
-            passage, marks, look
-        ):
+        if marked.text == passage.text and _styles(marked, []) == _styles(passage, marks):
             return insertions
     return []
 
 
-def _styles(passage: Passage, marks: list[tuple[TextRun, Look]], look: Look) -> list[Styles]:
+def _styles(passage: Passage, marks: list[tuple[TextRun, Look]]) -> list[Styles]:
     """The styles of each visible character, once `marks` are in."""
     starts = [run.start for run, _ in marks]
     styles = []
@@ -154,5 +152,5 @@ def _styles(passage: Passage, marks: list[tuple[TextRun, Look]], look: Look) -> 
             index = bisect_right(starts, offset) - 1
             if not character.isspace():
                 is_marked = index >= 0 and offset < marks[index][0].end
-                styles.append(own | {look.style} - {"none"} if is_marked else own)
+                styles.append(own | {marks[index][1].style} - {"none"} if is_marked else own)
     return styles
