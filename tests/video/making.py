@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from phraselight.video.ffmpeg import find
+from phraselight.runtime.ffmpeg import find
 
 GROUND = (40, 60, 120)
 SILENCE = 2.0

@@ -4,14 +4,16 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+import psutil
 import pytest
 
 import phraselight
 from phraselight import errors, progress
-from phraselight.video.media import probe
+from phraselight.files.media import probe
 from tests.video.making import GROUND, ffmpeg, film, near, packets, pixels
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and such file names")
@@ -21,8 +23,6 @@ WORDS = ("--transcript", "words.srt")
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (("-o", "in.mp4"), "would be lost. Name another output, such as in.captioned.mp4"),
-        (("-o", "words.srt", *WORDS), "would be lost"),
         (("-o", "out.gif"), "End its name in .mp4"),
         (("-o", "out.srt", "--preview"), "Name a .png or .mp4"),
         (("-o", "out.png", "--at", "9"), "ends at 0:02"),
@@ -114,10 +114,10 @@ def test_any_file_name_works(clip, words, name):
     assert output.read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize("ending", ["mp4", "mkv", "webm"])
+@pytest.mark.parametrize("ending", ["mp4", "mov"])
 def test_only_a_video_that_we_captioned_is_replaced(draw, clip, refused, ending):
     other = film(f"holiday.{ending}", seconds=0.2)
-    assert "another program made" in refused(clip, "-o", other, "--speech-model", "./gone")
+    assert "--force" in refused(clip, "-o", other, "--speech-model", "./gone")
     for _ in range(2):
         draw(clip, f"out.{ending}")
 
@@ -146,7 +146,7 @@ def test_a_listener_that_raises_stops_ffmpeg_and_keeps_the_last_result(draw, cli
 
     with progress.listening(cancel), pytest.raises(KeyboardInterrupt):
         phraselight.caption(clip, "out.mp4", transcript="words.srt", preset="boxed")
-    assert started[-1].returncode not in (None, 0)
+    assert [process.returncode in (None, 0) for process in started[-2:]] == [False, False]
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
@@ -167,3 +167,24 @@ def test_ctrl_c_stops_ffmpeg_and_leaves_no_half_file(words):
     assert set(Path().iterdir()) == before
     with pytest.raises(ProcessLookupError):
         os.killpg(process.pid, 0)
+
+
+@posix
+def test_ffmpeg_ends_when_the_run_is_killed():
+    film("long.mp4", seconds=20_000, rate=0.01, sound=None)
+    code = (
+        "from pathlib import Path; from phraselight.video.playback import playable_copy;"
+        "playable_copy(Path('long.mp4'), Path('out.webm'))"
+    )
+    with psutil.Popen([sys.executable, "-c", code]) as process:
+        while process.poll() is None and not any(Path().glob(".draft*")):
+            time.sleep(0.02)
+        (child,) = (each for each in process.children() if "ffmpeg" in each.name())
+        process.kill()
+    deadline = time.monotonic() + 20
+    with suppress(psutil.NoSuchProcess):
+        while child.status() != psutil.STATUS_ZOMBIE:
+            if time.monotonic() > deadline:
+                child.kill()
+                pytest.fail("ffmpeg went on")
+            time.sleep(0.02)

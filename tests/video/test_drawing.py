@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import phraselight
-from phraselight.video import ffmpeg as programs
-from phraselight.video.media import probe
+from phraselight.files.media import probe
+from phraselight.runtime import ffmpeg as programs
 from tests.video.making import GROUND, ffmpeg, film, frames, near, packets, pixels
 
 

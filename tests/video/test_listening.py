@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import wave
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +9,11 @@ import pytest
 
 import phraselight
 from phraselight import progress
+from phraselight.files.media import probe
 from phraselight.research.benchmarks.speech import RATE, save
 from phraselight.runtime.cache import cache_folder
-from phraselight.video import listening
-from phraselight.video.media import probe
-from phraselight.video.sound import stretches
-from phraselight.video.speech_model import CONVERTED, SpeechModel
+from phraselight.speech import listening
+from phraselight.speech.whisper import CONVERTED, SpeechModel
 from tests.runtime import local_hub
 from tests.video import making
 from tests.video.making import SILENCE, ffmpeg, film, near, packets, pixels
@@ -179,21 +177,3 @@ def test_a_wrong_model_is_named(clip, refused, files, message):
     for name, content in files.items():
         Path("model", name).write_text(content)
     assert message in refused(clip, "-o", "a.srt", "--speech-model", "model")
-
-
-def test_stretches_are_cut_at_pauses_and_lose_nothing():
-    samples = np.random.default_rng(0).integers(-9000, 9000, 16_000 * 25, dtype="<i2")
-    samples[16_000 * 9 : 16_000 * 9 + 5000] = 0
-    with wave.open("noise.wav", "wb") as file:
-        file.setparams((1, 2, 16_000, 0, "NONE", ""))
-        file.writeframes(samples.tobytes())
-    found = list(stretches(probe(Path("noise.wav")), 10))
-    assert 9 < found[0].end == found[1].start < 9.3
-    assert np.array_equal(np.concatenate([part.samples for part in found]), samples)
-
-
-def test_sound_that_starts_late_keeps_the_pictures_times(clip):
-    late = ("-itsoffset", 1, "-i", clip, "-map", "0:v", "-map", "1:a", "-c", "copy")
-    ffmpeg("-i", clip, *late, "late.mkv")
-    (found,) = stretches(probe(Path("late.mkv")), 10)
-    assert np.argmax(abs(found.samples) > 500) / 16_000 == pytest.approx(1, abs=0.05)

@@ -19,9 +19,9 @@ from phraselight.documents.options import Options
 from phraselight.documents.routes import ENDINGS
 from phraselight.documents.transcript_draft import TranscriptDraft
 from phraselight.errors import UsageError
+from phraselight.files.media import MEDIA_ENDINGS, SOUND_ENDINGS
 from phraselight.themes.frames import Frame, frame_named
 from phraselight.themes.theme import THEMES
-from phraselight.video.media import MEDIA_ENDINGS, SOUND_ENDINGS
 
 _BEFORE, _AFTER = 10, 30
 """The seconds of captions that the player is sent, around its own time."""

@@ -8,7 +8,7 @@ from phraselight.app.record import Kind
 from phraselight.app.store import Store
 from phraselight.documents.routes import ENDINGS
 from phraselight.errors import InputError
-from phraselight.video.media import MEDIA_ENDINGS
+from phraselight.files.media import MEDIA_ENDINGS
 
 LARGEST_FILE = 200 << 20
 LARGEST_RECORDING = 8 << 30

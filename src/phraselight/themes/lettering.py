@@ -45,7 +45,8 @@ class Font:
         plain = " ".join(re.findall("[A-Za-z0-9]+", family))[:18].strip()
         self.name = f"{plain} Caption {number}".strip()
         self.has_outlines = not _OUTLINES.isdisjoint(self._source.table_tags)
-        self.characters: set[str] = set()
+        self.texts: set[str] = set()
+        """All that has been measured, and so must be in the subset."""
         is_stand_in = family != face.family
         style = self._shaper.get_style_value
         # A slant made up by the renderer suits few scripts, and a thin stand-in is lost on video.
@@ -58,16 +59,13 @@ class Font:
         return float(height / self._source.upem)
 
     def width(self, text: str) -> float:
-        self.characters.update(text)
-        buffer = hb.Buffer()
-        buffer.add_str(text)
-        buffer.guess_segment_properties()
-        hb.shape(self._shaper, buffer)
-        return float(sum(glyph.x_advance for glyph in buffer.glyph_positions) / self._source.upem)
+        self.texts.add(text)
+        glyphs = _shape(self._shaper, text).glyph_positions
+        return float(sum(glyph.x_advance for glyph in glyphs) / self._source.upem)
 
     def subset(self, ascent: float, descent: float) -> bytes:
         plan = hb.SubsetInput()
-        plan.unicode_set.update(set(map(ord, self.characters)))
+        plan.unicode_set.update(self._code_points())
         plan.flags = hb.SubsetFlags.NO_HINTING
         plan.pin_all_axes_to_default(self._source)
         for tag, value in self._axes.items():
@@ -86,6 +84,28 @@ class Font:
             ) from error
         return saved.getvalue()
 
+    def _code_points(self) -> set[int]:
+        """Those of the texts, and every other that the shaper looks up while it shapes them.
+
+        It splits vowels of Thai, Khmer and Indic scripts in two, and joins accents to letters.
+        """
+        needed = set(map(ord, "".join(self.texts)))
+        # A face of its own, as a face remembers what earlier shaping looked up.
+        whole = hb.Font(hb.Face(self._source.blob, self._file.number))
+
+        def look_up(_font: object, code_point: int, _data: object) -> int:
+            needed.add(code_point)
+            return whole.get_nominal_glyph(code_point) or 0
+
+        tracer, functions = hb.Font(whole), hb.FontFuncs()
+        functions.set_nominal_glyph_func(look_up)
+        tracer.funcs = functions
+        # The renderer shapes each script of a mixed word apart, so each cluster is tried alone too.
+        for text in self.texts.union(*map(CLUSTER.findall, self.texts)):
+            if not text.isascii():
+                _shape(tracer, text)
+        return needed
+
     def _rename(self, font: TTFont, ascent: int, descent: int) -> None:
         names, hhea, os2 = font["name"], font["hhea"], font["OS/2"]
         names.names = [record for record in names.names if record.nameID == 0]
@@ -99,6 +119,14 @@ class Font:
         os2.usWeightClass = 700 if is_bold else 400
         os2.fsSelection = os2.fsSelection & 1 | is_bold << 5
         font["head"].macStyle = font["head"].macStyle & 2 | is_bold
+
+
+def _shape(font: hb.Font, text: str) -> hb.Buffer:
+    buffer = hb.Buffer()
+    buffer.add_str(text)
+    buffer.guess_segment_properties()
+    hb.shape(font, buffer)
+    return buffer
 
 
 class Piece(NamedTuple):
@@ -128,7 +156,7 @@ class Lettering:
         """The characters that no font has."""
         self.plain, stressed = (self._font(face.family, face) for face in self._faces)
         for font in (self.plain, stressed):
-            font.characters.update(_ALWAYS)
+            font.texts.add(_ALWAYS)
         # Capitals sit in the middle of the line. Small letters also need room below it.
         height = min(self.plain.cap_height, 0.9) - (0 if look.capitals else 0.08)
         self.ascent = (look.leading + height) / 2
@@ -146,7 +174,7 @@ class Lettering:
         return {
             font.name: font.subset(self.ascent, self._leading - self.ascent)
             for font in self._fonts.values()
-            if font.characters
+            if font.texts
         }
 
     def _cut(self, text: str, face: Face) -> list[Piece]:

@@ -1,1 +1,1 @@
-"""Video and sound: listening to a recording, and drawing captions on it."""
+"""Drawing captions on a recording."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from phraselight.documents.captions.cue import Cue, cue_of
+from phraselight.documents.captions.cue import Cue, Word, cue_of
 from phraselight.documents.captions.screens import Screen
 from phraselight.documents.captions.short_video import lay_out
 from phraselight.documents.captions.transcript import Transcript, to_lay_out
@@ -15,14 +15,16 @@ from phraselight.documents.document import Choice, Document
 from phraselight.documents.draft import Draft
 from phraselight.documents.formats.ass import is_finished
 from phraselight.errors import InputError, UsageError, require_extra, warn
+from phraselight.files.media import Media, clock, probe
 from phraselight.files.replacing import Kind, check_writable, forced, kind_of, write_bytes
 from phraselight.options import PathName, taking
-from phraselight.video.drawing import CLIP, CONTAINERS, Canvas
+from phraselight.speech.listening import Listener, remembered
+from phraselight.speech.whisper import SpeechModel
+from phraselight.video.containers import CONTAINERS
+from phraselight.video.drawing import PREVIEW_SECONDS, Canvas
 from phraselight.video.hdr import for_hdr
-from phraselight.video.listening import Listener, remembered
-from phraselight.video.media import Media, clock, probe
 from phraselight.video.options import CaptionOptions
-from phraselight.video.speech_model import SpeechModel
+from phraselight.video.picture import picture_of
 from phraselight.video.transcripts import cues_of, transcript_file, with_word_times
 
 log = logging.getLogger(__name__)
@@ -53,12 +55,13 @@ class _Job:
         self.words_from: Conversion | Listener
         if options.transcript is None:
             model = SpeechModel(options.speech_model)
-            self.words_from = Listener(model, options.language, tuple(options.hint))
+            self.words_from = Listener(model, options.language, tuple(options.hint), options.track)
         else:
             self.words_from = transcript_file(Path(options.transcript), options.marking)
         self._check_call()
         require_extra("video", "Captioning a recording")
         self.media = probe(source)
+        self.picture = picture_of(self.media)
         self.canvas = None if self.ending in _CAPTIONS else self._canvas()
         if options.moment and self.media.duration and options.moment >= self.media.duration:
             raise UsageError(
@@ -81,7 +84,7 @@ class _Job:
         if self.canvas:
             self._draw_words(self.canvas, document.body, choices)
         else:
-            picture = None if marking.frame else self.media.picture
+            picture = None if marking.frame else self.picture
             frame = picture.frame if picture else None
             content = write_captions(document.body, choices, self.ending[1:], marking, frame)
             write_bytes(self.output, content, kind=self.kind)
@@ -114,19 +117,21 @@ class _Job:
             )
 
     def _canvas(self) -> Canvas:
-        if self.media.picture is None:
+        if self.picture is None:
             raise InputError(
                 f"{self.media.path} has only sound, so there is no picture to draw on. For "
                 f"captions, end the output's name in {', '.join(_CAPTIONS)}."
             )
         # This finds a theme or a font that is not there.
-        lay_out(Transcript([]), [], self.options.marking, self.media.picture.frame)
-        return Canvas(self.media, self.media.picture, self.output)
+        lay_out(Transcript([]), [], self.options.marking, self.picture.frame)
+        return Canvas(self.media, self.picture, self.output)
 
     def _heard(self, listener: Listener) -> Document[Transcript]:
         media, moment = self.media, self.options.moment or 0.0
         segments = listener.near(media, moment) if self.is_preview else listener.whole(media)
-        document = to_lay_out([cue_of(segment) for segment in segments if segment])
+        document = to_lay_out(
+            [cue_of([Word(*w) for w in segment]) for segment in segments if segment]
+        )
         if not document.body.words:
             where = f" after {clock(moment)}" * bool(moment)
             raise InputError(
@@ -172,19 +177,19 @@ class _Job:
     def _draw(self, canvas: Canvas, script: str, showpiece: float) -> None:
         moment = self.options.moment
         if not self.is_preview:
-            canvas.video(script)
+            canvas.video(script, self.kind)
             return
         if self.ending == _STILL:
             moment = showpiece if moment is None else moment
             canvas.still(script, moment)
         else:
-            moment = max(0.0, showpiece - CLIP / 2) if moment is None else moment
-            canvas.video(script, moment)
+            moment = max(0.0, showpiece - PREVIEW_SECONDS / 2) if moment is None else moment
+            canvas.video(script, Kind.PREVIEW, moment)
         log.info("Wrote %s, a preview at %s.", self.output, clock(moment))
 
 
 def _timed(cues: list[Cue], media: Media) -> list[Cue]:
-    timed = list(with_word_times(cues, remembered(media)))
+    timed = list(with_word_times(cues, [Word(*w) for w in remembered(media)]))
     if any(cue.spoken for cue in timed):
         log.info("Words are timed as they were heard in %s.", media.path)
     return timed

@@ -10,9 +10,23 @@ from typing import Any
 from phraselight.documents.options import Options
 from phraselight.text.colors import parse_color, to_linear
 from phraselight.themes.frames import Frame
+from phraselight.video.picture import UNTAGGED, Picture
 
 _TO_BT2020 = ((0.6274, 0.3293, 0.0433), (0.0691, 0.9195, 0.0114), (0.0164, 0.0880, 0.8956))
 _COLORS = ("color", "text_color", "spoken_color", "outline_color")
+
+
+def to_sdr(picture: Picture) -> list[str]:
+    """ffmpeg's filters that tone-map an HDR picture to sRGB. Missing tags are taken as BT.2020."""
+    if not picture.hdr:
+        return []
+    matrix = "bt2020nc" if picture.matrix == UNTAGGED else picture.matrix
+    primaries = "bt2020" if picture.primaries == UNTAGGED else picture.primaries
+    return [
+        f"setparams=colorspace={matrix}:color_primaries={primaries}:color_trc={picture.transfer}",
+        "zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709",
+        "tonemap=mobius:0.8:desat=0,zscale=t=iec61966-2-1",
+    ]
 
 
 def for_hdr(options: Options, frame: Frame, transfer: str) -> Options:

@@ -34,6 +34,9 @@ class CaptionOptions(LookOptions):
     language: Annotated[
         str | None, Option("The language spoken, such as de or pt-BR. By default it is detected.")
     ] = None
+    track: Annotated[
+        int | None, Option("The sound track to hear, from 1. By default the first with speech.")
+    ] = None
     preview: Annotated[bool, Option("Draw only five seconds, or one frame if -o is a .png.")] = (
         False
     )

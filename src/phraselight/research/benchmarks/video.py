@@ -30,7 +30,7 @@ _ROUNDS = 2
 
 
 def speed(workspace: Workspace) -> ResultTable:
-    from phraselight.video.speech_model import DEFAULT
+    from phraselight.speech.whisper import DEFAULT
 
     seconds = workspace.size(60)
     video, model = _film(workspace, "720x1280", 30, seconds), _model(workspace, DEFAULT)
@@ -67,7 +67,8 @@ def bare(videos: list[str], model: str) -> int:
     """The peer: the words with their times, and then the same encode with nothing drawn."""
     from faster_whisper import WhisperModel
 
-    from phraselight.video.settings import H264, HEARING, threads
+    from phraselight.speech.settings import HEARING, threads
+    from phraselight.video.containers import H264
 
     whisper = WhisperModel(model, "cpu", compute_type="int8", cpu_threads=threads())
     words = sum(len(segment.words) for segment in whisper.transcribe(videos[0], **HEARING)[0])
@@ -77,7 +78,7 @@ def bare(videos: list[str], model: str) -> int:
 
 
 def prepare_model(_: list[str], size: str) -> str:
-    from phraselight.video.speech_model import SpeechModel
+    from phraselight.speech.whisper import SpeechModel
 
     return str(SpeechModel(size).folder())
 
@@ -112,7 +113,7 @@ def _film(workspace: Workspace, size: str, rate: int, seconds: int) -> Path:
 
 
 def _ffmpeg(*arguments: object) -> None:
-    from phraselight.video.ffmpeg import find
+    from phraselight.runtime.ffmpeg import find
 
     command = [find("libass", "libx264"), "-nostdin", "-v", "error", "-y", *map(str, arguments)]
     subprocess.run(command, check=True)

@@ -11,7 +11,7 @@ from phraselight.files.atomic import writing_folder
 from phraselight.runtime import hub
 from phraselight.runtime.cache import cache_folder
 from phraselight.runtime.revision import revision
-from phraselight.video.settings import threads
+from phraselight.speech.settings import threads
 
 log = logging.getLogger(__name__)
 
@@ -56,8 +56,6 @@ class SpeechModel:
         import phraselight.runtime.sessions  # noqa: F401 (the voice detector's runtime, made quiet)
 
         folder = self.folder()
-        if not (folder / "tokenizer.json").is_file():
-            log.info("%s has no tokenizer.json. Fetching openai/whisper-tiny's.", self.name)
         from faster_whisper import WhisperModel
 
         try:
@@ -73,14 +71,20 @@ class SpeechModel:
         if (known := self.revision) and (self._kept(known) / _WEIGHTS).is_file():
             return self._kept(known)
         source = hub.model_folder(self.name)
-        if (source / _WEIGHTS).is_file():
-            return source
         is_whisper = (hub.settings(self.name, "config.json") or {}).get("model_type") == "whisper"
-        if not is_whisper or not any(source.glob("model*.safetensors")):
+        is_converted = (source / _WEIGHTS).is_file()
+        if not is_converted and not (is_whisper and any(source.glob("model*.safetensors"))):
             raise ModelError(
                 f"{self.name} is not a Whisper model in CTranslate2's format or in safetensors. "
                 "Give --speech-model a size, such as small."
             )
+        if not (source / "tokenizer.json").is_file():
+            raise ModelError(
+                f"the speech model {self.name} has no tokenizer.json. Copy that file into its "
+                "folder from the Whisper model that it was made from."
+            )
+        if is_converted:
+            return source
         target = self._kept(self.revision)
         try:
             with writing_folder(target) as draft:
@@ -97,7 +101,7 @@ class SpeechModel:
     def _convert(self, source: Path, target: Path) -> None:
         from safetensors import SafetensorError
 
-        from phraselight.video.converting import convert
+        from phraselight.speech.converting import convert
 
         log.info("Converting %s for this machine. This is done once.", self.name)
         try:

@@ -13,9 +13,6 @@ HEARING: dict[str, Any] = {
     "condition_on_previous_text": False,
 }
 
-H264 = ("-c:v", "libx264", "-preset", "veryfast", "-crf", "18")
-VP9 = ("-c:v", "libvpx-vp9", "-crf", "28", "-b:v", "0", "-cpu-used", "5", "-row-mt", "1")
-
 _MOST_THREADS = 8
 
 

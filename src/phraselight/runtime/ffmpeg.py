@@ -4,6 +4,7 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -13,7 +14,8 @@ from pathlib import Path
 from typing import IO
 
 from phraselight.errors import InputError, MissingExtraError, warn
-from phraselight.video.media import LOCAL_ONLY, Media
+from phraselight.files.media import LOCAL_ONLY, Media, address
+from phraselight.runtime.seconds import Progress
 
 _OLDEST = (8, 44)
 """libavfilter's version in ffmpeg 5.1, which has every option that we use."""
@@ -24,7 +26,7 @@ _NOT_WRITTEN = re.compile(
     r"No space left on device|Disk quota exceeded|File too large|Read-only file system"
 )
 _DAMAGED = re.compile(r"(?i)error while decoding|invalid data found|decoding error")
-_SPEAKER = re.compile(r"\[[^]]* @ \w+\] ")
+_LOG_PREFIX = re.compile(r"\[[^]]* @ \w+\] ")
 
 
 def find(*libraries: str, any_colors: bool = False) -> str:
@@ -34,10 +36,10 @@ def find(*libraries: str, any_colors: bool = False) -> str:
     """
     able = []
     for program in _programs():
-        about = _about(program)
-        found = re.search(r"libavfilter +(\d+)\. *(\d+)", about)
+        text = _version_text(program)
+        found = re.search(r"libavfilter +(\d+)\. *(\d+)", text)
         version = (int(found[1]), int(found[2])) if found else (0, 0)
-        if version >= _OLDEST and all(f"--enable-{name}" in about for name in libraries):
+        if version >= _OLDEST and all(f"--enable-{name}" in text for name in libraries):
             if version >= _RIGHT_COLORS or not any_colors:
                 return program
             able.append(program)
@@ -50,10 +52,37 @@ def find(*libraries: str, any_colors: bool = False) -> str:
     )
 
 
-def reading(media: Media) -> list[str]:
-    """The arguments that open a recording, and nothing that it may name."""
+def reading(media: Media, start: float | None = None) -> list[str]:
+    """The arguments that open a recording, and nothing that it may name.
+
+    With `start` it seeks there, and filters still see the recording's own times.
+    """
+    seek = [] if start is None else ["-copyts", "-start_at_zero", "-ss", f"{start:.3f}"]
     guards = (part for key, value in LOCAL_ONLY.items() for part in (f"-{key}", value))
-    return [*guards, "-i", media.address]
+    return [*seek, *guards, "-i", address(media.path)]
+
+
+def encode(
+    program: str,
+    media: Media,
+    options: Sequence[str],
+    target: Path,
+    label: str,
+    span: tuple[float, float] | None = None,
+    folder: Path | None = None,
+) -> None:
+    """Write a file from `media`, or from the start and length in `span`, reporting progress."""
+    cut = ["-ss", f"{span[0]:.3f}", "-t", str(span[1])] if span else []
+    arguments = [*reading(media, span[0] if span else None), *options, *cut]
+    arguments += ["-progress", "pipe:1", "-stats_period", "0.2", "-y", address(target)]
+    progress = Progress(label, span[1] if span else media.duration)
+    with running(program, arguments, media, folder) as report:
+        progress.reach(0)
+        for line in report:
+            key, _, value = line.strip().partition(b"=")
+            if key == b"out_time_us":
+                progress.reach(int(value) / 1e6 if value.isdigit() else 0)
+    progress.finish()
 
 
 @contextmanager
@@ -62,37 +91,52 @@ def running(
 ) -> Iterator[IO[bytes]]:
     """Yield its standard output, to be read to the end. A full disk is an OSError."""
     command = [program, "-nostdin", "-nostats", "-v", "error", *arguments]
-    said: deque[bytes] = deque(maxlen=100)
+    errors: deque[bytes] = deque(maxlen=100)
     pipe = subprocess.PIPE
     with subprocess.Popen(
         command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, cwd=folder
     ) as process:
         assert process.stdout and process.stderr
-        listener = threading.Thread(target=said.extend, args=(process.stderr,), daemon=True)
+        reader = threading.Thread(target=errors.extend, args=(process.stderr,), daemon=True)
         try:
-            listener.start()
-            yield process.stdout
-            process.wait()
+            reader.start()
+            with _guarding(process.pid):
+                yield process.stdout
+                process.wait()
         finally:
             process.kill()
             process.wait()
-            listener.join()
-    _check(process.returncode, b"".join(said).decode(errors="replace"), media)
+            reader.join()
+    _check(process.returncode, b"".join(errors).decode(errors="replace"), media)
 
 
-def _check(code: int, said: str, media: Media) -> None:
+@contextmanager
+def _guarding(pid: int) -> Iterator[None]:
+    """End a child even if we are killed outright: a guard waits for our pipe to close."""
+    command = [sys.executable, "-I", "-S", "-c", f"import os; os.read(0, 1); os.kill({pid}, 9)"]
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet) as guard:
+        try:
+            yield
+        finally:
+            guard.kill()
+            guard.wait()
+
+
+def _check(code: int, errors: str, media: Media) -> None:
+    errors = _LOG_PREFIX.sub("", errors.replace(address(media.path), "it"))
     # ffmpeg 5 exits with 0 if the disk fills up while it finishes the file.
-    if reason := _NOT_WRITTEN.search(said.replace(media.address, "")):
+    if reason := _NOT_WRITTEN.search(errors):
         raise OSError(reason[0])
     if code < 0:
         raise OSError(f"ffmpeg was stopped ({signal.strsignal(-code)})")
     if code:
-        first = _SPEAKER.sub("", said.replace(media.address, "it")).strip().partition("\n")[0]
+        first = errors.strip().partition("\n")[0]
         raise InputError(
             f"ffmpeg failed on {media.path}: {first.rstrip('.') or code}. If the file plays, "
             "export it again as an MP4."
         )
-    if _DAMAGED.search(said):
+    if _DAMAGED.search(errors):
         warn(f"parts of {media.path} are damaged, and were skipped. Check the result.")
 
 
@@ -106,7 +150,7 @@ def _programs() -> Iterator[str]:
 
 
 @cache
-def _about(program: str) -> str:
+def _version_text(program: str) -> str:
     try:
         done = subprocess.run([program, "-version"], capture_output=True, check=False)
     except OSError:

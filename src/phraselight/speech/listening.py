@@ -8,16 +8,17 @@ from typing import TypedDict
 
 import numpy as np
 
-from phraselight.documents.captions.cue import Word
 from phraselight.errors import InputError, UsageError, warn
+from phraselight.files.media import Media
 from phraselight.runtime.cache import Cache
+from phraselight.runtime.seconds import Progress
+from phraselight.speech.settings import HEARING
+from phraselight.speech.sound import Stretch, stretches
+from phraselight.speech.voice import speech_track
+from phraselight.speech.whisper import SpeechModel
 from phraselight.text.language import language_code
-from phraselight.video.media import Media
-from phraselight.video.seconds import Progress
-from phraselight.video.settings import HEARING
-from phraselight.video.sound import Stretch, stretches
-from phraselight.video.speech_model import SpeechModel
 
+Word = tuple[str, float, float]
 Segment = list[Word]
 
 _STRETCH, _GLIMPSE = 300, 30
@@ -32,7 +33,10 @@ class _Heard(TypedDict):
 
 
 class Listener:
-    def __init__(self, model: SpeechModel, language: str | None, hints: Sequence[str]) -> None:
+    def __init__(
+        self, model: SpeechModel, language: str | None, hints: Sequence[str], track: int | None
+    ) -> None:
+        self._track = track
         code = language and language_code(language)
         self._model, self._hints = model, ", ".join(hints)
         self._language = _WHISPER_CODES.get(code, code) if code else None
@@ -65,7 +69,7 @@ class Listener:
                 "--transcript."
             )
         language = self._language
-        with closing(stretches(media, seconds, start)) as each:
+        with closing(stretches(media, speech_track(media, self._track), seconds, start)) as each:
             for stretch in each:
                 key = _key(stretch)
                 heard = _found(self._cache(language), key)
@@ -99,7 +103,7 @@ class Listener:
         progress.reach(stretch.start)
         # A window that fails is tried again by sampling.
         ctranslate2.set_random_seed(0)
-        samples = stretch.samples.astype(np.float32) / 32768
+        samples = stretch.samples
         found, about = model.transcribe(samples, language, hotwords=self._hints or None, **HEARING)
         segments = []
         for segment in found:
@@ -113,7 +117,7 @@ def remembered(media: Media) -> list[Word]:
     """The words that were last heard in this sound, as far as it has been listened to."""
     words: list[Word] = []
     if media.sounds:
-        with closing(stretches(media, _STRETCH)) as each:
+        with closing(stretches(media, media.sounds[0], _STRETCH)) as each:
             for stretch in each:
                 if (heard := _found(Cache(_LATEST, "transcripts"), _key(stretch))) is None:
                     break
@@ -131,4 +135,4 @@ def _found(cache: Cache, key: str) -> _Heard | None:
 
 
 def _segments(heard: _Heard) -> list[Segment]:
-    return [[Word(*word) for word in segment] for segment in heard["segments"]]
+    return heard["segments"]

@@ -1,0 +1,1 @@
+"""From sound to timed words: listening with Whisper, and forced alignment."""
