@@ -1,6 +1,9 @@
+import pickle
+
 import numpy as np
 import pytest
 
+from phraselight import emphasize
 from phraselight.errors import UsageError, fraction, whole_number
 
 
@@ -12,7 +15,7 @@ def test_any_integer_becomes_a_plain_one(value):
 
 @pytest.mark.parametrize("value", [0, 1.5, 2.0, float("nan"), float("inf"), True, "2", None])
 def test_what_is_no_count_is_refused_by_name_and_value(value):
-    with pytest.raises(UsageError, match=f"batch_size must be .* 1 or more, not {value!r}"):
+    with pytest.raises(UsageError, match=f"`batch_size` must be .* 1 or more, not {value!r}"):
         whole_number("batch_size", value, least=1)
 
 
@@ -22,5 +25,12 @@ def test_any_real_number_from_0_to_1_is_a_fraction():
 
 @pytest.mark.parametrize("value", [-0.1, 1.1, float("nan"), True, "0.5"])
 def test_what_is_no_fraction_is_refused(value):
-    with pytest.raises(UsageError, match="share must be a number from 0 to 1"):
+    with pytest.raises(UsageError, match="`share` must be a number from 0 to 1"):
         fraction("share", value)
+
+
+def test_an_error_carries_its_option_and_each_interface_spells_it(cli):
+    with pytest.raises(UsageError, match=r"^`top` must") as caught:
+        emphasize("Keep going", top=-1)
+    assert pickle.loads(pickle.dumps(caught.value)).option == "top"
+    assert cli("emphasize", "Keep going", "--top", -1).err.startswith("error: --top must")

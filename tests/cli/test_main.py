@@ -69,7 +69,7 @@ def test_a_stopped_command_keeps_the_old_file_and_says_nothing(name, code, tmp_p
     stop = getattr(signal, name)
     (output := tmp_path / "out.md").write_text("old")
     with subprocess.Popen(
-        [*COMMAND, "emphasize", "-o", output],
+        [*COMMAND, "emphasize", "-o", output, "--force"],
         # A shell's background job would hand down a SIGINT that is ignored.
         preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),
         **PIPES,
@@ -81,6 +81,19 @@ def test_a_stopped_command_keeps_the_old_file_and_says_nothing(name, code, tmp_p
         assert process.wait(60) == code
         assert process.stderr.read().strip() == b""
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@posix
+def test_ctrl_c_during_the_first_imports_says_nothing(tmp_path):
+    (tmp_path / "typer.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
+    result = subprocess.run(
+        [*COMMAND, "--help"],
+        cwd=tmp_path,
+        capture_output=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        check=False,
+    )
+    assert (result.returncode, result.stderr) == (130, b"")
 
 
 @posix

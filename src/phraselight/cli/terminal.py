@@ -76,9 +76,13 @@ def reporting() -> Iterator[None]:
         logger.setLevel(level)
 
 
+def _is_attended() -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
+
+
 def _may_replace(bars: "_Bars", stake: str) -> bool:
     """Ask whether a file may be replaced, if someone is at the terminal to answer."""
-    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+    if not _is_attended():
         return False
     bars.close()
     sys.stderr.write(f"{printable(stake)}. Write over it? [y/N] ")

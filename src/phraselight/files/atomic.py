@@ -3,21 +3,24 @@
 This asks nobody's leave, so it is for Phraselight's own stores. Results go through `replacing`.
 """
 
+import math
 import os
 import re
 import secrets
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import lru_cache
 from pathlib import Path
 
 from phraselight.errors import OutputError
 
 _PENDING = ".phraselight-pending"
 _DRAFT = re.compile(r"\.draft-(\d{1,9})-[0-9a-f]{8}(?:\.[^.]*)?")
+_SWEEP_SECONDS = 5
 _drafts: set[Path] = set()
+_swept: dict[Path, float] = {}
 
 
 @contextmanager
@@ -141,7 +144,10 @@ def discard_drafts() -> None:
 @contextmanager
 def _draft(path: Path) -> Iterator[Path]:
     """A free name beside `path`. Whatever is left under it is deleted."""
-    sweep(path.parent)
+    # Not for each of many files in a row, which would take quadratic time.
+    if time.monotonic() - _swept.get(path.parent, -math.inf) > _SWEEP_SECONDS:
+        _swept[path.parent] = time.monotonic()
+        sweep(path.parent)
     draft = path.with_name(f".draft-{os.getpid()}-{secrets.token_hex(4)}{path.suffix}")
     _drafts.add(draft)
     try:
@@ -152,17 +158,11 @@ def _draft(path: Path) -> Iterator[Path]:
 
 def sweep(folder: Path) -> None:
     """Delete the drafts that killed runs left in `folder`."""
-    for name in filter(None, map(_DRAFT.fullmatch, _names_at_first(folder))):
+    for name in filter(None, (_DRAFT.fullmatch(path.name) for path in folder.glob(".draft-*"))):
         import psutil
 
         if not psutil.pid_exists(int(name[1])):
             _discard(folder / name[0])
-
-
-@lru_cache(maxsize=256)
-def _names_at_first(folder: Path) -> list[str]:
-    """Listed once, or writing many files to one folder would take quadratic time."""
-    return [path.name for path in folder.glob(".draft-*")]
 
 
 def _discard(draft: Path) -> None:
@@ -185,10 +185,13 @@ def _prepare(draft: Path, target: Path) -> None:
 
 def _sync(path: Path) -> None:
     is_folder = path.is_dir()
-    # Windows and some network disks cannot sync a folder.
-    with suppress(*[OSError] * is_folder):
+    try:
         descriptor = os.open(path, os.O_RDONLY if is_folder else os.O_RDWR)
         try:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+    except OSError:
+        # Windows and some network disks cannot sync a folder.
+        if not is_folder:
+            raise

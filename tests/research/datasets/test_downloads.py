@@ -76,7 +76,7 @@ def test_a_damaged_download_is_fetched_again(server, own_cache):
 )
 def test_a_failed_download_leaves_nothing(server, own_cache, status, body, message):
     server.status, server.body = status, body
-    with pytest.raises(InputError, match=f"{message}.*--data"):
+    with pytest.raises(InputError, match=f"{message}.*`data`"):
         data_file(NAME)
     assert not [path for path in own_cache.rglob("*") if path.is_file()]
 
@@ -96,7 +96,7 @@ def test_files_that_are_not_ours_to_fetch_say_where_to_put_a_copy(server, name, 
 
 
 def test_a_mistyped_name_or_folder_starts_no_download(server, tmp_path):
-    with pytest.raises(InputError, match=r"no folder .*--data"):
+    with pytest.raises(InputError, match=r"no folder .*`data`"):
         data_file(NAME, tmp_path / "mistyped")
     with pytest.raises(UsageError, match="not a benchmark file"):
         data_file("../elsewhere")
