@@ -106,6 +106,9 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path, table_of):
             yield 0
             raise KeyboardInterrupt
 
+        def __getitem__(self, row):
+            raise KeyboardInterrupt
+
     table = table_of("Keyword\ntea\nrye\n")
     for name in ("out.csv", "out.xlsx"):
         (tmp_path / name).write_text("old")
