@@ -29,6 +29,12 @@ def test_typos_and_part_numbers_find_their_twins_and_no_more():
     assert named(later) == [found.names[0], "other"]
 
 
+def test_at_a_threshold_of_one_different_numbers_stay_apart():
+    phrases = ["10⁶ cells", "106 cells", "1.06 cells", "10/6 cells", "C#", "C", "10⁶ Cells."]
+    labels = group(phrases, by="spelling", threshold=1).labels
+    assert (len(set(labels)), labels[0]) == (6, labels[-1])
+
+
 def test_with_other_only_duplicates_have_groups():
     found = group(PHRASES, by="spelling", threshold=0.6, other=True)
     assert found.sizes == (3, 2, 2, 3)

@@ -196,6 +196,25 @@ def test_the_command_writes_pictures_an_index_and_a_sheet_of_plain_text(cli, set
     assert set(phrases) <= set(texts)
 
 
+def test_a_folder_of_pictures_that_the_user_changed_is_replaced_only_by_force(
+    cli, settings, tmp_path
+):
+    (tmp_path / "in.txt").write_text("Ｓea\n10⁶ stars", encoding="utf-8")
+    command = ("imagine", tmp_path / "in.txt", "-o", tmp_path / "out", "--steps", 2)
+    command += ("--generator", settings["generator"])
+    assert cli(*command).code == cli(*command, "--seed", 1).code == 0
+    index = json.loads((tmp_path / "out" / "pictures-index.json").read_bytes())
+    assert [entry["phrase"] for entry in index["pictures"]] == ["Ｓea", "10⁶ stars"]
+    retouched = tmp_path / "out" / index["pictures"][0]["file"]
+    retouched.write_bytes(b"mine")
+    refused = cli(*command, "--seed", 2)
+    assert (refused.code, retouched.read_bytes()) == (1, b"mine")
+    assert "--force" in refused.err
+    assert "Pictures to make" not in refused.err
+    assert cli(*command, "--force").code == 0
+    assert retouched.read_bytes().startswith(b"\x89PNG")
+
+
 def test_a_card_takes_an_imagined_background(cli, settings, painted, tmp_path):
     flags = ("--imagine", "--generator", settings["generator"], "--steps", 2)
     assert cli("card", "Go to the **sea**.", "-o", tmp_path / "card.png", *flags).code == 0

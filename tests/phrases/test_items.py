@@ -20,6 +20,18 @@ def test_a_phrase_is_shown_as_most_rows_write_it():
     assert items.find(" strasse") == [2]
 
 
+@pytest.mark.parametrize(
+    "pair", ["10⁶ cells|106 cells", "CO₂|CO2", "1½ in|11⁄2 in", "Acme™|AcmeTM", "①2|12", "5㎡|5m2"]
+)
+def test_raised_lowered_and_enclosed_signs_make_another_phrase(pair):
+    assert set(collect(pair.split("|"), caseless=True).phrases) == set(pair.split("|"))
+
+
+def test_width_and_ligatures_make_no_new_phrase_but_are_shown_as_typed():
+    items = collect(["Ｗｉﬁ 10⁶", "Ｗｉﬁ 10⁶", "Wifi 10⁶"])
+    assert (items.phrases, items.spellings) == (["Wifi 10⁶"], ["Ｗｉﬁ 10⁶"])
+
+
 def test_case_and_joined_emoji_are_kept():
     assert collect(["US", "us", "👩\u200d🚀"]).phrases == ["US", "us", "👩\u200d🚀"]
 

@@ -25,18 +25,17 @@ def imagine(
     header: shared.Header = None,
 ) -> None:
     """Generate a picture for each distinct phrase. Run it again to resume."""
-    from phraselight.files.replacing import check_folder
     from phraselight.phrases.views import imagine as imagining
-    from phraselight.pictures.album import INDEX, SHEET, write_album
+    from phraselight.pictures.album import SHEET, check_album, write_album
     from phraselight.pictures.generators import choose_generator
 
     require_extra("imagine", "Generating pictures")
     chosen = choose_generator(generator, steps, seed)
-    check_folder(output, INDEX)
     _, items = shared.read_items(file, column, encoding, sheet, header)
     items.check_any()
+    check_album(output, items.spellings)
     pictures = imagining.imagine(
-        dict.fromkeys(filter(None, items.for_rows(items.phrases))),
+        dict.fromkeys(filter(None, items.for_rows(items.spellings))),
         generator=generator,
         steps=steps,
         seed=seed,

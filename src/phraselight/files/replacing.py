@@ -78,11 +78,14 @@ def check_writable(path: Path, *, kind: Kind = Kind.DRAFT, quick: bool = False) 
     atomic.check_place(path)
 
 
-def check_folder(path: Path, marker: str | None = None, *, kind: Kind = Kind.DRAFT) -> None:
-    """As `check_writable`, for a folder. One that we save as a whole has a `marker` file."""
+def check_folder(
+    path: Path, marker: str | None = None, *, kind: Kind = Kind.DRAFT, files: Collection[str] = ()
+) -> None:
+    """As `check_writable`, for a folder. One saved as a whole has a `marker`, and other `files`."""
     _check_folder(path, marker)
     if marker:
-        _check(path / marker, kind, marker)
+        for name in (marker, *files):
+            _check(path / name, kind, marker)
 
 
 def check_distinct(path: Path, *others: Path | None) -> None:

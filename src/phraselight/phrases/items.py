@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from phraselight.errors import InputError, UsageError
@@ -21,8 +22,10 @@ Value = TypeVar("Value")
 PictureName = str | os.PathLike[str] | None
 
 # Marks that take no room. Joiners stay: they change emoji and Persian.
-_UNSEEN = dict.fromkeys(map(ord, "\u200b\ufeff\u00ad\u2060\u200e\u200f\x00"))
-_UNSEEN_OR_BROKEN = _UNSEEN | dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u00ad\u2060\u200e\u200f\x00"))
+_INVISIBLE_OR_BROKEN = _INVISIBLE | dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
+# NFKC would make 106 of 10⁶, 11⁄2 of 1½ and AcmeTM of Acme™.
+_MEANINGFUL = regex.compile(r"([\p{dt=super}\p{dt=sub}\p{dt=fraction}\p{dt=circle}\p{dt=square}])")
 
 
 class Item(NamedTuple):
@@ -116,10 +119,13 @@ class Items:
 
 
 def normalise(phrase: str) -> str:
-    """One spelling for phrases that differ only in spacing or Unicode form."""
-    if not phrase.isascii() or "\x00" in phrase:
-        phrase = unicodedata.normalize("NFKC", phrase.translate(_UNSEEN_OR_BROKEN))
-    return " ".join(phrase.split())
+    """One spelling for phrases that differ only in spacing, width, ligatures or Unicode form."""
+    phrase = tidy(phrase)
+    if unicodedata.is_normalized("NFKC", phrase):
+        return phrase
+    parts = _MEANINGFUL.split(phrase)
+    parts[::2] = (unicodedata.normalize("NFKC", part) for part in parts[::2])
+    return " ".join("".join(parts).split())
 
 
 def row_place(row: int) -> str:
@@ -148,7 +154,7 @@ def collect(
         if phrase := normalise(text):
             key = _key(phrase, caseless), normalise(sentence), path
             # Of spellings that are equally common, that with the fewest capitals is shown.
-            variants.setdefault(key, []).append((counts[index], _spelling(text), phrase, index))
+            variants.setdefault(key, []).append((counts[index], tidy(text), phrase, index))
     distinct, spellings = [], []
     ranks = np.full(len(written), BLANK, np.int32)
     for rank, key in enumerate(sorted(variants)):
@@ -167,10 +173,10 @@ def _key(phrase: str, caseless: bool) -> str:
     return phrase.replace("İ", "i").replace("ı", "i").casefold()
 
 
-def _spelling(text: str) -> str:
-    """Tidied for showing. Unlike `normalise`, this leaves 10⁶ and ™ as they are."""
+def tidy(text: str) -> str:
+    """A text as it is shown: on one line, without invisible marks, and otherwise as typed."""
     if not text.isascii() or "\x00" in text:
-        text = unicodedata.normalize("NFC", text.translate(_UNSEEN_OR_BROKEN))
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE_OR_BROKEN))
     return " ".join(text.split())
 
 

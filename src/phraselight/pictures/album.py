@@ -4,12 +4,12 @@ import html
 import re
 import shutil
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 from phraselight.files.manifest import write_manifest
-from phraselight.files.replacing import writing_folder
+from phraselight.files.replacing import check_folder, writing_folder
 from phraselight.pictures.generators import Generator
 from phraselight.runtime.cache import digest
 
@@ -31,6 +31,11 @@ figcaption {{ margin-top: 6px; overflow-wrap: anywhere; }}
 {figures}
 </html>
 """
+
+
+def check_album(folder: Path, phrases: Iterable[str]) -> None:
+    """Fail now, before any picture is made, if `write_album` would be refused."""
+    check_folder(folder, INDEX, files=[SHEET, *map(_file_name, phrases)])
 
 
 def write_album(

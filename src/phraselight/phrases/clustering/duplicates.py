@@ -22,8 +22,10 @@ _LONGEST = 300
 _SKIPPED = 0.7
 """The share of the threshold that a phrase's commonest n-grams may hold, and not be looked up."""
 
-_JOINED = regex.compile(r"(?<=[\p{L}\p{N}])[-/.'’_](?=[\p{L}\p{N}])|(?<=^\p{L}{1,3}) (?=\d{3})")
-_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+|\p{S}")
+_JOINED = regex.compile(
+    r"(?<=[\p{L}\p{N}])(?!(?<=\d)[./]\d)[-/.'’_](?=[\p{L}\p{N}])|(?<=^\p{L}{1,3}) (?=\d{3})"
+)
+_WORD = regex.compile(r"(?:[\p{L}\p{M}\p{N}]|(?<=\d)[./](?=\d))+#?|\p{S}")
 
 
 def spelling_rows(known: Sequence[str], new: Sequence[str] = ()) -> Rows:
@@ -36,7 +38,7 @@ def spelling_rows(known: Sequence[str], new: Sequence[str] = ()) -> Rows:
 
 
 def _ngrams(phrase: str) -> Iterator[str]:
-    # "AB-1234", "AB 1234" and "ab1234" are one part number.
+    # "AB-1234", "AB 1234" and "ab1234" are one part number, but 1.5 and 1/5 are not 15.
     for word in _WORD.findall(_JOINED.sub("", phrase[:_LONGEST].casefold())) or [phrase]:
         padded = f" {word} "
         is_code = len(word) > 3 and any(map(str.isdigit, word))

@@ -39,6 +39,6 @@ def imagine(
     distinct = items.phrases
     paths = generated([PHOTO.format(phrase) for phrase in distinct], chosen, workers)
     return [
-        Picture("", None) if index == BLANK else Picture(distinct[index], paths[index])
+        Picture("", None) if index == BLANK else Picture(items.spellings[index], paths[index])
         for index in items.rows.tolist()
     ]
