@@ -43,9 +43,9 @@ def find(page, phrase):
 def test_a_dropped_sheet_is_corrected_kept_and_downloaded_as_it_is_shown(app, page, tmp_path):
     page.goto(app.address)
     drop(page.locator("main"), "things.csv", SHEET)
-    page.wait_for_selector("button.half")
+    page.wait_for_selector("button.kind")
     press(page, "ArrowRight", "Enter")
-    expect(page.get_by_role("combobox", name="Phrases")).to_have_value('"Thing"')
+    expect(page.get_by_role("combobox", name="Column")).to_have_value('"Thing"')
     page.get_by_label("Weight").select_option(label="Count")
     page.get_by_role("button", name="Group", exact=True).press("Enter")
     page.wait_for_selector(".tile")

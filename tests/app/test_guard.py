@@ -7,7 +7,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from phraselight.app import uploads
+from phraselight.app import store
 
 PATHS = ["", "main.js", "shared/dom.js", "fonts/inter", "api/works"]
 
@@ -83,7 +83,7 @@ def test_no_request_can_name_a_file_outside_the_store(app, tmp_path):
         app.act(work, "card", **card | {"theme": str(theme)}),
         app.act(work, "card", **card | {"photo": "../../../secret.toml"}),
         app.act(work, "model", style=str(tmp_path)),
-        app.act(work, "configure", setup={}, transcript=str(theme)),
+        app.act(work, "configure", setup={"model": str(theme), "encoding": [1]}),
         app.act(work, "export", what="file", format="/../../../../escaped.txt"),
         app.call("DELETE", "works/.."),
     ]
@@ -96,7 +96,7 @@ def test_no_request_can_name_a_file_outside_the_store(app, tmp_path):
 
 @pytest.mark.parametrize("body", [b"x" * 101, iter([b"x" * 60] * 2)], ids=["announced", "chunked"])
 def test_a_file_over_the_limit_is_refused_and_not_kept(app, body, monkeypatch, tmp_path):
-    monkeypatch.setattr(uploads, "LARGEST_FILE", 100)
+    monkeypatch.setattr(store, "LARGEST_FILE", 100)
     assert "over the app's limit" in app.call("POST", "works?name=big.txt", body)["error"]
     assert list((tmp_path / "store/works").iterdir()) == []
 

@@ -32,6 +32,7 @@ def test_a_video_plays_with_its_captions_and_is_downloaded_as_shown(app, page, r
     page.goto(app.address)
     drop(page.locator("main"), recording.name, recording.read_bytes())
     drop(page.locator(".setup"), "talk.json", TRANSCRIPT)
+    page.get_by_role("button", name="Use my captions").click()
     page.get_by_label("Density").fill("0")
     page.get_by_label("Punch").check()
     page.get_by_role("radio", name="Red").check()
@@ -83,4 +84,4 @@ def test_listening_shows_progress_outlives_a_reload_and_can_be_cancelled(
     page.get_by_label("Names and jargon").fill("Poolish, Biga")
     page.keyboard.press("Enter")
     expect(page.locator(".text p").first).to_have_text("Great bread needs only four ingredients.")
-    assert [call["hint"] for call in calls] == [[], ["Poolish", "Biga"]]
+    assert [call["hint"] for call in calls] == [(), ("Poolish", "Biga")]

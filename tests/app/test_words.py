@@ -68,7 +68,7 @@ def test_a_dropped_file_is_corrected_kept_and_downloaded_as_it_is_shown(app, pag
 
 def test_pasted_markup_stays_text_and_a_line_becomes_a_card_by_keyboard(app, page, tmp_path):
     page.goto(app.address)
-    page.wait_for_selector(".half")
+    page.wait_for_selector(".kind")
     press(page, "Tab")
     page.keyboard.insert_text("\n".join(["Small steps cross the mountain", *MARKUP]))
     press(page, "Tab", "Enter")
@@ -119,13 +119,3 @@ def test_a_transcript_is_retyped_and_the_corrections_beside_it_stay(app, page, t
     assert subtitles.count("<b>") == 1
     press(page, "Control+z")
     expect(word(page, "four")).to_be_visible()
-
-
-def test_a_second_tab_cannot_overwrite_the_first_unseen(app, page):
-    work = app.add("talk.srt", CAPTIONS)
-    page.goto(f"{app.address}#{work}")
-    page.wait_for_selector(".text span")
-    app.act(work, "density", value=0)
-    word(page, "the").click()
-    expect(page.locator(".notice")).to_contain_text("another tab")
-    expect(page.locator(".text [aria-pressed=true]")).to_have_count(0)

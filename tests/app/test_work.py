@@ -20,7 +20,7 @@ def test_every_download_that_is_offered_can_be_made(app, name):
     work = app.add(name, (EXAMPLES / name).read_bytes())
     view = app.act(work, "open")
     assert "s" in view["state"]["marks"]
-    for offer in view["content"]["downloads"]:
+    for offer in view["downloads"]:
         assert app.fetch(work, what=offer["what"], format=offer["format"])
 
 
@@ -65,7 +65,10 @@ def test_another_sheet_can_be_chosen(app):
     book.save(content)
     work = app.add("posts.xlsx", content.getvalue())
     app.act(work, "open")
-    assert app.act(work, "inspect", setup={})["sheets"] == ["Sheet", "Later"]
+    fields = {
+        field["name"]: field for field in app.act(work, "inspect", setup={})["form"]["fields"]
+    }
+    assert [label for _, label in fields["sheet"]["choices"]] == ["Automatic", "Sheet", "Later"]
     view = app.act(work, "configure", setup={"sheet": "Later"})
     assert "".join(view["content"]["passages"][0]["parts"]) == "Second things"
 

@@ -6,11 +6,9 @@
 import json
 import shutil
 from pathlib import Path
-from typing import get_args
 
 import pytest
 
-from phraselight.app.record import Step
 from tests.app.conftest import app  # noqa: F401
 
 STORED = Path(__file__).parent / "app/format-1"
@@ -20,12 +18,6 @@ STORED = Path(__file__).parent / "app/format-1"
 def works(app, tmp_path):  # noqa: F811
     shutil.copytree(STORED, tmp_path / "store", dirs_exist_ok=True)
     return app, {work["name"]: work["id"] for work in app.call("GET", "works")}
-
-
-def test_the_fixture_has_every_kind_of_step():
-    records = (json.loads(path.read_bytes()) for path in STORED.glob("works/*/work.json"))
-    stored = {step["type"] for record in records for step in record["steps"]}
-    assert stored == {kind.__name__.lower() for kind in get_args(Step)}
 
 
 def test_a_file_keeps_its_marks_its_look_and_what_was_undone(works):
@@ -62,6 +54,6 @@ def test_groups_keep_their_moves_and_names(works):
 def test_work_from_a_later_release_is_refused_and_left_alone(works, tmp_path):
     client, ids = works
     path = tmp_path / "store/works" / ids["offer.srt"] / "work.json"
-    path.write_text(later := path.read_text().replace('"format":1', '"format":2'))
+    path.write_text(later := path.read_text().replace('"format":1', '"format":3'))
     assert "Upgrade Phraselight" in client.act(ids["offer.srt"], "open")["error"]
     assert path.read_text() == later

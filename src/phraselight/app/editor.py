@@ -1,13 +1,14 @@
-"""What the two halves of the app have in common."""
+"""What a kind of work has to supply. History, saving, locking and the page's calls are shared."""
 
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
-from phraselight.app import actions
+from phraselight.app.forms import Form
 from phraselight.app.jobs import Reply
-from phraselight.app.record import Setup, Step
+from phraselight.app.record import Setup
 from phraselight.app.results import Result
 from phraselight.app.store import Store
 from phraselight.errors import UsageError
@@ -25,6 +26,8 @@ class Source:
     store: Store
     path: Path
     name: str
+    others: Callable[[str], Iterator["Editor"]]
+    """The editors of all other work that has a step of this type, each showing its steps."""
 
     def beside(self, file: str) -> Path:
         return self.path.with_name(file)
@@ -33,43 +36,85 @@ class Source:
         """A name for something that is made from it."""
         return Path(self.name).stem + ending
 
-    def table(self, setup: Setup) -> Table:
-        wanted = [name for name in (setup.column, setup.weight) if name]
+    def table(self, setup: Setup, *columns: str | None) -> Table:
+        """The file as a table that has the setup's column, and `columns`."""
+        wanted = [name for name in (setup.column, *columns) if name]
         options = {"encoding": setup.encoding, "sheet": setup.sheet}
         return read_table(self.path, header=setup.header, wanted=wanted, **options)
 
 
 class View(NamedTuple):
+    setup: Setup
     content: Reply
-    """The text or the phrases. It is sent only when it is another object than last time."""
+    """What edits leave alone, such as the text. Keep it the same object: it is sent only once."""
     state: Reply
+    """What edits change."""
 
 
-class Offer(NamedTuple):
-    """An entry of the Download menu."""
-
+class Download(NamedTuple):
     what: str
     format: str
     label: str
+    """Without one, it is left out of the Download menu."""
     hint: str
+    result: Result
+    """It is written while later edits go on, so it must hold its own state."""
 
 
-def offered(offers: Sequence[Offer], wanted: actions.Export) -> Offer:
-    for offer in offers:
-        if offer[:2] == (wanted.what, wanted.format):
-            return offer
-    raise unknown(wanted)
+class Editor(ABC):
+    """Turns steps into a view. Its other methods work on the steps that were last shown.
 
+    An action of the user's gives one step, which is undone as a whole. A step names words and rows
+    by ids or by text, never by index, so it means the same after other steps and to a later model.
+    A stored file that no step names is deleted.
+    """
 
-class Editor(Protocol):
-    """Turns steps into a view. Its other methods work on the steps that were last shown."""
+    ENDINGS: ClassVar[Collection[str]]
+    """Of the files that it reads."""
+    OPTIONS: ClassVar[Any]
+    """The library's dataclass that declares the options in its setup."""
+    REPORT: ClassVar[Path | None] = None
+    """The folder of its report's scripts and styles, which the page finds at /KIND-report."""
+    SETUP: ClassVar[type[Setup]] = Setup
+    STEP: ClassVar[Any]
+    """The union of the steps that it stores. Once released, they change only with a migration."""
+    EDIT: ClassVar[Any]
+    """The union of the actions that `step` takes."""
+    QUERY: ClassVar[Any]
+    """The union of those that `answer` takes."""
 
-    def show(self, steps: Sequence[Step]) -> View: ...
+    def __init__(self, source: Source) -> None:
+        self.source = source
 
-    def step(self, edit: actions.Edit) -> Step:
+    @property
+    def asks_first(self) -> bool:
+        """Whether the form comes before the first draft, even if the default setup would do."""
+        return False
+
+    @abstractmethod
+    def form(self, setup: Any) -> Form: ...
+
+    @abstractmethod
+    def configure(self, setup: Any) -> object:
+        """The step that reads the file with `setup`, for the first time or again."""
+
+    @abstractmethod
+    def show(self, steps: Sequence[Any]) -> View:
+        """Raises a `PhraselightError` if the last step cannot be taken, which then is not kept."""
+
+    @abstractmethod
+    def step(self, edit: Any) -> object:
         """The step that carries out `edit`."""
 
-    def answer(self, query: actions.Query) -> Answer: ...
+    @abstractmethod
+    def answer(self, query: Any) -> Answer: ...
+
+    @abstractmethod
+    def downloads(self) -> Sequence[Download]: ...
+
+    def corrected_lines(self) -> list[str]:
+        """What it adds to the training of a house style, as `phraselight train` reads it."""
+        return []
 
 
 def at(items: Sequence[Item], index: int) -> Item:

@@ -1,21 +1,25 @@
-"""The Groups half."""
+"""The editor of groups."""
 
 import shutil
 from collections.abc import Callable, Sequence
 from functools import partial
 from math import ceil
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from phraselight import Groups, group
-from phraselight.app import actions
-from phraselight.app.editor import Answer, Offer, Source, View, at, offered, unknown
+from phraselight.app.editor import Answer, Download, Editor, Source, View, at, unknown
+from phraselight.app.forms import Field, Form, named
 from phraselight.app.jobs import Reply
-from phraselight.app.record import Grouped, Merge, Move, Rename, Setup, Step
+from phraselight.app.record import FileName, Index, Setup, Tagged
 from phraselight.app.results import Result
+from phraselight.app.setup import numeric_columns, table_form, text_fields
 from phraselight.app.store import new_name
-from phraselight.errors import InputError
+from phraselight.documents.options import Options
+from phraselight.documents.routes import ENDINGS
+from phraselight.errors import InputError, PhraselightError
 from phraselight.phrases.groups.report.listing import group_facts, in_page_order, phrase_facts
+from phraselight.phrases.groups.report.page import ASSETS
 from phraselight.phrases.groups.tables import write_rows, write_summary
 from phraselight.phrases.items import Column
 
@@ -27,27 +31,113 @@ _MOST_REPLAYED = 50
 _STEP = 1.4
 """How many times as many groups one step finer has."""
 _OFFERS = (
-    Offer("table", "xlsx", "Workbook", "Your rows with their groups, and a summary"),
-    Offer("table", "csv", "Table", "Your rows with their groups"),
-    Offer("summary", "csv", "Summary", "A row for each group"),
-    Offer("report", "html", "Report", "One page that anyone can open, offline"),
-    Offer("saved", "zip", "Saved groups", "For “phraselight assign” and scripts"),
+    ("table", "xlsx", "Workbook", "Your rows with their groups, and a summary"),
+    ("table", "csv", "Table", "Your rows with their groups"),
+    ("summary", "csv", "Summary", "A row for each group"),
+    ("report", "html", "Report", "One page that anyone can open, offline"),
+    ("saved", "zip", "Saved groups", "For “phraselight assign” and scripts"),
 )
 
 
-class GroupsEditor:
+class GroupSetup(Setup, frozen=True):
+    weight: str | None = None
+    other: bool = False
+    levels: int = 1
+
+
+class Grouped(Tagged, frozen=True):
+    """The groups are those saved in `folder`, whatever came before."""
+
+    setup: GroupSetup
+    folder: FileName
+
+
+class Moved(Tagged, tag="move", frozen=True):
+    phrases: list[str]
+    to: str
+
+
+class Rename(Tagged, frozen=True):
+    group: str
+    name: str
+
+
+class Merge(Tagged, frozen=True):
+    group: str
+    into: str
+
+
+class Move(Tagged, frozen=True):
+    phrases: list[Index]
+    to: str
+
+
+class Split(Tagged, frozen=True):
+    group: str
+
+
+class Regroup(Tagged, frozen=True):
+    detail: Literal["coarse", "fine"]
+
+
+class Code(Tagged, frozen=True):
+    """Sort the phrases into a codebook, or into `names`."""
+
+    codebook: FileName | None = None
+    names: tuple[str, ...] = ()
+    other: bool = True
+
+
+class Assign(Tagged, frozen=True):
+    """Start a new piece of work, in which a stored file's phrases go into these groups."""
+
+    file: FileName
+    name: str
+
+
+Step = Grouped | Moved | Rename | Merge
+Edit = Move | Rename | Merge | Split | Regroup | Code
+
+
+class GroupsEditor(Editor):
+    ENDINGS = frozenset({".txt", *(end for end, format in ENDINGS.items() if format == "table")})
+    OPTIONS = Options
+    REPORT = ASSETS
+    SETUP = GroupSetup
+    STEP = Step
+    EDIT = Edit
+    QUERY = Assign
+
     def __init__(self, source: Source) -> None:
-        self._source = source
+        super().__init__(source)
         self._trail: list[tuple[Step, Groups]] = []
         """The groups after each step since they were last saved whole."""
         self._fresh: tuple[Step, Groups] | None = None
-        self._setup = Setup()
-        self._view = View({}, {})
+        self._setup = GroupSetup()
+        self._view = View(self._setup, {}, {})
         self._viewed: Groups | None = None
 
     @property
     def _groups(self) -> Groups:
         return self._trail[-1][1]
+
+    def form(self, setup: GroupSetup) -> Form:
+        try:
+            table = self.source.table(setup, setup.weight)
+        except PhraselightError as error:
+            return Form(text_fields(self.source, Options), "Group", problem=str(error))
+        form = table_form(self.source, table, Options, noun="phrases", verb="Group")
+        weights = [(None, "None"), *named(numeric_columns(table))]
+        levels = [(1, "Groups"), (2, "Themes and groups")]
+        own = [
+            *[Field("weight", "Weight", "choice", choices=weights)] * (len(weights) > 1),
+            Field("levels", "Levels", "choice", choices=levels, default=1),
+            Field("other", "Put phrases that suit no group into “other”", "check"),
+        ]
+        return form._replace(fields=[*form.fields, *own])
+
+    def configure(self, setup: GroupSetup) -> Grouped:
+        return self._saved(self._made(setup), setup)
 
     def show(self, steps: Sequence[Step]) -> View:
         first, whole = max((n, step) for n, step in enumerate(steps) if isinstance(step, Grouped))
@@ -60,27 +150,24 @@ class GroupsEditor:
             content = self._view.content
             if not content or whole.setup != self._setup:
                 content = phrase_facts(members, whole.setup.weight or "")
-                content["downloads"] = [offer._asdict() for offer in _OFFERS]
-            self._view = View(content, group_facts(members, self._groups.summary()))
+            self._view = View(whole.setup, content, group_facts(members, self._groups.summary()))
             self._setup, self._viewed = whole.setup, self._groups
         return self._view
 
-    def step(self, edit: actions.Edit) -> Step:
+    def step(self, edit: Edit) -> Step:
         match edit:
-            case actions.Configure(setup):
-                return self._saved(self._made(setup), setup)
-            case actions.Code(codebook, names, other):
-                into = self._source.beside(codebook) if codebook else names
+            case Code(codebook, names, other):
+                into = self.source.beside(codebook) if codebook else names
                 return self._saved(self._made(self._setup, into=into, other=other), self._setup)
-            case actions.Split(name):
+            case Split(name):
                 return self._saved(self._groups.split(name), self._setup)
-            case actions.Regroup(detail):
+            case Regroup(detail):
                 count = len(self._groups.names) - (self._groups.other is not None)
                 wanted = max(1, int(count / _STEP)) if detail == "coarse" else ceil(count * _STEP)
                 k = min(wanted, len(self._view.content["phrases"]))
                 return self._saved(self._groups.regroup(k=k), self._setup)
-            case actions.Move(phrases, to):
-                step: Step = Move([at(self._view.content["phrases"], n) for n in phrases], to)
+            case Move(phrases, to):
+                step: Step = Moved([at(self._view.content["phrases"], n) for n in phrases], to)
             case Rename() | Merge():
                 step = edit
             case _:
@@ -89,29 +176,34 @@ class GroupsEditor:
             return step
         return self._saved(self._after(step, len(self._trail)), self._setup)
 
-    def answer(self, query: actions.Query) -> Answer:
-        source, groups, setup = self._source, self._groups, self._setup
-        if isinstance(query, actions.Assign):
-            return partial(_assign, source, groups, query)
-        if not isinstance(query, actions.Export):
-            raise unknown(query)
+    def answer(self, query: Assign) -> Answer:
+        return partial(_assign, self.source, self._groups, query)
+
+    def downloads(self) -> list[Download]:
+        source, groups, setup = self.source, self._groups, self._setup
         writers: dict[str, tuple[str, Callable[[Path], object]]] = {
-            "table": ("grouped", lambda path: write_rows(source.table(setup), groups, path)),
+            "table": (
+                "grouped",
+                lambda path: write_rows(source.table(setup, setup.weight), groups, path),
+            ),
             "summary": ("summary", partial(write_summary, groups)),
             "report": ("report", partial(groups.report, title=f"Groups of {source.name}")),
             "saved": ("groups", partial(_zip, groups)),
         }
-        word, write = writers[offered(_OFFERS, query).what]
-        return Result(source.named(f"-{word}.{query.format}"), write)
+        return [
+            Download(what, format, label, hint, Result(source.named(f"-{word}.{format}"), write))
+            for what, format, label, hint in _OFFERS
+            for word, write in [writers[what]]
+        ]
 
     def _after(self, step: Step, place: int) -> Groups:
         if isinstance(step, Grouped):
             if self._fresh and self._fresh[0] == step:
                 return self._fresh[1]
-            return Groups.load(self._source.beside(step.folder))
+            return Groups.load(self.source.beside(step.folder))
         groups = self._trail[place - 1][1]
         match step:
-            case Move(phrases, to):
+            case Moved(phrases, to):
                 return groups.move(phrases, to)
             case Rename(old, new):
                 return groups.rename(old, new)
@@ -119,8 +211,8 @@ class GroupsEditor:
                 return groups.merge(into, name, name=into)
         raise unknown(step)
 
-    def _made(self, setup: Setup, **codebook: Any) -> Groups:
-        table = self._source.table(setup)
+    def _made(self, setup: GroupSetup, **codebook: Any) -> Groups:
+        table = self.source.table(setup, setup.weight)
         phrases = Column(table.texts(setup.column), table.place)
         if (count := len(set(phrases))) > MOST_PHRASES:
             raise InputError(
@@ -128,23 +220,24 @@ class GroupsEditor:
                 "corrected at once. Split it, or sort it with `phraselight group`."
             )
         weights = table.numbers(setup.weight, flag="--weight") if setup.weight else None
-        if (given := self._source.beside(GIVEN)).is_dir() and not codebook:
+        if (given := self.source.beside(GIVEN)).is_dir() and not codebook:
             return Groups.load(given).assign(phrases, weights=weights, other=setup.other or None)
         target = codebook or {"other": setup.other, "levels": setup.levels}
         return group(phrases, weights=weights, language=setup.language, **target)
 
-    def _saved(self, groups: Groups, setup: Setup) -> Grouped:
+    def _saved(self, groups: Groups, setup: GroupSetup) -> Grouped:
         step = Grouped(setup, new_name())
-        groups.save(self._source.beside(step.folder))
+        groups.save(self.source.beside(step.folder))
         self._fresh = step, groups
         return step
 
 
-def _assign(source: Source, groups: Groups, wanted: actions.Assign) -> Reply:
-    with source.store.receiving(wanted.name) as copy:
-        source.beside(wanted.file).replace(copy)
-        groups.save(copy.with_name(GIVEN))
-        return {"work": source.store.add(copy, wanted.name, "groups", fresh=True)}
+def _assign(source: Source, groups: Groups, wanted: Assign) -> Reply:
+    upload = source.beside(wanted.file)
+    work = source.store.add(wanted.name, [upload.read_bytes()], "groups")
+    groups.save(source.store.folder(work) / GIVEN)
+    upload.unlink()
+    return {"work": work}
 
 
 def _zip(groups: Groups, path: Path) -> None:

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
+from msgspec import MsgspecError
+
 from phraselight import progress
 from phraselight.errors import PhraselightError, PhraselightWarning
 
@@ -25,7 +27,7 @@ class Cancelled(BaseException):
 
 
 class Job:
-    """`reword` fits the library's messages to the page."""
+    """`reword` fits a message to the page."""
 
     def __init__(self, work: Callable[[], Reply], reword: Callable[[str], str]) -> None:
         self.id = secrets.token_hex(6)
@@ -35,6 +37,10 @@ class Job:
         self._cancelled = False
         self._state: Reply = {"job": self.id}
         threading.Thread(target=self._run, args=(work,), daemon=True).start()
+
+    @property
+    def is_running(self) -> bool:
+        return not self.finished.is_set()
 
     def cancel(self) -> None:
         self._cancelled = True
@@ -58,8 +64,11 @@ class Job:
             self._state = {"result": result, "notes": notes}
         except Cancelled:
             self._state = {"cancelled": True}
-        except (PhraselightError, OSError) as error:
-            self._state = {"error": self._reword(str(error))}
+        except (PhraselightError, OSError, MsgspecError) as error:
+            option = getattr(error, "option", None)
+            self._state = {"error": self._reword(str(error))} | (
+                {"option": option} if option else {}
+            )
         except Exception as error:
             log.exception("error: %r", error)
             self._state = {"error": f"Phraselight met a fault of its own: {error!r}."}

@@ -23,16 +23,20 @@ class Results:
         self._folder = folder
         self._made: dict[str, tuple[Path, str]] = {}
 
-    def make(self, result: Result) -> Reply:
+    def make(self, work: str, result: Result) -> Reply:
         key = new_name()
-        path = self._folder / key / new_name(result.name)
-        path.parent.mkdir()
+        path = self._folder / work / key / new_name(result.name)
+        path.parent.mkdir(parents=True)
         result.write(path)
         self._made[key] = path, result.name
         for old in list(self._made)[:-_MOST_KEPT]:
-            self._made.pop(old, None)
-            shutil.rmtree(self._folder / old, ignore_errors=True)
+            if found := self._made.pop(old, None):
+                shutil.rmtree(found[0].parent, ignore_errors=True)
         return {"url": f"api/results/{key}", "name": result.name}
 
     def get(self, key: str) -> tuple[Path, str] | None:
-        return self._made.get(key)
+        found = self._made.get(key)
+        return found if found and found[0].is_file() else None
+
+    def remove(self, work: str) -> None:
+        shutil.rmtree(self._folder / work, ignore_errors=True)

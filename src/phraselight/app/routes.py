@@ -2,10 +2,11 @@
 
 import json
 import mimetypes
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from pathlib import Path
 
 import msgspec
+from anyio import from_thread
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
@@ -13,14 +14,15 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from phraselight.app import actions, uploads
-from phraselight.app.jobs import Job, Jobs, Reply
-from phraselight.app.record import Kind
+from phraselight.app import actions
+from phraselight.app.jobs import Jobs, Reply
+from phraselight.app.kinds import EDITORS, kinds_for, usual_kind
+from phraselight.app.record import Record
 from phraselight.app.results import Results
-from phraselight.app.store import Store, new_name
+from phraselight.app.store import Store, check_size
 from phraselight.app.work import Work
 from phraselight.errors import InputError, PhraselightError
-from phraselight.phrases.groups.report.page import ASSETS
+from phraselight.files.media import MEDIA_ENDINGS
 from phraselight.web.page import SHARED, font_file
 
 _STATIC = Path(__file__).with_name("static")
@@ -30,46 +32,55 @@ _PATIENCE = 0.3
 """The seconds for which a call waits, before it answers with its job's progress."""
 
 
+def add_work(store: Store, name: str, content: Iterable[bytes], wanted: str | None = None) -> str:
+    """The earlier work on this file, or else new work: of the kind `wanted`, if that reads it."""
+    kinds = kinds_for(name)
+    if wanted in kinds:
+        return store.add(name, content, wanted, reuse=[wanted])
+    return store.add(name, content, usual_kind(name), reuse=kinds)
+
+
 class Api:
     def __init__(self, store: Store, results: Path) -> None:
         self.jobs = Jobs()
         self._store, self._results = store, Results(results)
         self._open: dict[str, Work] = {}
 
+    async def kinds(self, _: Request) -> object:
+        return list(EDITORS)
+
     async def list_works(self, _: Request) -> object:
         return [
-            {
-                "id": work,
-                "name": record.name,
-                "kind": record.kind,
-                "corrections": max(0, record.position - 1),
-                "time": self._store.saved_at(work) / 1e6,
-            }
-            for work, record in self._store.records().items()
+            {"id": work, "time": 1000 * self._store.changed_at(self._store.works / work)}
+            | (
+                {"name": found.name, "kind": found.kind, "corrections": max(0, found.position - 1)}
+                if isinstance(found, Record)
+                else {"problem": str(found)}
+            )
+            for work, found in self._store.records().items()
         ]
 
     async def add_work(self, request: Request) -> object:
-        name = _announced(request)
-        kind: Kind | None = msgspec.convert(request.query_params.get("kind"), Kind | None)
-        with self._store.receiving(name) as source:
-            await uploads.receive(request.stream(), source, name)
-            kind = uploads.kind_of(name) or kind
-            return {"id": await run_in_threadpool(self._store.add, source, name, kind)}
+        name, kind = _announced(request), request.query_params.get("kind")
+        return {"id": await run_in_threadpool(add_work, self._store, name, _body(request), kind)}
 
     async def remove_work(self, request: Request) -> object:
-        if work := self._open.pop(request.path_params["work"], None):
+        key = request.path_params["work"]
+        if work := self._open.pop(key, None):
             work.cancel()
-        self._store.remove(request.path_params["work"])
+        await run_in_threadpool(self._store.remove, key)
+        self._results.remove(key)
         return {}
 
     async def add_file(self, request: Request) -> object:
         """A photo, a codebook or captions, for a later action to name."""
-        work, name = self._work(request), _announced(request)
-        with self._store.receiving(name) as received:
-            await uploads.receive(request.stream(), received, name)
-            stored = received.replace(work.folder / new_name(name))
-        work.names[stored.name] = name
-        return {"file": stored.name}
+        key, work, name = request.path_params["work"], self._work(request), _announced(request)
+        stored = await run_in_threadpool(self._store.attach, key, name, _body(request))
+        work.names[stored] = name
+        return {"file": stored}
+
+    async def revision(self, request: Request) -> object:
+        return {"revision": self._store.revision(request.path_params["work"])}
 
     async def act(self, request: Request) -> object:
         if not 0 < int(request.headers.get("content-length", 0)) <= _LARGEST_REQUEST:
@@ -77,11 +88,10 @@ class Api:
         asked = msgspec.json.decode(await request.body(), type=actions.Request)
         work = self._work(request)
         # A page that was reloaded takes up the job that it had started.
-        if isinstance(asked.action, actions.Open) and (earlier := work.unfinished()):
+        is_new_page = asked.action.get("type") == "open" and asked.content is None
+        if is_new_page and (earlier := work.unfinished()):
             return {"earlier": earlier.id}
-        job = self.jobs.add(Job(lambda: work.do(asked), work.reword))
-        work.follow(job, asked)
-        return await run_in_threadpool(job.reply, _PATIENCE)
+        return await run_in_threadpool(self.jobs.add(work.start(asked)).reply, _PATIENCE)
 
     async def job(self, request: Request) -> Reply:
         if not (job := self.jobs.get(request.path_params["job"])):
@@ -91,10 +101,9 @@ class Api:
         return await run_in_threadpool(job.reply, _PATIENCE)
 
     async def recording(self, request: Request) -> Response:
-        source = self._work(request).source
-        if not uploads.is_recording(source.name):
-            return Response(status_code=404)
-        return FileResponse(source)
+        key = request.path_params["work"]
+        source = self._store.folder(key) / self._store.load(key).source
+        return FileResponse(source) if source.suffix in MEDIA_ENDINGS else Response(status_code=404)
 
     async def result(self, request: Request) -> Response:
         found = self._results.get(request.path_params["result"])
@@ -113,9 +122,12 @@ class Api:
 def site(api: Api, token: str) -> Starlette:
     # Windows may have been told that a script is plain text, which no browser runs as a module.
     mimetypes.add_type("text/javascript", ".js")
+    reports = {kind: editor.REPORT for kind, editor in EDITORS.items() if editor.REPORT}
     routes = [
+        _route("GET", "/api/kinds", api.kinds),
         _route("GET", "/api/works", api.list_works),
         _route("POST", "/api/works", api.add_work),
+        _route("GET", "/api/works/{work}", api.revision),
         _route("POST", "/api/works/{work}", api.act),
         _route("DELETE", "/api/works/{work}", api.remove_work),
         _route("POST", "/api/works/{work}/files", api.add_file),
@@ -124,7 +136,7 @@ def site(api: Api, token: str) -> Starlette:
         _route("GET", "/api/results/{result}", api.result),
         Route("/fonts/{face}", _font),
         Mount("/shared", StaticFiles(directory=SHARED)),
-        Mount("/groups-report", StaticFiles(directory=ASSETS)),
+        *(Mount(f"/{kind}-report", StaticFiles(directory=path)) for kind, path in reports.items()),
         Mount("/", StaticFiles(directory=_STATIC, html=True)),
     ]
     return Starlette(routes=[Mount(f"/{token}", routes=routes)])
@@ -148,8 +160,18 @@ def _route(methods: str, path: str, call: Callable[[Request], Awaitable[object]]
 def _announced(request: Request) -> str:
     """The name of the file that is coming, if its size is within the limit."""
     name = request.query_params.get("name", "")[-200:] or "text.txt"
-    uploads.check_size(name, int(request.headers.get("content-length", 0)))
+    check_size(name, int(request.headers.get("content-length", 0)))
     return name
+
+
+def _body(request: Request) -> Iterator[bytes]:
+    """The request's body, for a worker thread to read."""
+    chunks = request.stream()
+
+    async def next_chunk() -> bytes:
+        return await anext(chunks, b"")
+
+    return iter(lambda: from_thread.run(next_chunk), b"")
 
 
 def _font(request: Request) -> Response:

@@ -7,16 +7,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import uvicorn
 
 from phraselight.app.guard import Guard
 from phraselight.app.jobs import routing_warnings
-from phraselight.app.routes import Api, site
-from phraselight.app.store import Store, store_folder
-from phraselight.app.uploads import copy_in
-from phraselight.errors import PhraselightError
+from phraselight.app.routes import Api, add_work, site
+from phraselight.app.store import Store, check_size, store_folder
+from phraselight.errors import InputError, PhraselightError, spell
+from phraselight.files.atomic import scratch_folder
 
 
 @dataclass(frozen=True)
@@ -29,10 +28,11 @@ class Running:
 def serving(file: Path | None = None, *, port: int = 0) -> Iterator[Running]:
     """Run the app until the block ends. Its address opens `file`."""
     store, token = Store(store_folder()), secrets.token_urlsafe(24)
-    with _listener(port) as listener, TemporaryDirectory(prefix="phraselight-") as results:
-        opening = f"#{copy_in(store, file)}" if file else ""
+    with _listener(port) as listener, scratch_folder() as results:
+        store.sweep()
+        opening = f"#{_copy_in(store, file)}" if file else ""
         port = listener.getsockname()[1]
-        api = Api(store, Path(results))
+        api = Api(store, results)
         config = uvicorn.Config(
             Guard(site(api, token), port, token),
             lifespan="off",
@@ -54,12 +54,24 @@ def serving(file: Path | None = None, *, port: int = 0) -> Iterator[Running]:
                 thread.join()
 
 
+def _copy_in(store: Store, file: Path) -> str:
+    if not file.is_file():
+        fault = "is a folder" if file.is_dir() else "is not a file that exists"
+        raise InputError(f"{file} {fault}. Name a file, or none to choose one on the page.")
+    name = file.name.encode(errors="replace").decode()
+    check_size(name, file.stat().st_size)
+    with file.open("rb") as original:
+        return add_work(store, name, iter(lambda: original.read(1 << 20), b""))
+
+
 def _listener(port: int) -> socket.socket:
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         raise PhraselightError(
-            f"port {port} is in use, or not allowed. Give another with --port, or 0 for a free one."
+            f"port {port} is in use, or not allowed. Give another with {spell('port')}, "
+            "or 0 for a free one.",
+            option="port",
         ) from error
     # Otherwise a reply's body waits 40 ms for the receipt of its head.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

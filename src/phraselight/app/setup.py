@@ -1,48 +1,31 @@
-"""What the form of options shows: the columns that a file has, and the choices that apply to it."""
+"""The part of a form that says how a file is read: its encoding, and a table's sheet and column."""
 
-from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from phraselight.app.editor import Source
-from phraselight.app.jobs import Reply
-from phraselight.app.record import Kind, Setup
-from phraselight.app.uploads import is_recording
-from phraselight.documents.routes import ENDINGS
-from phraselight.errors import PhraselightError, require_extra
+from phraselight.app.forms import AUTOMATIC, Field, Form, field, named
+from phraselight.errors import PhraselightError
 from phraselight.files.tables import Table
 from phraselight.files.tables.cells import as_text
 
 _ROWS, _LONGEST_CELL = 5, 80
 _NOT_TEXT = (".xlsx", ".xls", ".ods", ".docx", ".pptx")
+_HEADERS = [AUTOMATIC, (True, "Names the columns"), (False, "Is data")]
 _ENCODINGS = (
     "utf-8 utf-16 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 mac-roman "
     "shift_jis euc-kr gb18030 big5"
 ).split()
 
 
-def form(source: Source, kind: Kind | None, setup: Setup, reword: Callable[[str], str]) -> Reply:
-    found: Reply = {"canLevel": kind == "groups"}
-    try:
-        if is_recording(source.name):
-            found["isRecording"] = True
-            require_extra("video", "Listening to a recording")
-            found["canHear"] = True
-            return found
-        if source.path.suffix not in _NOT_TEXT:
-            found["encodings"] = _ENCODINGS
-        if kind == "groups" or ENDINGS.get(source.path.suffix) == "table":
-            found |= _columns(source.table(setup))
-    except PhraselightError as error:
-        found["problem"] = reword(str(error))
-    return found
+def text_fields(source: Source, options: Any) -> list[Field]:
+    encoding = field(options, "encoding", choices=[AUTOMATIC, *named(_ENCODINGS)], rereads=True)
+    return [encoding] * (source.path.suffix not in _NOT_TEXT) + [field(options, "language")]
 
 
-def _columns(table: Table) -> Reply:
-    numeric, obvious = [], None
-    for column in table.columns:
-        with suppress(PhraselightError):
-            if any(table.numbers(column, flag="--weight")):
-                numeric.append(column)
+def table_form(source: Source, table: Table, options: Any, *, noun: str, verb: str) -> Form:
+    """`noun` is what the column that is read holds, such as "phrases"."""
+    obvious = None
     with suppress(PhraselightError):
         obvious = table.texts(None)
     # Where none is obvious, the one with the most to say is the likeliest.
@@ -50,11 +33,24 @@ def _columns(table: Table) -> Reply:
     likeliest = max(
         texts, key=lambda name: (texts[name] == obvious, len("".join(set(texts[name]))))
     )
-    return {
-        "columns": table.columns,
-        "column": likeliest,
-        "isObvious": obvious is not None,
-        "numeric": numeric,
-        "sheets": table.sheets,
-        "rows": [[as_text(cell)[:_LONGEST_CELL] for cell in row] for row in table.rows[:_ROWS]],
-    }
+    column = field(options, "column", choices=named(table.columns), default=likeliest)
+    sheet = field(options, "sheet", choices=[AUTOMATIC, *named(table.sheets)], rereads=True)
+    header = field(options, "header", label="First row", choices=_HEADERS, rereads=True)
+    fields = [column] * (len(table.columns) > 1) + [sheet] * (len(table.sheets) > 1) + [header]
+    rows = [[as_text(cell)[:_LONGEST_CELL] for cell in row] for row in table.rows[:_ROWS]]
+    return Form(
+        [*fields, *text_fields(source, options)],
+        verb,
+        question=f"Which column has the {noun}?" * (obvious is None and len(table.columns) > 1),
+        about="The other columns are kept as they are.",
+        sample=[table.columns, *rows],
+    )
+
+
+def numeric_columns(table: Table) -> list[str]:
+    found = []
+    for column in table.columns:
+        with suppress(PhraselightError):
+            if any(table.numbers(column, flag="--weight")):
+                found.append(column)
+    return found

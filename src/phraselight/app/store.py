@@ -5,22 +5,32 @@ import os
 import re
 import secrets
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
+from filelock import FileLock, Timeout
 
-from phraselight.app.record import FORMAT, Kind, Record
+from phraselight.app.migration import upgraded
+from phraselight.app.record import FORMAT, Record
 from phraselight.errors import InputError, PhraselightError
-from phraselight.files.atomic import naming_faults, writing
+from phraselight.files import atomic
 from phraselight.files.manifest import read_manifest
+from phraselight.files.media import MEDIA_ENDINGS
+from phraselight.progress import Task
 
 RECORD = "work.json"
+LARGEST_FILE = 200 << 20
+LARGEST_RECORDING = 8 << 30
 
+_FOLDERS = ("works", "styles", "locks")
 _NAME = re.compile(r"[0-9a-f]{12}")
 _ENDING = re.compile(r"\.\w{1,10}", re.ASCII)
+_UNUSED_SECONDS = 24 * 3600
+"""Until then, a file that no step names may be one that another running app is about to use."""
 
 
 def store_folder() -> Path:
@@ -37,69 +47,165 @@ def new_name(like: str = "") -> str:
     return secrets.token_hex(6) + (ending if _ENDING.fullmatch(ending) else "")
 
 
+def check_size(name: str, size: int) -> None:
+    limit = LARGEST_RECORDING if Path(name).suffix.lower() in MEDIA_ENDINGS else LARGEST_FILE
+    if size > limit:
+        raise InputError(
+            f"“{name}” is over the app's limit of {limit >> 20:,} MB. "
+            "Split it, or use the command line."
+        )
+
+
+class _Known(Exception):
+    """Abandons the copy of a file that the store already has."""
+
+
 class Store:
     def __init__(self, folder: Path) -> None:
-        self.works, self.styles = folder / "works", folder / "styles"
-        with naming_faults(folder):
-            # Users' material is nobody else's to read.
-            for own in (self.works, self.styles):
-                own.mkdir(mode=0o700, parents=True, exist_ok=True)
+        atomic.private_folder(folder, own=_FOLDERS)
+        self.works, self.styles, self._locks = (atomic.private_folder(folder / n) for n in _FOLDERS)
 
     def folder(self, work: str) -> Path:
-        if not _NAME.fullmatch(work) or not (self.works / work / RECORD).is_file():
+        if not _NAME.fullmatch(work) or not (self.works / work).is_dir():
             raise InputError("that work is no longer here. Open its file again.")
         return self.works / work
 
+    @contextmanager
+    def locked(self, work: str) -> Iterator[None]:
+        """Keep other threads and other runs of the app from changing the work meanwhile."""
+        lock = FileLock(self._locks / self.folder(work).name, is_singleton=True)
+        while True:
+            with suppress(Timeout):
+                lock.acquire(timeout=0.5, poll_interval=0.005)
+                break
+            Task("Waiting for another window", None)
+        try:
+            yield
+        finally:
+            lock.release()
+
     def load(self, work: str) -> Record:
+        """The record in the newest format, with its steps as plain data."""
+        if (record := self._read(work)).format < FORMAT:
+            with self.locked(work):
+                if (record := self._read(work)).format < FORMAT:
+                    fields = upgraded(msgspec.to_builtins(record), self.works / work)
+                    self.save(work, record := Record(**fields))
+        return record
+
+    def revision(self, work: str) -> int | None:
+        """Cheaper than `load`. None if the record cannot be read."""
+        with suppress(OSError, msgspec.DecodeError):
+            content = (self.folder(work) / RECORD).read_bytes()
+            return msgspec.json.decode(content, type=_Revision).revision
+        return None
+
+    def save(self, work: str, record: Record) -> None:
+        atomic.write_bytes(self.folder(work) / RECORD, msgspec.json.encode(record))
+
+    def records(self) -> dict[str, Record | PhraselightError]:
+        """Each work's record as it is stored, or why it cannot be read. The latest is first."""
+        found: dict[str, Record | PhraselightError] = {}
+        for folder in sorted(_stored(self.works), key=self.changed_at, reverse=True):
+            try:
+                found[folder.name] = self._read(folder.name)
+            except PhraselightError as error:
+                found[folder.name] = error
+        return found
+
+    @staticmethod
+    def changed_at(folder: Path) -> float:
+        with suppress(OSError):
+            return (folder / RECORD if (folder / RECORD).exists() else folder).stat().st_mtime
+        return 0
+
+    def add(
+        self, name: str, content: Iterable[bytes], kind: str | None, *, reuse: Iterable[str] = ()
+    ) -> str:
+        """New work on a file, or the earlier work on it if that is of a kind in `reuse`."""
+        work, source, kinds = new_name(), new_name(name), {*reuse}
+        with suppress(_Known), atomic.writing_folder(self.works / work) as draft:
+            digest = _receive(content, draft / source, name)
+            for earlier, old in self.records().items() if kinds else ():
+                is_same = isinstance(old, Record) and (old.name, old.digest) == (name, digest)
+                if is_same and self.load(earlier).kind in (kind, *kinds):
+                    work = earlier
+                    raise _Known
+            made_by = f"phraselight {version('phraselight')}"
+            record = Record(FORMAT, made_by, name, source, digest, kind)
+            (draft / RECORD).write_bytes(msgspec.json.encode(record))
+        return work
+
+    def attach(self, work: str, name: str, content: Iterable[bytes]) -> str:
+        """Keep a photo, a codebook or captions with the work. Returns its name in the store."""
+        with atomic.writing(self.folder(work) / (stored := new_name(name))) as draft:
+            _receive(content, draft, name)
+        return stored
+
+    def remove(self, work: str) -> None:
+        with self.locked(work):
+            shutil.rmtree(self.folder(work))
+
+    def discard_unused(self, work: str, names: Iterable[str]) -> None:
+        """Delete those of the work's files that its record does not name."""
+        record = (self.folder(work) / RECORD).read_bytes()
+        for name in names:
+            if name.encode() not in record:
+                _delete(self.works / work / name)
+
+    def sweep(self) -> None:
+        """Delete what killed runs left: half uploads, drafts, and files that no step names."""
+        atomic.sweep(self.works)
+        atomic.sweep(self.styles)
+        for work, record in self.records().items():
+            with suppress(OSError, PhraselightError):
+                atomic.sweep(folder := self.folder(work))
+                files = _stored(folder)
+                old = [f.name for f in files if time.time() - f.stat().st_mtime > _UNUSED_SECONDS]
+                if isinstance(record, Record):
+                    self.discard_unused(work, old)
+                elif len(files) == len(old) <= 1 and not (folder / RECORD).exists():
+                    _delete(folder)
+
+    def house_styles(self) -> dict[str, float]:
+        """When each was trained, the latest first."""
+        times = {path.name: path.stat().st_mtime for path in _stored(self.styles)}
+        return dict(sorted(times.items(), key=lambda entry: -entry[1]))
+
+    def _read(self, work: str) -> Record:
         path = self.folder(work) / RECORD
         try:
             return msgspec.convert(read_manifest(path, FORMAT, "piece of work"), Record)
         except msgspec.ValidationError as error:
-            raise InputError(f"{path} is damaged: {error}. Open its file again.") from error
+            raise InputError(f"{path} is damaged: {error}.") from error
 
-    def save(self, work: str, record: Record) -> None:
-        with writing(self.works / work / RECORD) as draft:
-            draft.write_bytes(msgspec.json.encode(record))
 
-    def saved_at(self, work: str) -> int:
-        return (self.folder(work) / RECORD).stat().st_mtime_ns
+class _Revision(msgspec.Struct):
+    revision: int = 0
 
-    def records(self) -> dict[str, Record]:
-        """Every piece of work that opens, the latest first."""
-        found = {}
-        for folder in self.works.iterdir():
-            with suppress(PhraselightError):
-                found[folder.name] = self.load(folder.name)
-        return dict(sorted(found.items(), key=lambda entry: -self.saved_at(entry[0])))
 
-    @contextmanager
-    def receiving(self, name: str) -> Iterator[Path]:
-        """Yield the path for a new file's bytes. Unless `add` takes it, it is deleted."""
-        folder = self.works / new_name()
-        try:
-            with naming_faults(self.works):
-                folder.mkdir()
-                yield folder / new_name(name)
-        finally:
-            if not (folder / RECORD).is_file():
-                shutil.rmtree(folder, ignore_errors=True)
+def names_in(steps: object) -> list[str]:
+    """The stored files that steps may name."""
+    quoted = f'"({_NAME.pattern}(?:{_ENDING.pattern})?)"'
+    return re.findall(quoted, msgspec.json.encode(steps).decode(), re.ASCII)
 
-    def add(self, source: Path, name: str, kind: Kind | None, *, fresh: bool = False) -> str:
-        """The work on a file from `receiving`: the earlier work on the same file, or else new."""
-        with source.open("rb") as stream:
-            digest = hashlib.file_digest(stream, "sha256").hexdigest()
-        for work, record in {} if fresh else self.records().items():
-            if (record.name, record.digest) == (name, digest) and kind in (None, record.kind):
-                return work
-        made_by = f"phraselight {version('phraselight')}"
-        self.save(source.parent.name, Record(FORMAT, made_by, name, source.name, digest, kind))
-        return source.parent.name
 
-    def remove(self, work: str) -> None:
-        shutil.rmtree(self.folder(work))
+def _stored(folder: Path) -> list[Path]:
+    return [path for path in folder.iterdir() if _NAME.fullmatch(path.stem)]
 
-    def house_styles(self) -> dict[str, float]:
-        """When each was trained, the latest first."""
-        folders = (path for path in self.styles.iterdir() if _NAME.fullmatch(path.name))
-        times = {path.name: path.stat().st_mtime for path in folders}
-        return dict(sorted(times.items(), key=lambda entry: -entry[1]))
+
+def _receive(content: Iterable[bytes], path: Path, name: str) -> str:
+    """Write `content` to `path`, and return its digest."""
+    digest = hashlib.sha256()
+    with path.open("wb") as stream:
+        for chunk in content:
+            check_size(name, stream.tell() + len(chunk))
+            stream.write(chunk)
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
+def _delete(path: Path) -> None:
+    shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        path.unlink()

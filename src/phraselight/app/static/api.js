@@ -20,7 +20,7 @@ export async function call(method, path, body, signal) {
     .then((response) => response.json())
     .catch(() => (signal?.aborted ? { cancelled: true } : { error: STOPPED }));
   if (answer.cancelled) throw CANCELLED;
-  if (answer.error) throw new Error(answer.error);
+  if (answer.error) throw Object.assign(new Error(answer.error), { option: answer.option });
   return answer;
 }
 

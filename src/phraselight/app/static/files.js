@@ -1,48 +1,52 @@
 // The ways in which a file arrives: chosen, dropped or pasted.
-import { report, upload } from "./api.js";
-import { h } from "./shared/dom.js";
+import { CANCELLED, sentence, upload } from "./api.js";
+import { counted, h, quoted } from "./shared/dom.js";
+import { complain, notify } from "./shared/notices.js";
 
-export function chooseFile(accept = "") {
+function choose(properties) {
   return new Promise((resolve) => {
-    const input = h("input", {
-      type: "file",
-      accept,
-      onchange: () => resolve(input.files[0]),
-      oncancel: () => resolve(),
-    });
+    const done = () => resolve([...input.files]);
+    const input = h("input", { type: "file", ...properties, onchange: done, oncancel: done });
     input.click();
   });
 }
 
-/** `kind` is the half that the file is meant for, if the user has shown that. */
-export async function openFile(file, kind) {
-  const work = file && (await upload("works", file, kind && { kind }).catch(report));
-  if (work) location.hash = work.id;
+export const chooseFile = async (accept = "") => (await choose({ accept }))[0];
+export const chooseFiles = () => choose({ multiple: true });
+
+/** Each file becomes a piece of work, and the first is opened. `kind` is what they are meant for. */
+export async function openFiles(files, kind) {
+  const [works, problems] = [[], []];
+  for (const file of files) {
+    try {
+      works.push((await upload("works", file, kind && { kind })).id);
+    } catch (error) {
+      if (error === CANCELLED) break;
+      problems.push(sentence(error.message));
+    }
+  }
+  const rest = works.length > 1 && counted(works.length - 1, "other file");
+  const tell = () => {
+    const others = rest ? [`You will find ${rest} under “Earlier work”, on the first page.`] : [];
+    if (problems.length) complain([...problems, ...others].join(" "));
+    else if (rest) notify(others[0]);
+  };
+  if (!works.length || location.hash === `#${works[0]}`) return tell();
+  addEventListener("hashchange", tell, { once: true });
+  location.hash = works[0];
 }
 
-/** Pasted text as a file, named after its first words, with the ending that its content suggests. */
-export function pasted(text, kind) {
-  const isProse = /^.{240}|^#{1,6} |^```/m.test(text);
-  const words = /^WEBVTT/.test(text)
-    ? "vtt"
-    : /\d,\d{3} --> /.test(text)
-      ? "srt"
-      : isProse
-        ? "md"
-        : "txt";
-  const ending = kind === "words" ? words : text.includes("\t") ? "tsv" : "txt";
-  const start = text
-    .slice(0, 40)
-    .match(/\p{L}[\p{L}\p{M}\p{N}]*/gu)
-    ?.slice(0, 4)
-    .join(" ");
-  return new File([text], `${start ?? "Pasted"}.${ending}`);
+/** Pasted text as a file that is named after its first words. */
+export function pasted(text, ending) {
+  const words = text.slice(0, 40).match(/\p{L}[\p{L}\p{M}\p{N}]*/gu);
+  return new File([text], `${words?.slice(0, 4).join(" ") ?? "Pasted"}.${ending}`);
 }
 
-/** A file may be dropped anywhere. An element with `ondropfile` takes it, and so says what it is for. */
+/** Files may be dropped anywhere. An element takes one with `ondropfile`, or all with `ondropfiles`. */
 export function acceptDrops() {
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
-  const takerOf = (event) => event.composedPath().find((element) => element.ondropfile);
+  const takerOf = (event) =>
+    event.composedPath().find((each) => each.ondropfile || each.ondropfiles);
   const show = (isDragging, taker) => {
     document.body.classList.toggle("dragging", isDragging);
     document.querySelector(".over")?.classList.remove("over");
@@ -58,6 +62,9 @@ export function acceptDrops() {
     if (!hasFiles(event)) return;
     event.preventDefault();
     show(false);
-    (takerOf(event)?.ondropfile ?? openFile)(event.dataTransfer.files[0]);
+    const [taker, files] = [takerOf(event), [...event.dataTransfer.files]];
+    if (!taker?.ondropfile) return (taker?.ondropfiles ?? openFiles)(files);
+    if (files.length > 1) notify(`One file goes here, so only ${quoted(files[0].name)} was taken.`);
+    taker.ondropfile(files[0]);
   });
 }

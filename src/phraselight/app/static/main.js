@@ -1,16 +1,15 @@
 // Which screen is shown: the start, or the work that the address names after its "#".
 import { act, report } from "./api.js";
 import { acceptDrops } from "./files.js";
-import { groupsScreen } from "./groups.js";
 import { chooseScreen, homeScreen } from "./home.js";
+import { KINDS } from "./kinds.js";
 import { Session } from "./session.js";
 import { setupScreen } from "./setup.js";
 import { fill, save } from "./shared/dom.js";
 import { setShortcuts } from "./shared/keys.js";
 import { clearNotice } from "./shared/notices.js";
-import { wordsScreen } from "./words.js";
 
-let latest = 0;
+let [latest, session] = [0, null];
 
 /** A screen has `elements`, and may have `shortcuts` and something to do once it is `shown`. */
 function show({ elements, shortcuts = [], shown }, name) {
@@ -22,26 +21,25 @@ function show({ elements, shortcuts = [], shown }, name) {
 }
 
 async function route(kind) {
-  const [id, turn] = [location.hash.slice(1), ++latest];
-  if (!id) return show(await homeScreen());
+  const [id, turn] = [encodeURIComponent(location.hash.slice(1)), ++latest];
+  session?.close();
+  if (!id) {
+    const home = await homeScreen();
+    return turn === latest && show(home);
+  }
   try {
-    const view = await act(
-      encodeURIComponent(id),
-      { action: { type: "open", kind } },
-      "Making the draft",
-    );
+    const view = await act(id, { action: { type: "open", kind } }, "Making the draft");
     if (turn !== latest) return;
     if (view.screen === "choose") return show(chooseScreen(view, route), view.name);
-    if (view.screen === "setup") return show(await setupScreen(id, view, route), view.name);
+    if (view.screen === "setup") return show(setupScreen(id, view, route), view.name);
     if (!view.screen) {
       if (view.earlier?.url) save(view.earlier.url, view.earlier.name);
       return route();
     }
-    show(
-      { words: wordsScreen, groups: groupsScreen }[view.screen](new Session(id, view, route)),
-      view.name,
-    );
+    session = new Session(id, view);
+    show(KINDS[view.screen].screen(session), view.name);
   } catch (error) {
+    if (turn !== latest) return;
     history.replaceState(null, "", location.pathname);
     await route();
     report(error);

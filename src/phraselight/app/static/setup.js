@@ -1,234 +1,147 @@
-// How a file is read: its columns, its encoding, or for a recording where its words come from.
+// The form that says how a file is read. The server says which fields it has.
 import { CANCELLED, act, call, sentence, upload } from "./api.js";
+import { homeButton } from "./bar.js";
 import { chooseFile } from "./files.js";
-import { homeButton } from "./home.js";
 import { button, field, select } from "./shared/controls.js";
 import { dialog } from "./shared/dialogs.js";
 import { fill, h, own } from "./shared/dom.js";
-import { notify } from "./shared/notices.js";
 
-/** `submit` is given the action that reads the file so. `found` is what the server saw in it. */
-function setupForm(id, { kind, setup, found, problem, submit, cancel }) {
-  const form = h("form.stack.setup", { onsubmit: (event) => (event.preventDefault(), send()) });
-  const inspect = () => act(id, { action: { type: "inspect", setup } });
+const typed = (type, toValue) => (spec, value, set) =>
+  h("input.input", {
+    type,
+    step: "any",
+    name: spec.name,
+    value: [value ?? []].flat().join(", "),
+    autocomplete: "off",
+    placeholder: spec.type === "list" ? "Separated by commas" : "Automatic",
+    onchange: ({ target }) => set(toValue(target.value.trim())),
+  });
 
-  async function send(transcript) {
-    try {
-      await submit({ type: "configure", setup: { column: found.column, ...setup }, transcript });
-    } catch (error) {
-      problem = error === CANCELLED ? null : error.message;
-      draw();
+/** For each type of field: its control, given the field, its value and what sets it. */
+const CONTROLS = {
+  text: typed("text", (text) => text || null),
+  number: typed("number", (text) => (text ? Number(text) : null)),
+  list: typed("text", (text) => text.split(/\s*,\s*/).filter(Boolean)),
+  check: ({ name }, value, set) =>
+    h("input", {
+      type: "checkbox",
+      name,
+      checked: Boolean(value),
+      onchange: ({ target }) => set(target.checked),
+    }),
+  choice: ({ name, choices }, value, set) =>
+    select(
+      choices.map(([choice, label]) => [JSON.stringify(choice), label]),
+      JSON.stringify(value ?? null),
+      { name, onchange: ({ target }) => set(JSON.parse(target.value)) },
+    ),
+  file: ({ name }, value, set) =>
+    button(value ? "Remove" : "Choose a file", async () => set(value ? null : await chooseFile()), {
+      name,
+      symbol: value ? "close" : "upload",
+    }),
+};
+
+/** A labelled control for one of the server's fields. */
+export function optionField(spec, value, set) {
+  const control = CONTROLS[spec.type](spec, value ?? spec.default, set);
+  control.title = spec.help ?? "";
+  return spec.type === "check"
+    ? h("label.row.whole", null, control, spec.label)
+    : field(spec.label, control);
+}
+
+function sampleTable([columns, ...rows], column) {
+  const cell = (tag) => (text, index) =>
+    h(`${tag}.clipped${columns[index] === column ? ".read" : ""}`, null, own(text));
+  const row = (tag, cells) => h("tr", null, cells.map(cell(tag)));
+  const body = rows.map((cells) => row("td", cells));
+  return h(".sample", null, h("table", null, row("th", columns), body));
+}
+
+/** `submit` is given the action that reads the file so. If that fails, the form says why. */
+function setupForm(id, { form, setup, submit, cancel }) {
+  const element = h("form.stack.setup", { onsubmit: (event) => (event.preventDefault(), send()) });
+  const find = (name) => form.fields.find((spec) => spec.name === name);
+
+  function fail(error) {
+    form = { ...form, problem: error === CANCELLED ? "" : error.message };
+    draw(error.option);
+  }
+
+  const send = () =>
+    submit({ type: "configure", setup: { column: find("column")?.default, ...setup } }).catch(fail);
+
+  async function set({ name, rereads }, value) {
+    if (value instanceof File) value = (await upload(`works/${id}/files`, value)).file;
+    setup = { ...setup, [name]: value };
+    if (rereads) {
+      // The columns that were chosen may be gone.
+      const isColumn = ({ choices }) => choices?.some(([each]) => form.sample[0]?.includes(each));
+      if (find(name).type !== "file")
+        for (const spec of form.fields.filter(isColumn))
+          if (spec.name !== name) delete setup[spec.name];
+      ({ form } = await act(id, { action: { type: "inspect", setup } }));
     }
-  }
-
-  async function useCaptions(file) {
-    const stored =
-      file &&
-      (await upload(`works/${id}/files`, file).catch(
-        (error) => ((problem = error.message), draw()),
-      ));
-    if (stored) send(stored.file);
-  }
-
-  /** A field of `setup`. With `rereads`, a change may give other columns. */
-  function control(name, make, { rereads = false } = {}) {
-    const onchange = async ({ target }) => {
-      const value =
-        target.type === "checkbox"
-          ? target.checked
-          : target.tagName === "SELECT"
-            ? JSON.parse(target.value)
-            : target.value.trim() || null;
-      setup = { ...setup, ...(rereads && { column: null, weight: null }), [name]: value };
-      if (rereads) [found, problem] = [await inspect(), null];
-      if (rereads || name === "column") draw(name);
-    };
-    return make({ name, onchange });
-  }
-
-  const list = (name, label, options, value, how) =>
-    field(
-      label,
-      control(
-        name,
-        (properties) =>
-          select(
-            options.map(([own, text]) => [JSON.stringify(own), text]),
-            JSON.stringify(value ?? null),
-            properties,
-          ),
-        how,
-      ),
-    );
-  const line = (name, label, placeholder) =>
-    field(
-      label,
-      control(name, (properties) =>
-        h("input.input", {
-          value: setup[name] ?? "",
-          placeholder,
-          autocomplete: "off",
-          ...properties,
-        }),
-      ),
-    );
-  const named = (names) => names.map((name) => [name, name]);
-
-  function sample(column) {
-    const row = (tag, cells) =>
-      h(
-        "tr",
-        null,
-        cells.map((text, index) =>
-          h(`${tag}.clipped${found.columns[index] === column ? ".read" : ""}`, null, own(text)),
-        ),
-      );
-    return h(
-      ".sample",
-      null,
-      h(
-        "table",
-        null,
-        row("th", found.columns),
-        found.rows.map((cells) => row("td", cells)),
-      ),
-    );
+    if (rereads || name === "column" || find(name).type === "file") draw(name);
   }
 
   function draw(focused) {
-    const column = setup.column ?? found.column;
-    const isGroups = kind === "groups";
-    const fields = [
-      found.columns?.length > 1 &&
-        list("column", isGroups ? "Phrases" : "Texts", named(found.columns), column),
-      isGroups &&
-        found.numeric?.length &&
-        list("weight", "Weight", [[null, "None"], ...named(found.numeric)], setup.weight),
-      found.sheets?.length > 1 &&
-        list("sheet", "Sheet", [[null, "Automatic"], ...named(found.sheets)], setup.sheet, {
-          rereads: true,
-        }),
-      found.columns &&
-        list(
-          "header",
-          "First row",
-          [
-            [null, "Automatic"],
-            [true, "Names the columns"],
-            [false, "Is data"],
-          ],
-          setup.header,
-          { rereads: true },
-        ),
-      found.encodings &&
-        list(
-          "encoding",
-          "Encoding",
-          [[null, "Automatic"], ...named(found.encodings)],
-          setup.encoding,
-          { rereads: true },
-        ),
-      line("language", "Language", "Auto, or de, ja…"),
-      found.canHear && line("hints", "Names and jargon", "For spelling"),
-      found.canLevel &&
-        list(
-          "levels",
-          "Levels",
-          [
-            [1, "Groups"],
-            [2, "Themes and groups"],
-          ],
-          setup.levels ?? 1,
-        ),
-    ];
-    const other = control("other", (properties) =>
-      h("input", { type: "checkbox", checked: Boolean(setup.other), ...properties }),
-    );
-    const message = problem ?? found.problem;
-    form.ondropfile = found.isRecording && useCaptions;
+    const control = (spec) =>
+      optionField(spec, setup[spec.name], (value) => set(spec, value).catch(fail));
+    const taker = form.fields.find(({ type }) => type === "file");
+    element.ondropfile = taker && ((file) => set(taker, file).catch(fail));
     fill(
-      form,
-      message && h("p.problem", { role: "alert" }, sentence(message)),
-      found.rows?.length && sample(column),
-      h(".fields", null, fields),
-      isGroups && h("label.row", null, other, "Put phrases that suit no group into “other”"),
+      element,
+      form.problem && h("p.problem", { role: "alert" }, sentence(form.problem)),
+      form.sample.length > 1 && sampleTable(form.sample, setup.column ?? find("column")?.default),
+      h(".fields", null, form.fields.map(control)),
       h(
         "footer",
         null,
-        button(cancel.label, cancel.run, { look: "plain" }),
-        found.isRecording && button("Use my captions", async () => useCaptions(await chooseFile())),
-        (found.canHear || !found.isRecording) &&
-          button(found.isRecording ? "Listen" : isGroups ? "Group" : "Mark the words", null, {
-            look: "primary",
-            type: "submit",
-          }),
+        button("Cancel", cancel, { look: "plain" }),
+        button(form.verb, null, { look: "primary", type: "submit" }),
       ),
     );
-    if (form.isConnected) (form.elements[focused] ?? form.elements[0]).focus();
+    if (element.isConnected) (element.elements[focused] ?? element.elements[0]).focus();
   }
 
   draw();
-  return form;
+  return element;
 }
 
-/** For a recording, and for a file that could not be read without help. */
-export async function setupScreen(id, { name, kind, problem }, reopen) {
-  const found = await act(id, { action: { type: "inspect", setup: {} } });
-  const remove = () => call("DELETE", `works/${id}`);
-  const needsColumn = found.columns?.length > 1 && !found.isObvious;
-  if (problem && !needsColumn && !/the option /.test(problem)) {
-    await remove();
-    throw new Error(problem);
-  }
-  const [title, about] = found.isRecording
-    ? [
-        "Where do the words come from?",
-        "Phraselight can listen to the recording, or use captions that you have.",
-      ]
-    : needsColumn
-      ? [
-          `Which column has the ${kind === "groups" ? "phrases" : "texts"}?`,
-          "The other columns are kept as they are.",
-        ]
-      : ["How should this file be read?", ""];
-  const form = setupForm(id, {
-    kind,
+/** For a file that cannot be read without the user's help. */
+export function setupScreen(id, { name, form }, reopen) {
+  const element = setupForm(id, {
+    form,
     setup: {},
-    found,
-    problem: needsColumn ? null : problem,
     submit: (action) => act(id, { action }, "Making the draft").then(() => reopen()),
-    cancel: { label: "Cancel", run: () => remove().finally(() => (location.hash = "")) },
+    cancel: () => call("DELETE", `works/${id}`).finally(() => (location.hash = "")),
   });
   const page = h(
     "main.page.slim",
     null,
-    h("h2.lead", null, title),
-    h("p.quiet", null, about),
-    h(".sheet", null, form),
+    h("h2.lead", null, form.question || "How should this file be read?"),
+    h("p.quiet", null, form.about),
+    h(".sheet", null, element),
   );
   return {
     elements: [h("header.top", null, homeButton(), h("h1.clipped", null, own(name))), page],
-    shown: () => form.elements[0].focus(),
+    shown: () => element.elements[0].focus(),
   };
 }
 
 /** The same for work that has begun. The change can be undone. */
 export async function showOptions(session) {
-  const { screen: kind, setup } = session.view;
-  const found = await session.run({ type: "inspect", setup }, "Reading the file");
-  if (!found) return;
-  const action = await dialog(
-    "Options",
-    (close) =>
-      setupForm(session.id, {
-        kind,
-        setup,
-        found,
-        submit: close,
-        cancel: { label: "Cancel", run: () => close() },
-      }),
-    ".wide",
-  );
-  if (action && (await session.run(action, "Making the draft")))
-    notify("The draft was made again", ["Undo", session.undo]);
+  const { setup } = session.view;
+  const { form } = (await session.run({ type: "inspect", setup }, "Reading the file")) ?? {};
+  const build = (close) =>
+    setupForm(session.id, {
+      form,
+      setup,
+      submit: (action) => session.ask(action, "Making the draft").then(close),
+      cancel: () => close(),
+    });
+  if (form && (await dialog("Options", build, ".wide")))
+    session.offerUndo("The draft was made again");
 }

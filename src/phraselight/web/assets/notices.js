@@ -9,10 +9,12 @@ region.showPopover();
 
 export const clearNotice = () => fill(region);
 
-/** `action` is a label and a function. */
+/** `action` is a label and a function. Returns the notice's element. */
 export function notify(message, action) {
-  show(h(".notice", null, message, action && link(...action)));
+  const notice = h(".notice", null, message, action && link(...action));
+  show(notice);
   timer = setTimeout(clearNotice, SHOWN_FOR + 30 * message.length);
+  return notice;
 }
 
 /** It stays until it has been read. */

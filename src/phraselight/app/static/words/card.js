@@ -1,9 +1,9 @@
 // A line as a card, drawn by the server each time that a choice changes.
-import { CANCELLED, sentence } from "./api.js";
-import { chooseFile } from "./files.js";
-import { button, choices, field, titled } from "./shared/controls.js";
-import { dialog } from "./shared/dialogs.js";
-import { fill, h } from "./shared/dom.js";
+import { CANCELLED, sentence } from "../api.js";
+import { chooseFile } from "../files.js";
+import { button, choices, field, titled } from "../shared/controls.js";
+import { dialog } from "../shared/dialogs.js";
+import { fill, h } from "../shared/dom.js";
 
 const FORMATS = ["png", "jpg", "webp", "svg", "pdf"];
 const remembered = new WeakMap();

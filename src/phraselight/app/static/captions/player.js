@@ -1,10 +1,10 @@
 // The recording with its captions. The server breaks and places them, as it will in the video.
-import { act, report } from "./api.js";
-import { captionView } from "./captions.js";
-import { iconButton } from "./shared/controls.js";
-import { fill, h } from "./shared/dom.js";
-import { icon } from "./shared/icons.js";
-import { clock } from "./text.js";
+import { act, report } from "../api.js";
+import { captionView } from "./overlay.js";
+import { iconButton } from "../shared/controls.js";
+import { fill, h } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { clock } from "../words/text.js";
 
 const MARGIN = 4;
 const SETTLING = 120;

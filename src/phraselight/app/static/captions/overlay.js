@@ -1,5 +1,5 @@
 // A screen of captions in CSS, as near as it comes to what the video will have.
-import { fill, h } from "./shared/dom.js";
+import { fill, h } from "../shared/dom.js";
 
 const font = (face) =>
   `${face.italic ? "italic " : ""}${face.family === "Anton" ? 400 : face.weight} 1em ${face.family}, Inter, sans-serif`;

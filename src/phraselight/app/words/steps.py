@@ -1,23 +1,76 @@
-"""What the steps of the Words half add up to."""
+"""The steps and the actions of work on words, and what the steps add up to."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Annotated, Literal
 
-from phraselight.app.record import (
-    Density,
-    Look,
-    Model,
-    Pin,
-    Read,
-    Reset,
-    Restyle,
-    Retyped,
-    Rule,
-    Setup,
-    Step,
-)
+from msgspec import Meta
+
+from phraselight.app.record import FileName, Index, Plain, Setup, Tagged
 from phraselight.documents.old_draft import Corrections
-from phraselight.documents.transcript_draft import Retyping
+
+
+class Look(Plain, frozen=True):
+    style: str | None = None
+    color: str | None = None
+    preset: str | None = None
+    position: str | None = None
+
+
+class Read(Tagged, frozen=True):
+    setup: Setup
+
+
+class Pin(Tagged, frozen=True):
+    words: list[str]
+    """Keys, as `DraftWord.key` has them."""
+    stressed: bool
+
+
+class Density(Tagged, frozen=True):
+    value: Annotated[float, Meta(ge=0, le=1)] | None
+
+
+class Rule(Tagged, frozen=True):
+    word: str
+    rule: Literal["always", "never"] | None
+
+
+class Restyle(Tagged, frozen=True):
+    look: Look
+
+
+class Model(Tagged, frozen=True):
+    style: FileName | None
+    """A house style of the store, or None for the bundled model."""
+
+
+class Reset(Tagged, frozen=True):
+    """The pins, the rules and the density are dropped."""
+
+
+class Stress(Tagged, frozen=True):
+    words: list[Index]
+    stressed: bool
+
+
+class Train(Tagged, frozen=True):
+    every_line: bool = False
+
+
+class Card(Tagged, frozen=True):
+    words: tuple[Index, Index]
+    """The first and the last."""
+    theme: str
+    size: str
+    by: str = ""
+    subline: str = ""
+    photo: FileName | None = None
+    format: Literal["png", "jpg", "webp", "svg", "pdf"] = "png"
+
+
+Setting = Density | Rule | Restyle | Model | Reset
+"""The actions that are stored as they come."""
 
 
 @dataclass
@@ -25,7 +78,6 @@ class State:
     read: Read = field(default_factory=lambda: Read(Setup()))
     model: str | None = None
     look: Look = field(default_factory=Look)
-    retyped: list[Retyping] = field(default_factory=list)
     density: float | None = None
     rules: dict[str, Rule] = field(default_factory=dict)
     pins: dict[str, bool] = field(default_factory=dict)
@@ -39,19 +91,16 @@ class State:
         return Corrections(self.density, always, never, self.pins)
 
 
-def state_after(steps: Sequence[Step]) -> State:
+def state_after(steps: Sequence[object]) -> State:
     state = State()
     for step in steps:
         match step:
             case Read():
-                state.retyped = state.retyped if step.transcript == state.read.transcript else []
                 state.read = step
             case Model(style):
                 state.model = style
             case Restyle(look):
                 state.look = look
-            case Retyped(start, end, text):
-                state.retyped.append(Retyping(start, end, text))
             case Density(value):
                 state.density = value
             case Pin(words, stressed):

@@ -1,5 +1,5 @@
 // The document's text, in which each word is a button. A word is known by its index in the whole.
-import { arrange, clamp, fill, h } from "./shared/dom.js";
+import { arrange, clamp, fill, h } from "../shared/dom.js";
 
 /** The server sends a letter for each word. */
 export const MARKS = {

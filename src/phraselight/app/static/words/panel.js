@@ -1,10 +1,9 @@
 // The controls beside the text: how many words, which always and never, their look, and the model.
-import { showOptions } from "./setup.js";
-import { button, choices, field, iconButton, select, titled } from "./shared/controls.js";
-import { dialog } from "./shared/dialogs.js";
-import { clamp, counted, fill, h, number, own, percent } from "./shared/dom.js";
-import { icon } from "./shared/icons.js";
-import { notify } from "./shared/notices.js";
+import { showOptions } from "../setup.js";
+import { button, choices, field, iconButton, select, titled } from "../shared/controls.js";
+import { dialog } from "../shared/dialogs.js";
+import { clamp, counted, fill, h, number, own, percent } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
 import { isStressed } from "./text.js";
 
 const DENSEST = 40;
@@ -152,7 +151,7 @@ async function houseStyle(session) {
       "Training your house style",
     ))
   ) {
-    notify("This draft now comes from your house style.", ["Undo", session.undo]);
+    session.offerUndo("This draft now comes from your house style.");
   }
 }
 
@@ -163,8 +162,7 @@ function modelPart(session) {
   const onchange = ({ target }) =>
     session.run({ type: "model", style: target.value || null }, "Making the draft");
   const startOver = async () =>
-    (await session.run({ type: "reset" })) &&
-    notify("Back to the first draft", ["Undo", session.undo]);
+    (await session.run({ type: "reset" })) && session.offerUndo("Back to the first draft");
   const reset = button("Start over", startOver, { look: "plain" });
   let shown = "";
   return {

@@ -1,15 +1,13 @@
-// The Words half: the text, what can be done to a word, and the downloads.
-import { report } from "./api.js";
-import { showCard } from "./card.js";
-import { homeButton } from "./home.js";
-import { panel } from "./panel.js";
+// The screen for captions: the text, what can be done to a word, and the downloads.
+import { showCard } from "../words/card.js";
+import { workBar } from "../bar.js";
+import { panel } from "../words/panel.js";
 import { player } from "./player.js";
-import { button } from "./shared/controls.js";
-import { ask, menu } from "./shared/dialogs.js";
-import { fill, h, own, quoted } from "./shared/dom.js";
-import { notify } from "./shared/notices.js";
-import { topBar } from "./shared/top.js";
-import { isStressed, textView } from "./text.js";
+import { button } from "../shared/controls.js";
+import { ask } from "../shared/dialogs.js";
+import { fill, h, own, quoted } from "../shared/dom.js";
+import { notify } from "../shared/notices.js";
+import { isStressed, textView } from "../words/text.js";
 
 const FIXED = {
   a: "This mark is in the file itself, so it stays.",
@@ -25,8 +23,8 @@ function predict(state, action) {
   return { ...state, marks: marks.join("") };
 }
 
-export function wordsScreen(session) {
-  const { recording, canRetype } = session.view.content;
+function screen(session) {
+  const { recording } = session.view.content;
   const hasRule = (rule) =>
     session.view.state[rule].some((word) => word.toLowerCase() === text.word.text.toLowerCase());
   let shown = null;
@@ -41,9 +39,8 @@ export function wordsScreen(session) {
   function setRule(rule) {
     const [word, isSet] = [text.word.text, hasRule(rule)];
     session.edit({ type: "rule", word, rule: isSet ? null : rule });
-    notify(
+    session.offerUndo(
       isSet ? `${quoted(word)} is left to the draft again` : `${quoted(word)} is ${rule} stressed`,
-      ["Undo", session.undo],
     );
   }
 
@@ -62,26 +59,6 @@ export function wordsScreen(session) {
     text.focus();
   }
 
-  async function copy(action) {
-    const made = await session.run(action);
-    if (!made) return;
-    const content = await (await fetch(made.url)).text();
-    navigator.clipboard.writeText(content).then(() => notify("Copied"), report);
-  }
-
-  function download() {
-    const offers = shown.downloads.map(({ what, format, ...offer }) => {
-      const action = { type: "export", what, format, frame: video?.frame() };
-      const title = what === "video" ? "Drawing the captions" : undefined;
-      return {
-        ...offer,
-        tag: format,
-        run: () => (what === "copy" ? copy(action) : session.download(action, title)),
-      };
-    });
-    menu("Download", offers);
-  }
-
   function showWord() {
     fill(subject, own(text.word.text));
     stress.setAttribute("aria-pressed", isStressed(session.view.state.marks[text.word.index]));
@@ -97,12 +74,8 @@ export function wordsScreen(session) {
   const text = textView({ onPress: toggle, onMove, onTime: (time) => video?.seek(time) });
   const video = recording ? player(session, text) : null;
   const side = panel(session, video);
-  const top = topBar({
-    title: session.view.name,
-    before: homeButton(),
-    undo: session.undo,
-    redo: session.redo,
-    download,
+  const top = workBar(session, {
+    video: (action) => session.download(action, "Drawing the captions"),
   });
   const card = () => showCard(session, text.around());
   const subject = h("span.subject.clipped");
@@ -118,11 +91,12 @@ export function wordsScreen(session) {
     stress,
     always,
     never,
-    canRetype && button("Retype", retype, { look: "plain", key: "E" }),
+    button("Retype", retype, { look: "plain", key: "E" }),
     button("Card", card, { look: "plain", key: "C" }),
   );
 
   session.predict = predict;
+  session.awaited = ["density", "rule"];
   session.onChange = (view) => {
     if (view.content !== shown) text.setPassages((shown = view.content).passages);
     text.paint(view.state.marks);
@@ -150,7 +124,7 @@ export function wordsScreen(session) {
       { keys: ["A"], label: "Always stress this word", run: () => setRule("always") },
       { keys: ["N"], label: "Never stress this word", run: () => setRule("never") },
       ...side.shortcuts,
-      ...(canRetype ? [{ keys: ["E"], label: "Retype the line", run: retype }] : []),
+      { keys: ["E"], label: "Retype the line", run: retype },
       ...(video?.shortcuts ?? []),
       { keys: ["C"], label: "Make a card of the line", run: card },
       { keys: ["Escape"], label: "Back to the text", run: () => text.focus() },
@@ -158,3 +132,12 @@ export function wordsScreen(session) {
     ],
   };
 }
+
+export default {
+  title: "Captions",
+  about: "Caption a video, or correct the subtitles that you have.",
+  icon: "play",
+  specimen: () => h("span", null, "Bring a ", h("mark", null, "coat")),
+  prompt: "Drop a video, a sound file or subtitles",
+  screen,
+};

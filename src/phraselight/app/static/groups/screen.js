@@ -1,16 +1,15 @@
-// The Groups half: the shared view, and all that needs the server.
-import { chooseFile } from "./files.js";
-import { homeButton } from "./home.js";
-import { showOptions } from "./setup.js";
-import { groupBoard } from "./groups-report/board.js";
-import { button, field, iconButton } from "./shared/controls.js";
-import { dialog, menu } from "./shared/dialogs.js";
-import { counted, h, quoted } from "./shared/dom.js";
-import { colored, edited } from "./groups-report/listing.js";
-import { notify } from "./shared/notices.js";
-import { topBar } from "./shared/top.js";
+// The screen for groups: the report's view, and all that needs the server.
+import { chooseFile } from "../files.js";
+import { workBar } from "../bar.js";
+import { showOptions } from "../setup.js";
+import { groupBoard } from "../groups-report/board.js";
+import { button, field, iconButton } from "../shared/controls.js";
+import { dialog, menu } from "../shared/dialogs.js";
+import { counted, h, quoted } from "../shared/dom.js";
+import { colored, edited } from "../groups-report/listing.js";
+import { example } from "./example.js";
 
-export function groupsScreen(session) {
+function screen(session) {
   let shown = null;
 
   /** A change that only the server can work out. */
@@ -19,11 +18,10 @@ export function groupsScreen(session) {
     if (!(await session.run(action, title))) return;
     if (showsMap) board.showMap();
     const added = shown.names.filter((name) => !before.includes(name));
-    notify(
+    session.offerUndo(
       showsMap
         ? `Now ${counted(shown.names.length, "group")}`
         : `Split off ${added.map(quoted).join(" and ")}`,
-      ["Undo", session.undo],
     );
   }
 
@@ -43,8 +41,7 @@ export function groupsScreen(session) {
         if (stored) close({ codebook: stored, other: other.checked });
       };
       const onsubmit = (event) => (
-        event.preventDefault(),
-        close({ names: names.value.split("\n"), other: other.checked })
+        event.preventDefault(), close({ names: names.value.split("\n"), other: other.checked })
       );
       return h(
         "form.stack",
@@ -98,22 +95,7 @@ export function groupsScreen(session) {
     ]);
   }
 
-  function download() {
-    const offers = session.view.content.downloads.map(({ what, format, ...offer }) => ({
-      ...offer,
-      tag: format,
-      run: () => session.download({ type: "export", what, format }),
-    }));
-    menu("Download", offers);
-  }
-
-  const top = topBar({
-    title: session.view.name,
-    before: homeButton(),
-    undo: session.undo,
-    redo: session.redo,
-    download,
-  });
+  const top = workBar(session);
   const board = groupBoard({
     edit: (action) => session.edit(action),
     undo: session.undo,
@@ -150,3 +132,26 @@ export function groupsScreen(session) {
     ],
   };
 }
+
+export default {
+  title: "Groups",
+  about: "Sort keywords, survey answers, tickets or titles into named groups.",
+  icon: "map",
+  specimen: () =>
+    [
+      ["#4c7be0", "tent", "tarp"],
+      ["#e8833a", "stove", "kettle"],
+      ["#2ea37d", "boots", "socks"],
+    ].map(([color, ...phrases]) =>
+      h(
+        "span.pile",
+        { "--color": color },
+        phrases.map((phrase) => h("span", null, phrase)),
+      ),
+    ),
+  prompt: "Paste a list, or drop a sheet",
+  verb: "Group the list",
+  endingOf: (text) => (text.includes("\t") ? "tsv" : "txt"),
+  example,
+  screen,
+};

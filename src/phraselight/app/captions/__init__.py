@@ -1,0 +1,1 @@
+"""Correcting the captions of a recording, or a file of captions by itself."""
