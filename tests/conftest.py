@@ -92,14 +92,14 @@ def tiny_views(tiny):
 def real_views():
     """The default views' own models, which are downloaded if need be."""
     from phraselight.errors import ModelError
-    from phraselight.phrases.views.catalog import DEFAULT, choose_views
-    from phraselight.phrases.views.embedding import Describer
+    from phraselight.phrases.views.catalog import choose_views
+    from phraselight.phrases.views.embedding import Embedder
 
     try:
-        Describer(choose_views(DEFAULT)).revisions()
+        Embedder(choose_views("kind+topic")).revisions()
     except ModelError as error:
         pytest.skip(f"needs the default models: {error}")
-    return DEFAULT
+    return "kind+topic"
 
 
 @pytest.fixture(scope="session")

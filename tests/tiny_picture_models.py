@@ -1,6 +1,7 @@
-"""Tiny CLIP, ViT, LUKE and diffusion models with random weights, saved by the real classes."""
+"""Tiny picture models and LUKE, with random weights, saved by the real classes."""
 
 import diffusers
+import sentencepiece
 import torch
 import transformers
 from safetensors.torch import load_file, save_file
@@ -37,6 +38,22 @@ def tiny_clip(folder):
     )
     processor = transformers.CLIPImageProcessorPil(**_CROP)
     return _save(folder, transformers.CLIPModel(config), tokenizer, processor)
+
+
+def tiny_siglip(folder):
+    torch.manual_seed(0)
+    with (folder / "spiece.model").open("wb") as file:
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=iter(["a photo of the quick brown fox jumps over my lazy dog"]),
+            model_writer=file,
+            model_type="char",
+            minloglevel=2,
+        )
+    tokenizer = transformers.SiglipTokenizer(str(folder / "spiece.model"))
+    text = _LAYERS | {"vocab_size": len(tokenizer), "hidden_size": CLIP_IMAGE_WIDTH}
+    config = transformers.SiglipConfig(text_config=text, vision_config=_VISION)
+    processor = transformers.SiglipImageProcessorPil(size={"height": 16, "width": 16})
+    return _save(folder, transformers.SiglipModel(config), tokenizer, processor)
 
 
 def tiny_vit(folder):

@@ -7,10 +7,11 @@ import inspect
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import fields
-from typing import Annotated, Any, NamedTuple, ParamSpec, Protocol, get_args
+from typing import Annotated, Any, NamedTuple, ParamSpec, Protocol, TypeVar, get_args
 
 PathName = str | os.PathLike[str]
 Keywords = ParamSpec("Keywords")
+Function = TypeVar("Function", bound=Callable[..., object])
 
 
 class Option(NamedTuple):
@@ -56,8 +57,8 @@ class FileFunction(Protocol[Keywords]):
     ) -> None: ...
 
 
-def taking(options: Callable[Keywords, object]) -> Callable[[Any], FileFunction[Keywords]]:
-    """Show the fields of `options` as a function's keywords, to `help` and to type checkers."""
+def with_keywords(options: Callable[..., object]) -> Callable[[Function], Function]:
+    """Show the fields of `options` to `help`, in place of a function's `**`."""
 
     def decorate(function: Any) -> Any:
         own = inspect.signature(function)
@@ -68,3 +69,8 @@ def taking(options: Callable[Keywords, object]) -> Callable[[Any], FileFunction[
         return function
 
     return decorate
+
+
+def taking(options: Callable[Keywords, object]) -> Callable[[Any], FileFunction[Keywords]]:
+    """As `with_keywords`, and to type checkers too, for a function from a file to a file."""
+    return with_keywords(options)

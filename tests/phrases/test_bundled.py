@@ -8,7 +8,7 @@ import pytest
 from phraselight import embed
 from phraselight.errors import MissingExtraError, ModelError, UsageError
 from phraselight.phrases.items import collect
-from phraselight.phrases.views.embedding import Describer
+from phraselight.phrases.views.embedding import Embedder
 from phraselight.phrases.views.encoders import bundled
 from phraselight.runtime.revision import revision
 from phraselight.runtime.vocabulary import load_vocabulary
@@ -20,12 +20,12 @@ GERMAN = ["Wie kann ich mein Passwort ändern?", "Die Lieferung kam viel zu spä
 
 
 def fitted(phrases, by="auto", **columns):
-    return Describer.of(by).fitted(collect(phrases, **columns))
+    return Embedder.of(by).fitted(collect(phrases, **columns))
 
 
 def described(phrases):
     items = collect(phrases)
-    found = fitted(phrases).describe(items, Workers())
+    found = fitted(phrases).embed(items, Workers())
     return [vectors[items.rows] for vectors in found.vectors], found.fills[items.rows]
 
 
@@ -90,13 +90,14 @@ def test_kind_fades_as_phrases_grow_and_another_language_gets_the_multilingual_e
 
 
 def test_views_that_were_named_are_not_changed_to_suit_a_list():
-    assert fitted(GERMAN, "kind+topic").views == Describer.of("kind+topic").views
+    assert fitted(GERMAN, "kind+topic").views == Embedder.of("kind+topic").views
     assert [view.name for view in fitted(QUERIES, "auto+spelling").views] == ["spelling", "topic"]
     assert len(fitted(QUERIES, "best", contexts=["a", "b"]).views) == 2
 
 
 def test_auto_and_spelling_need_no_extra(monkeypatch):
     monkeypatch.setattr("phraselight.errors.find_spec", lambda _: None)
+    np.testing.assert_array_equal(embed(NAMES), embed(NAMES, by="auto"))
     assert embed(NAMES, by="auto+spelling", device="cuda").any(1).all()
     with pytest.raises(MissingExtraError, match="by best needs the models extra"):
         embed(NAMES, by="best")

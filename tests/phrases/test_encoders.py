@@ -14,7 +14,7 @@ from phraselight import embed
 from phraselight.errors import InputError, ModelError, UsageError
 from phraselight.phrases.items import collect
 from phraselight.phrases.views.catalog import choose_views
-from phraselight.phrases.views.embedding import Describer
+from phraselight.phrases.views.embedding import Embedder
 from phraselight.phrases.views.encoders.encoder import WORD, Encoded, Fills, Text
 from phraselight.phrases.views.encoders.running import EncoderSpec
 from phraselight.runtime.workers import Workers
@@ -55,7 +55,7 @@ def test_kind_is_the_state_at_the_blank_with_its_likeliest_words(tiny, name, con
     )
     blank = ids.tolist().index(tokenizer.mask_token_id)
     items = collect([PHRASES[0], "sea garden"], contexts=[context] * 2)
-    found = Describer(choose_views(f"kind={tiny(name)}")).describe(items, Workers())
+    found = Embedder(choose_views(f"kind={tiny(name)}")).embed(items, Workers())
     same(found.vectors[0][0], unit(output.hidden_states[-1][0, blank]))
     best = output.logits[0, blank].softmax(-1).topk(10)
     same(found.fills.probabilities[0], best.values.detach())
@@ -119,6 +119,21 @@ def test_clip_text_is_unprojected_and_its_prompt_ends_in_a_full_stop(tiny):
     vector = embed(PHRASES, by=f"clip-text={tiny('clip')}")[1]
     assert vector.shape == (CLIP_TEXT_WIDTH,)
     same(vector, unit(output.pooler_output[0]))
+
+
+def test_siglip_gives_the_vectors_of_its_own_classes_padded_to_64_tokens(tiny, tmp_path):
+    model = transformers.SiglipModel.from_pretrained(tiny("siglip"))
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny("siglip"))
+    ids = tokenizer("A photo of the sea.", padding="max_length", return_tensors="pt")
+    assert ids["input_ids"].shape == (1, 64)
+    for view in ("visual", "clip-text"):
+        vector = embed([*PHRASES, "sea " * 60], by=f"{view}={tiny('siglip')}")[1]
+        same(vector, unit(model.get_text_features(**ids).pooler_output[0]))
+    (picture := Image.linear_gradient("L").convert("RGB")).save(tmp_path / "a.png")
+    processor = transformers.SiglipImageProcessorPil.from_pretrained(tiny("siglip"))
+    expected = model.get_image_features(**processor(picture, return_tensors="pt")).pooler_output
+    vector = embed(["x"], by=f"picture={tiny('siglip')}", pictures=[tmp_path / "a.png"])[0]
+    same(vector, unit(expected[0]))
 
 
 def test_a_prompt_over_77_tokens_is_cut_and_keeps_its_end_token(tiny):
@@ -206,7 +221,14 @@ def test_a_vector_does_not_depend_on_its_list(tiny_views, monkeypatch, tmp_path)
 
 
 @pytest.mark.parametrize(
-    ("view", "name"), [("kind", "vit"), ("topic", "vit"), ("topic", "clip"), ("clip-text", "bert")]
+    ("view", "name"),
+    [
+        ("kind", "vit"),
+        ("topic", "vit"),
+        ("topic", "clip"),
+        ("clip-text", "bert"),
+        ("clip-text", "vit"),
+    ],
 )
 def test_the_wrong_kind_of_model_is_an_error(tiny, view, name):
     with pytest.raises(ModelError):
@@ -240,7 +262,12 @@ def test_a_missing_model_is_found_before_any_work(tiny, monkeypatch):
 
 @pytest.mark.parametrize(
     "options",
-    [{"by": "picture"}, {"pictures": ["a.png"]}, {"by": "topic", "contexts": ["a"]}, {"steps": 3}],
+    [
+        {"by": "picture"},
+        {"by": "topic", "pictures": ["a.png"]},
+        {"by": "topic", "contexts": ["a"]},
+        {"steps": 3},
+    ],
 )
 def test_an_option_that_no_view_would_use_is_refused(options):
     with pytest.raises(UsageError):

@@ -59,6 +59,17 @@ def test_a_picture_does_not_depend_on_its_place_or_batch(settings, monkeypatch, 
     assert np.abs(alone[0] - alone[1]).max() > 1
 
 
+@pytest.mark.parametrize("scheduler", ["EulerDiscreteScheduler", "LCMScheduler"])
+def test_a_seed_gives_one_picture_in_every_precision(settings, scheduler):
+    painter = Diffusion(choose_generator(settings["generator"], 2, None), "cpu")
+    pipeline = painter._pipeline
+    pipeline.scheduler = getattr(diffusers, scheduler).from_config(pipeline.scheduler.config)
+    single = np.array(painter._run(["a"], 1).images[0], int)
+    # Unlike float16, float64 draws other numbers from a seed on every release of torch.
+    pipeline.to(torch.float64)
+    assert np.abs(single - np.array(painter._run(["a"], 1).images[0])).max() <= 1
+
+
 def test_only_missing_and_damaged_pictures_are_made(settings, painted):
     first = imagine([*PHRASES, "", "the  sea"], **settings)
     assert len(painted) == 4

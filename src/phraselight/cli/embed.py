@@ -1,55 +1,48 @@
 """`phraselight embed`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from phraselight.cli import phrase_options as shared
+from phraselight.cli.options import given, with_flags
 from phraselight.cli.terminal import say
 from phraselight.errors import UsageError
+from phraselight.phrases.views.options import EmbedOptions
 
 _BLOCK = 4096
 
 
+@with_flags(EmbedOptions)
 def embed(
     file: shared.File,
     output: Annotated[Path, Option("-o", "--output", help="The .npy file to write.")],
     column: shared.Column = None,
-    by: shared.By = "kind+topic",
-    language: Annotated[
-        str | None, Option(metavar="CODE", help="For auto and best; by default it is detected.")
-    ] = None,
     context: shared.Context = None,
     pictures: shared.Pictures = None,
     encoding: shared.Encoding = None,
     sheet: shared.Sheet = None,
     header: shared.Header = None,
-    generator: shared.Generator = None,
-    steps: shared.Steps = None,
-    seed: shared.Seed = None,
-    device: shared.Device = None,
-    batch_size: shared.BatchSize = None,
-    ray: shared.Ray = None,
+    **flags: Any,
 ) -> None:
     """Write a vector for each row. A blank row gets zeros."""
     from numpy.lib.format import write_array_header_1_0
 
     from phraselight.files.replacing import check_writable, writing
     from phraselight.phrases.views.embed import embed_items
-    from phraselight.phrases.views.embedding import Describer
-    from phraselight.runtime.workers import Workers
 
     if output.suffix.lower() != ".npy":
-        raise UsageError(f"embed writes a NumPy file, so {output} must end in .npy.")
-    describer = Describer.of(by, generator, steps, seed, language)
-    describer.check(pictures=pictures is not None, contexts=context is not None)
-    workers = Workers(device=device, ray=ray or False, batch_size=batch_size)
+        raise UsageError(
+            f"embed writes a NumPy file, so {output} must end in .npy.", option="output"
+        )
+    options = EmbedOptions(**given(flags))
+    embedder = options.embedder(pictures=pictures is not None, contexts=context is not None)
     check_writable(output)
     _, items = shared.read_items(
         file, column, encoding, sheet, header, context=context, pictures=pictures
     )
-    vectors = embed_items(items, describer, workers)
+    vectors = embed_items(items, embedder, options.workers)
     shape = (len(items.rows), vectors.shape[1])
     # In blocks: with their repeats, a million rows would be gigabytes.
     with writing(output) as draft, draft.open("wb") as stream:

@@ -1,28 +1,26 @@
 """`phraselight imagine`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from phraselight.cli import phrase_options as shared
+from phraselight.cli.options import given, with_flags
 from phraselight.cli.terminal import say
 from phraselight.errors import require_extra
+from phraselight.phrases.views.options import ImagineOptions
 
 
+@with_flags(ImagineOptions)
 def imagine(
     file: shared.File,
     output: Annotated[Path, Option("-o", "--output", help="The folder for the pictures.")],
     column: shared.Column = None,
-    generator: shared.Generator = None,
-    steps: shared.Steps = None,
-    seed: shared.Seed = None,
-    device: shared.Device = None,
-    batch_size: shared.BatchSize = None,
-    ray: shared.Ray = None,
     encoding: shared.Encoding = None,
     sheet: shared.Sheet = None,
     header: shared.Header = None,
+    **flags: Any,
 ) -> None:
     """Generate a picture for each distinct phrase. Run it again to resume."""
     from phraselight.phrases.views import imagine as imagining
@@ -30,18 +28,13 @@ def imagine(
     from phraselight.pictures.generators import choose_generator
 
     require_extra("imagine", "Generating pictures")
-    chosen = choose_generator(generator, steps, seed)
+    options = ImagineOptions(**given(flags))
+    chosen = choose_generator(options.generator, options.steps, options.seed)
     _, items = shared.read_items(file, column, encoding, sheet, header)
     items.check_any()
     check_album(output, items.spellings)
     pictures = imagining.imagine(
-        dict.fromkeys(filter(None, items.for_rows(items.spellings))),
-        generator=generator,
-        steps=steps,
-        seed=seed,
-        device=device,
-        batch_size=batch_size,
-        ray=ray or False,
+        dict.fromkeys(filter(None, items.for_rows(items.spellings))), **given(flags)
     )
     write_album(output, [(picture.phrase, picture.path) for picture in pictures], chosen)
     made = sum(picture.path is not None for picture in pictures)

@@ -27,6 +27,16 @@ def load_pipeline(model: str, *, half: bool) -> Any:
     return hub.load(from_pretrained, model, half=half, dtype=dtype, trust_remote_code=False)
 
 
+class _Float32Noise(torch.overrides.TorchFunctionMode):
+    """Draws all noise in float32 and casts it. One seed gives other numbers in float16."""
+
+    def __torch_function__(self, func: Any, _: Any, args: Any = (), kwargs: Any = None) -> Any:
+        kwargs = kwargs or {}
+        if func is torch.randn and (dtype := kwargs.get("dtype")):
+            return func(*args, **kwargs | {"dtype": torch.float32}).to(dtype)
+        return func(*args, **kwargs)
+
+
 class Diffusion:
     def __init__(self, generator: Generator, device_name: str | None) -> None:
         device = devices.choose_device(device_name)
@@ -72,7 +82,7 @@ class Diffusion:
         # Each picture draws its own noise, on the CPU, so neither batch nor device changes it.
         noise = [torch.Generator().manual_seed(seed) for _ in prompts]
         try:
-            with pretrained.quiet(diffusers):
+            with pretrained.quiet(diffusers), _Float32Noise():
                 given = {name: value for name, value in settings.items() if value is not None}
                 return self._pipeline(prompt=prompts, generator=noise, **given)
         except ValueError as error:

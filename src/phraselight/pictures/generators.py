@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from phraselight.errors import UsageError
+from phraselight.errors import UsageError, spell
 from phraselight.runtime import hub
 from phraselight.runtime.revision import lasting_name
 
@@ -58,9 +58,9 @@ PAPER = PRESETS["paper"].generator
 def choose_generator(name: str | None, steps: int | None, seed: int | None) -> Generator:
     """From a preset, a hub id, a folder, or PRESET=FOLDER for a preset's settings on a copy."""
     if steps is not None and not 1 <= steps <= 1000:
-        raise UsageError(f"steps must be from 1 to 1000, not {steps}.")
+        raise UsageError(f"{spell('steps')} must be from 1 to 1000, not {steps}.", option="steps")
     if seed is not None and not 0 <= seed < 2**62:
-        raise UsageError(f"the seed must be from 0 to 2**62 - 1, not {seed}.")
+        raise UsageError(f"{spell('seed')} must be from 0 to 2**62 - 1, not {seed}.", option="seed")
     name = str(name or "paper")
     preset, _, copy = name.partition("=")
     if preset in PRESETS:
@@ -70,7 +70,8 @@ def choose_generator(name: str | None, steps: int | None, seed: int | None) -> G
         chosen = _with_known_settings(lasting_name(name))
     else:
         raise UsageError(
-            f'unknown generator "{name}". Name a hub id, a folder, or one of: {", ".join(PRESETS)}.'
+            f'unknown generator "{name}". Name a hub id, a folder or one of: {", ".join(PRESETS)}.',
+            option="generator",
         )
     return replace(chosen, steps=steps or chosen.steps, seed=chosen.seed if seed is None else seed)
 

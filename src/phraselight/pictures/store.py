@@ -11,7 +11,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from phraselight.errors import require_extra, warn
+from phraselight.errors import require_extra, spell, warn
 from phraselight.files.atomic import check_place, write_bytes
 from phraselight.files.manifest import read_manifest
 from phraselight.pictures.generators import Generator, licence_of
@@ -71,7 +71,7 @@ def _generate(
         own = "guidance" if generator.steps else "steps and guidance"
         warn(
             f"{generator.model} runs with its pipeline's default {own}, which spoil a few-step "
-            "model's pictures. If it is one, lend it a preset: --generator sd-turbo=MODEL."
+            f"model's pictures. If it is one, give {spell('generator', 'sd-turbo=MODEL')}."
         )
     licence = licence_of(generator)
     terms = f" (licence: {licence})" if licence else ""

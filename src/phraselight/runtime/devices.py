@@ -50,6 +50,8 @@ class _OneDnnLinear(torch.nn.Linear):
     """The same float32 product through oneDNN. torch's default, MKL, is half as fast on AMD."""
 
     def forward(self, input: torch.Tensor) -> torch.Tensor:
+        if torch.is_autocast_enabled("cpu"):
+            return super().forward(input)
         product: torch.Tensor = torch.ops.mkldnn._linear_pointwise(
             input, self.weight, self.bias, "none", [], ""
         )

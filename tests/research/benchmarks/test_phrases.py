@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from phraselight.phrases.views.catalog import MPNET, all_views
+from phraselight.phrases.views.catalog import MPNET, VIEWS
 from phraselight.research.benchmarks import phrase_matching, phrase_scores
 from phraselight.research.datasets.entities import (
     ENTITY_SETS,
@@ -15,7 +15,7 @@ from phraselight.research.datasets.entities import (
 from phraselight.research.visual.tables import TABLES
 
 PERFECT = {"acc": 1, "nmi": 1}
-_KINDS = ("clip", "vit", "uctopic", "luke", "roberta", "distilbert", "mpnet")
+_KINDS = ("clip", "siglip", "vit", "uctopic", "luke", "roberta", "distilbert", "mpnet")
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def bench(cli, tiny, tmp_path, monkeypatch):
     for name, content in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(content)
-    ids = {name for view in all_views().values() for name in view.models}
+    ids = {name for view in VIEWS.values() for name in view.models}
     ids = (ids - {""}) | {MPNET, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
     swaps = {name: tiny(next((kind for kind in _KINDS if kind in name), "bert")) for name in ids}
 

@@ -11,7 +11,7 @@ from phraselight.phrases.clustering.neighbours import Indices, in_blocks, sums
 from phraselight.phrases.clustering.strays import Mask
 from phraselight.phrases.items import collect
 from phraselight.phrases.views.catalog import VIEWS
-from phraselight.phrases.views.embedding import Describer, Description, normalised
+from phraselight.phrases.views.embedding import Embedder, Embeddings, normalised
 from phraselight.phrases.views.encoders.encoder import Vectors
 from phraselight.runtime.workers import Workers
 
@@ -60,13 +60,13 @@ class Categories:
         return cls(tuple(names), targets, least)
 
     def place(
-        self, description: Description, describer: Describer, workers: Workers
+        self, description: Embeddings, embedder: Embedder, workers: Workers
     ) -> tuple[Placement, Mask]:
         """Where each item goes, and whether it suits no category. Items do not interact."""
-        topics = topics_of(description, describer, workers)
+        topics = topics_of(description, embedder, workers)
         if self.targets is not None:
             return self.score(normalised(topics))
-        return replace(self, targets=_vectors(self.names, describer, workers)).score(topics)
+        return replace(self, targets=_vectors(self.names, embedder, workers)).score(topics)
 
     def score(self, topics: Vectors) -> tuple[Placement, Mask]:
         targets = self.targets
@@ -83,18 +83,18 @@ class Categories:
         return found, found.merits < self.least
 
 
-def check_views(describer: Describer) -> None:
-    if not {view.name for view in describer.views} <= {"kind", "topic", "spelling"}:
+def check_views(embedder: Embedder) -> None:
+    if not {view.name for view in embedder.views} <= {"kind", "topic", "spelling"}:
         raise UsageError("into works with the kind and topic views. Leave the others out.")
 
 
-def topics_of(description: Description, describer: Describer, workers: Workers) -> Vectors:
+def topics_of(description: Embeddings, embedder: Embedder, workers: Workers) -> Vectors:
     """Each item's topic vector, plus the mean of those of the words for its blank."""
-    index = _topic_index(describer)
+    index = _topic_index(embedder)
     topics: Vectors | float = 0.0 if index is None else description.vectors[index].copy()
     if description.fills is not None:
         words, places = np.unique(description.fills.words, return_inverse=True)
-        vectors = _vectors(words.tolist(), describer, workers)
+        vectors = _vectors(words.tolist(), embedder, workers)
         chances = description.fills.probabilities
         shares = chances / chances.sum(1, keepdims=True).clip(1e-12)
         for share, column in zip(shares.T, places.reshape(chances.shape).T, strict=True):
@@ -102,13 +102,13 @@ def topics_of(description: Description, describer: Describer, workers: Workers) 
     return np.asarray(topics, np.float32)
 
 
-def _topic_index(describer: Describer) -> int | None:
-    names = [view.name for view in describer.views]
+def _topic_index(embedder: Embedder) -> int | None:
+    names = [view.name for view in embedder.views]
     return next((names.index(name) for name in ("topic", "spelling") if name in names), None)
 
 
-def _vectors(words: Sequence[str], describer: Describer, workers: Workers) -> Vectors:
-    index, items = _topic_index(describer), collect(words)
-    view = VIEWS["topic"] if index is None else describer.views[index]
-    found = replace(describer, views=(view,)).describe(items, workers).vectors[0]
+def _vectors(words: Sequence[str], embedder: Embedder, workers: Workers) -> Vectors:
+    index, items = _topic_index(embedder), collect(words)
+    view = VIEWS["topic"] if index is None else embedder.views[index]
+    found = replace(embedder, views=(view,)).embed(items, workers).vectors[0]
     return np.vstack([found, np.zeros_like(found[:1])])[items.rows]

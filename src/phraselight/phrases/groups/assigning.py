@@ -16,7 +16,7 @@ from phraselight.phrases.groups.members import Members, Role
 from phraselight.phrases.groups.model import Model, check_widths
 from phraselight.phrases.groups.sorting import compares_spelling, set_aside, with_other
 from phraselight.phrases.items import BLANK, Items
-from phraselight.phrases.views.embedding import Description
+from phraselight.phrases.views.embedding import Embeddings
 from phraselight.runtime.workers import Workers
 
 
@@ -25,7 +25,7 @@ def assign(
     model: Model,
     listed: Items,
     weights: Weights | None,
-    given: Description | None,
+    given: Embeddings | None,
     *,
     other: int | None,
     collects: bool,
@@ -49,10 +49,10 @@ def assign(
 
     model, fresh = model.up_to_date(), listed.only(new.tolist())
     if given:
-        description = Description([given.vectors[0][new]])
+        description = Embeddings([given.vectors[0][new]])
         _check_width(description, members)
     else:
-        description = Description() if compares_spelling(model) else model.describe(fresh, workers)
+        description = Embeddings() if compares_spelling(model) else model.describe(fresh, workers)
     placement, unlike = _place(members, model, fresh, description, other, collects, workers)
     if collects and other is not None:
         silent = non_answers(fresh.phrases, model.language)
@@ -71,7 +71,7 @@ def assign(
     described = []
     if given:
         described = [
-            Description([np.vstack([members.described[0].vectors[0], *description.vectors])])
+            Embeddings([np.vstack([members.described[0].vectors[0], *description.vectors])])
         ]
     roles = np.append(members.roles, np.full(len(new), Role.ASSIGNED, np.int8))
     cells = np.append(members.cells, np.full(len(new), NO_GROUP))
@@ -83,20 +83,20 @@ def _place(
     members: Members,
     model: Model,
     items: Items,
-    description: Description,
+    description: Embeddings,
     other: int | None,
     collects: bool,
     workers: Workers,
 ) -> tuple[Placement, Mask]:
     """Where new items go, and, if `collects`, which of them are strays."""
     if isinstance(model.rule, Categories):
-        return model.rule.place(description, model.describer, workers)
+        return model.rule.place(description, model.embedder, workers)
     known = np.flatnonzero(members.labels != other)
     if not len(known):
         raise UsageError('every phrase is in the group "other", so there is none to assign to.')
     if model.threshold is not None:
         if compares_spelling(model):
-            texts = [model.as_read(some).phrases for some in (members.items, items)]
+            texts = [model.preprocessor.preprocess(some).phrases for some in (members.items, items)]
             rows = duplicates.spelling_rows(*texts)
             among, rows = rows[known], rows[len(texts[0]) :]
         else:
@@ -130,7 +130,7 @@ def _without_assigned(members: Members) -> Members:
         return members
     pictures = members.pictures and [members.pictures[row] for row in kept.tolist()]
     described = [
-        Description([vectors[kept] for vectors in found.vectors], found.fills and found.fills[kept])
+        Embeddings([vectors[kept] for vectors in found.vectors], found.fills and found.fills[kept])
         for found in members.described
     ]
     items, placement = members.items.only(kept.tolist()), members.placement.rows(kept)
@@ -138,7 +138,7 @@ def _without_assigned(members: Members) -> Members:
     return Members(items, placement, cells, roles, None, pictures, described)
 
 
-def _check_width(description: Description, members: Members) -> None:
+def _check_width(description: Embeddings, members: Members) -> None:
     given, wanted = (found.vectors[0].shape[1] for found in (description, members.described[0]))
     if given != wanted:
         raise UsageError(f"these groups were made from vectors of {wanted} numbers, not {given}.")

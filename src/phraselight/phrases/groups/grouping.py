@@ -1,7 +1,6 @@
 """Phrases in, named groups out."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from numpy.typing import ArrayLike
 
@@ -13,9 +12,9 @@ from phraselight.phrases.groups.inputs import given_vectors, total_weights
 from phraselight.phrases.groups.model import Model
 from phraselight.phrases.groups.sorting import Target, sort
 from phraselight.phrases.items import Items, PictureName, collect, normalise
-from phraselight.phrases.views.catalog import DEFAULT, PRESETS
-from phraselight.phrases.views.embedding import Describer
-from phraselight.phrases.views.typos import Speller
+from phraselight.phrases.views.embedding import Embedder
+from phraselight.phrases.views.options import EmbedOptions
+from phraselight.phrases.views.preprocessing import Preprocessor
 from phraselight.runtime.workers import Workers
 from phraselight.text.language import language_code
 
@@ -58,23 +57,24 @@ def group(
     language = None if language is None else language_code(language)
     target = Target.of(k, detail, into, threshold, levels, other)
     if vectors is None:
-        by = _views_for(by, contexts is not None, pictures is not None)
-        describer = Describer.of(by, generator, steps, seed, language)
-        describer.check(pictures=pictures is not None, contexts=contexts is not None)
+        options = EmbedOptions(
+            by=by, generator=generator, steps=steps, seed=seed, language=language
+        )
+        embedder = options.embedder(pictures=pictures is not None, contexts=contexts is not None)
     elif by != AUTO or any(x is not None for x in (into, contexts, pictures, generator)):
         raise UsageError(
             "vectors take the place of the views, so by, into, contexts, pictures and generator "
             "do not go with them. Leave out one or the other."
         )
     else:
-        describer = Describer((), language=language)
+        embedder = Embedder((), language=language)
     if target.codes:
-        check_views(describer)
+        check_views(embedder)
     workers = Workers(device=device, ray=ray, batch_size=batch_size)
-    items = collect(phrases, contexts=contexts, pictures=pictures, caseless=bool(describer.preset))
+    items = collect(phrases, contexts=contexts, pictures=pictures, caseless=bool(embedder.preset))
     return group_items(
         items,
-        describer,
+        embedder,
         target,
         workers,
         ignore=_words(ignore),
@@ -85,7 +85,7 @@ def group(
 
 def group_items(
     items: Items,
-    describer: Describer,
+    embedder: Embedder,
     target: Target,
     workers: Workers,
     *,
@@ -95,19 +95,9 @@ def group_items(
 ) -> Groups:
     items.check_any()
     totals, given = total_weights(weights, items), given_vectors(vectors, items)
-    model = Model(describer, ignore=ignore)
-    read = model.as_read(items)
-    model = replace(model, describer=describer.fitted(read))
-    if describer.preset in PRESETS:
-        model = replace(model, speller=Speller.of(read.phrases, model.language))
+    preprocessor, embedder = Preprocessor.fit(items, embedder, ignore)
+    model = Model(embedder, preprocessor)
     return Groups._of(*sort(items, totals, model, target, workers, given))
-
-
-def _views_for(by: str, has_contexts: bool, has_pictures: bool) -> str:
-    """The bundled views read neither contexts nor pictures, so others are brought in."""
-    if by != AUTO:
-        return by
-    return (DEFAULT if has_contexts else AUTO) + "+picture" * has_pictures
 
 
 def _words(ignore: str | Iterable[str]) -> tuple[str, ...]:

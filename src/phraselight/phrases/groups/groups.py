@@ -115,7 +115,7 @@ class Groups:
                 if model.takes_vectors
                 else "these groups were not made from your own vectors, so leave those out."
             )
-        model.describer.check(pictures=pictures is not None, contexts=contexts is not None)
+        model.embedder.check(pictures=pictures is not None, contexts=contexts is not None)
         items = collect(phrases, contexts=contexts, pictures=pictures, caseless=model.is_preset)
         headings, examples = self._current_headings(), self.examples
         if other and self.other is None:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from phraselight.errors import UsageError
 from phraselight.phrases.clustering.space import Weights
 from phraselight.phrases.items import BLANK, Items, check_length
-from phraselight.phrases.views.embedding import Description, normalised
+from phraselight.phrases.views.embedding import Embeddings, normalised
 
 
 def total_weights(weights: Iterable[float] | None, items: Items) -> Weights | None:
@@ -26,7 +26,7 @@ def total_weights(weights: Iterable[float] | None, items: Items) -> Weights | No
     return items.totals(values)
 
 
-def given_vectors(vectors: ArrayLike | None, items: Items) -> Description | None:
+def given_vectors(vectors: ArrayLike | None, items: Items) -> Embeddings | None:
     """A vector for each item: that of its first row."""
     if vectors is None:
         return None
@@ -42,4 +42,4 @@ def given_vectors(vectors: ArrayLike | None, items: Items) -> Description | None
     if not (finite := np.isfinite(matrix[firsts]).all(1)).all():
         place = items.place(int(firsts[finite.argmin()]))
         raise UsageError(f"the vector for {place} has a value that is not a number.")
-    return Description([normalised(matrix[firsts])])
+    return Embeddings([normalised(matrix[firsts])])

@@ -14,7 +14,7 @@ from phraselight.phrases.clustering.neighbours import Indices, by_label
 from phraselight.phrases.clustering.space import Weights
 from phraselight.phrases.clustering.strays import Mask
 from phraselight.phrases.items import Items
-from phraselight.phrases.views.embedding import Description
+from phraselight.phrases.views.embedding import Embeddings
 
 EXAMPLES = 5
 
@@ -83,7 +83,7 @@ class Members:
     roles: NDArray[np.int8]
     weights: Weights | None = None
     pictures: Sequence[Path | None] | None = None
-    described: list[Description] = field(default_factory=list)
+    described: list[Embeddings] = field(default_factory=list)
     """The items' vectors, once they are known. Edited copies share this list."""
 
     @property

@@ -24,8 +24,8 @@ from phraselight.phrases.groups.members import Heading, Members
 from phraselight.phrases.groups.model import Model
 from phraselight.phrases.items import BLANK, Item, Items, row_place
 from phraselight.phrases.views.catalog import Part, View
-from phraselight.phrases.views.embedding import Describer, Description
-from phraselight.phrases.views.typos import Speller
+from phraselight.phrases.views.embedding import Embedder, Embeddings
+from phraselight.phrases.views.preprocessing import Preprocessor
 from phraselight.pictures.generators import Generator
 
 MANIFEST = "groups.json"
@@ -158,17 +158,17 @@ def _members(arrays: Arrays, model: Model) -> Members:
         arrays["roles"],
         arrays.get("weights"),
         pictures and [Path(path) if path else None for path in pictures],
-        [Description([arrays["vectors"]])] if "vectors" in arrays else [],
+        [Embeddings([arrays["vectors"]])] if "vectors" in arrays else [],
     )
 
 
 def _model_fields(model: Model) -> tuple[dict[str, Any], Arrays]:
-    made_by = asdict(model.describer) | {"ignore": model.ignore}
+    made_by = asdict(model.embedder) | {"ignore": model.preprocessor.ignore}
     made_by |= {"threshold": model.threshold, "revisions": dict(model.revisions)}
-    if not model.describer.reads("generated picture"):
+    if not model.embedder.reads("generated picture"):
         del made_by["generator"]
     arrays: Arrays = {_STAND_IN + part: vector for part, vector in model.stand_ins.items()}
-    arrays["words"] = _packed(model.speller.words)
+    arrays["words"] = _packed(model.preprocessor.words)
     if isinstance(rule := model.rule, Categories):
         made_by |= {"categories": rule.names, "least": rule.least}
         arrays |= {} if rule.targets is None else {"targets": rule.targets}
@@ -187,20 +187,21 @@ def _model(made_by: dict[str, Any], arrays: Arrays) -> Model:
     )
     language = made_by.get("language", "en")
     options = {"generator": Generator(**made_by["generator"])} if "generator" in made_by else {}
-    describer = Describer(views, preset=made_by.get("preset", ""), language=language, **options)
+    embedder = Embedder(views, preset=made_by.get("preset", ""), language=language, **options)
     rule: Categories | Centres | None = None
     if "categories" in made_by:
         least = float(made_by.get("least", Categories.least))
         rule = Categories(tuple(made_by["categories"]), arrays.get("targets"), least)
     elif "centres" in arrays:
-        weights = Model(describer).weights
+        weights = Model(embedder).weights
         means = tuple(arrays[f"mean{index}"] for index in range(len(weights)))
         space, centres = Space(means, tuple(weights), arrays.get("axes")), arrays["centres"]
         rule = Centres(space, centres, np.arange(len(centres)), made_by["usual_length"])
     stand_ins = {k.removeprefix(_STAND_IN): v for k, v in arrays.items() if k.startswith(_STAND_IN)}
     ignore, threshold = tuple(made_by.get("ignore", ())), made_by.get("threshold")
-    speller = Speller(tuple(_unpacked(arrays["words"])) if "words" in arrays else (), language)
-    return Model(describer, ignore, threshold, speller, dict(made_by["revisions"]), stand_ins, rule)
+    words = _unpacked(arrays["words"]) if "words" in arrays else ()
+    preprocessor = Preprocessor(ignore, words, language != "en")
+    return Model(embedder, preprocessor, threshold, dict(made_by["revisions"]), stand_ins, rule)
 
 
 def _packed(value: object) -> NDArray[np.uint8]:

@@ -19,7 +19,7 @@ from phraselight.phrases.groups.headings import found_names, with_parents
 from phraselight.phrases.groups.members import Heading, Members, Role
 from phraselight.phrases.groups.model import Model
 from phraselight.phrases.items import Items, collect
-from phraselight.phrases.views.embedding import Description, normalised
+from phraselight.phrases.views.embedding import Embeddings, normalised
 from phraselight.runtime.workers import Workers
 
 Sorted = tuple[list[Heading], Members, Model]
@@ -85,14 +85,14 @@ def sort(
     model: Model,
     target: Target,
     workers: Workers,
-    given: Description | None = None,
+    given: Embeddings | None = None,
 ) -> Sorted:
     """Group the items. `given` holds their vectors, if the user brought those."""
     count = len(items.distinct)
     check_k(target.k, count)
     unplaced = Placement.of(np.full(count, NO_GROUP), np.zeros(count, np.float32))
     members = Members(items, unplaced, unplaced.labels, np.zeros(count, np.int8), weights)
-    model = replace(model, threshold=target.threshold, revisions=model.describer.revisions())
+    model = replace(model, threshold=target.threshold, revisions=model.embedder.revisions())
     if target.codes:
         return _into_codes(members, model, target, workers)
     if given:
@@ -124,7 +124,7 @@ def sort(
 
 def compares_spelling(model: Model) -> bool:
     """Whether duplicates are sought by their letters alone, which needs no vectors."""
-    names = [view.name for view in model.describer.views]
+    names = [view.name for view in model.embedder.views]
     return model.threshold is not None and names == ["spelling"]
 
 
@@ -196,7 +196,7 @@ def _linked(members: Members, model: Model, target: Target, silent: Mask) -> Pla
     assert target.threshold is not None
     kept = np.flatnonzero(~silent)
     if compares_spelling(model):
-        rows = duplicates.spelling_rows(model.as_read(members.items).phrases)
+        rows = duplicates.spelling_rows(model.preprocessor.preprocess(members.items).phrases)
     else:
         rows = model.topic(members.described[0])
     placement = members.placement.updated(kept, duplicates.link(rows[kept], target.threshold))
@@ -225,9 +225,9 @@ def _into_codes(members: Members, model: Model, target: Target, workers: Workers
         silent = (silent & (known == NO_GROUP)) | (known == len(codes))
     given = np.where(silent, NO_GROUP, known)
     if model.is_preset or has_other or any(code.texts[1:] for code in codes):
-        topics = topics_of(description, model.describer, workers)
+        topics = topics_of(description, model.embedder, workers)
         # A category's name is no example of its kind, so the words for its blank would mislead.
-        if any(view.name == "topic" for view in model.describer.views):
+        if any(view.name == "topic" for view in model.embedder.views):
             topics[given != NO_GROUP] = model.topic(description)[given != NO_GROUP]
         free = (given == NO_GROUP) & ~silent
         with one_thread():
@@ -235,7 +235,7 @@ def _into_codes(members: Members, model: Model, target: Target, workers: Workers
             placement, unsuited = rule.score(topics)
     else:
         rule = Categories(names)
-        placement, unsuited = rule.place(description, model.describer, workers)
+        placement, unsuited = rule.place(description, model.embedder, workers)
     if has_other:
         placement = set_aside(placement, silent | unsuited)
     rows = np.flatnonzero((given != NO_GROUP) & (given != placement.labels))

@@ -1,31 +1,29 @@
-"""The views of a phrase, as data, and the `--by` syntax that picks and joins them."""
+"""The views of a phrase, as data, and the `by` syntax that picks and joins them."""
 
 import re
 from dataclasses import dataclass, replace
-from pkgutil import resolve_name
 from typing import Literal
 
-from phraselight.errors import UsageError
-from phraselight.phrases.views.encoders.bundled import ENGLISH, MULTILINGUAL
+from phraselight.errors import UsageError, spell
+from phraselight.phrases.views.encoders.bundled import ENGLISH
 from phraselight.phrases.views.encoders.encoder import BLANK_MARK, MINILM
 from phraselight.runtime.revision import lasting_name
 
-DEFAULT = "kind+topic"
 SPELLING = "spelling"
 MPNET = "sentence-transformers/all-mpnet-base-v2"
+CLIP = "openai/clip-vit-base-patch32"
+SIGLIP = "google/siglip-base-patch16-224"
 
 KIND_PROMPT = f"{BLANK_MARK} such as {{}}."
 PHOTO = "A photo of {}."
 
-_CLIP = "openai/clip-vit-base-patch32"
-VIT = "google/vit-base-patch32-224-in21k"
-
 
 @dataclass(frozen=True)
 class Part:
-    """One model's reading of a phrase."""
+    """One model's vector of a phrase. Saved groups store these fields."""
 
     pooling: str
+    """Which state is the vector. `EncoderSpec.load` has an encoder for each."""
     model: str
     prompt: str = "{}"
     reads: Literal["text", "generated picture", "own picture"] = "text"
@@ -57,22 +55,46 @@ class View:
         return replace(self, parts=tuple(parts))
 
 
-CLIP_TEXT = Part("clip-text", _CLIP, PHOTO)
-CLIP_IMAGE = Part("image", _CLIP, PHOTO, "generated picture")
+def _contextual(part: Part) -> Part:
+    prompt = "A photo of {}, a {keywords}."
+    return replace(part, prompt=prompt, keywords="google-bert/bert-base-uncased")
+
+
+_CLIP_TEXT = Part("clip-text", CLIP, PHOTO)
+_CLIP_IMAGE = Part("image", CLIP, PHOTO, "generated picture")
+_VIT_IMAGE = replace(_CLIP_IMAGE, model="google/vit-base-patch32-224-in21k")
+_ROBERTA = Part("pooler", "FacebookAI/roberta-base")
+_UCTOPIC = Part("entity-head", "JiachengLi/uctopic-base")
 
 _PARTS = {
     "topic": (Part("sentence", MINILM),),
     "kind": (Part("blank", "distilbert/distilbert-base-uncased", KIND_PROMPT),),
-    "picture": (Part("image", VIT, reads="own picture"),),
-    "look": (CLIP_TEXT, CLIP_IMAGE),
+    "visual": (replace(_CLIP_TEXT, model=SIGLIP),),
+    "picture": (Part("image", SIGLIP, reads="own picture"),),
+    "look": (_CLIP_TEXT, _CLIP_IMAGE),
     SPELLING: (Part(SPELLING, ""),),
+    # The other systems in the tables of Hsu et al. 2023.
+    "clip-text": (_CLIP_TEXT,),
+    "clip-image": (_CLIP_IMAGE,),
+    "bert": (Part("pooler", "google-bert/bert-base-cased"),),
+    "bert-large": (Part("pooler", "google-bert/bert-large-cased"),),
+    "roberta": (_ROBERTA,),
+    "roberta-large": (Part("pooler", "FacebookAI/roberta-large"),),
+    "luke": (Part("entity", "studio-ousia/luke-base"),),
+    "luke-large": (Part("entity", "studio-ousia/luke-large"),),
+    "phrase-bert": (Part("sentence", "whaleloops/phrase-bert"),),
+    "uctopic": (_UCTOPIC,),
+    "vit-image": (_VIT_IMAGE,),
+    "roberta-vit": (_ROBERTA, _VIT_IMAGE),
+    "uctopic-contextual": (_contextual(_UCTOPIC),),
+    "clip-text-contextual": (_contextual(_CLIP_TEXT),),
+    "look-contextual-text": (_contextual(_CLIP_TEXT), _CLIP_IMAGE),
+    "look-contextual-image": (_CLIP_TEXT, _contextual(_CLIP_IMAGE)),
+    "look-contextual": (_contextual(_CLIP_TEXT), _contextual(_CLIP_IMAGE)),
 }
 VIEWS = {name: View(name, parts) for name, parts in _PARTS.items()}
 
 _KIND_WEIGHT = 0.85
-_NAME_WORDS, _SENTENCE_WORDS = 2.3, 3.5
-"""Between these mean lengths, kind fades out: on a query or a sentence it describes the grammar."""
-
 PRESETS = {
     "auto": (
         View("kind", (Part("head", ENGLISH),), _KIND_WEIGHT),
@@ -80,57 +102,45 @@ PRESETS = {
     ),
     "best": (replace(VIEWS["kind"], weight=_KIND_WEIGHT), View("topic", (Part("mean", MPNET),))),
 }
-"""Views that suit themselves to a list. These are their forms for English names."""
-_ANY_LANGUAGE = View("topic", (Part("mean", MULTILINGUAL),))
+"""The views for a list of English names. `Embedder.fitted` adapts them to any other list."""
 
 # A "+" in a folder's name joins nothing, unless what follows could be a view.
-_JOINT = re.compile(r"\+(?=\s*[A-Za-z-]*\s*(?:[=+]|$))")
-
-
-def all_views() -> dict[str, View]:
-    """With the paper's baselines, which this imports."""
-    return {**VIEWS, **resolve_name("phraselight.research.visual.views:VIEWS")}
-
-
-def suited(view: View, language: str, mean_words: float) -> View | None:
-    """What a preset's view becomes for a list, or None if it would not help there."""
-    if view.name == "topic":
-        return view if language == "en" else _ANY_LANGUAGE
-    share = min(1, (_SENTENCE_WORDS - mean_words) / (_SENTENCE_WORDS - _NAME_WORDS))
-    weight = round(view.weight * share**0.5, 2) if share > 0 and language == "en" else 0
-    return replace(view, weight=weight) if weight else None
+_SEPARATOR = re.compile(r"\+(?=\s*[A-Za-z-]*\s*(?:[=+]|$))")
 
 
 def preset_of(by: str) -> str:
     """Which of auto, best and spelling is named, or "" if none is."""
-    names = {term.strip() for term in _JOINT.split(by)}
+    names = {term.strip() for term in _SEPARATOR.split(by)}
     return next((name for name in (*PRESETS, SPELLING) if name in names), "")
 
 
 def choose_views(by: str) -> tuple[View, ...]:
-    """Read "kind+topic", or "topic=MODEL". A view with two models takes "NAME=FIRST,SECOND"."""
+    """Parse "kind+topic", or "topic=MODEL". A view with two models takes "NAME=FIRST,SECOND"."""
     if not isinstance(by, str):
-        raise UsageError(f'by must be a str such as "{DEFAULT}", not {by!r}.')
+        raise _wrong(f'{spell("by")} must be a str such as "kind+topic", not {by!r}.')
     views: list[View] = []
-    for term in _JOINT.split(by):
+    for term in _SEPARATOR.split(by):
         name, equals, given = (part.strip() for part in term.partition("="))
         if equals and name in (*PRESETS, SPELLING):
-            raise UsageError(f"{name} takes no model. Name your own as in topic=MODEL.")
+            raise _wrong(f"{name} takes no model. Name your own as in topic=MODEL.")
         if name in PRESETS:
             if name != preset_of(by):
-                raise UsageError("auto and best do not go together. Choose one of them.")
+                raise _wrong("auto and best do not go together. Choose one of them.")
             views += PRESETS[name]
             continue
-        known = VIEWS if name in VIEWS else all_views()
-        if name not in known:
-            raise UsageError(
-                f'unknown view "{name}". Choose from: {", ".join([*PRESETS, *known])}. '
+        if name not in VIEWS:
+            raise _wrong(
+                f'unknown view "{name}". Choose from: {", ".join([*PRESETS, *VIEWS])}. '
                 "Join them with +, and name your own model as in topic=MODEL."
             )
-        view = known[name]
+        view = VIEWS[name]
         models = given.split(",", len(view.models) - 1) if equals else []
         if not all(models):
-            raise UsageError(f'"{term}" names no model. Give a hub id or a folder after the =.')
+            raise _wrong(f'"{term}" names no model. Give a hub id or a folder after the =.')
         views.append(view.using(dict(zip(view.models, models, strict=False))))
     # Sorted, so that "kind+topic" and "topic+kind" give the same result.
     return tuple(sorted(set(views), key=repr))
+
+
+def _wrong(message: str) -> UsageError:
+    return UsageError(message, option="by")

@@ -1,32 +1,28 @@
-"""Phrases in, a vector for each out."""
+"""`embed`: a vector for each phrase."""
 
 import logging
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
+from phraselight.options import with_keywords
 from phraselight.phrases.items import Items, PictureName, collect
-from phraselight.phrases.views.catalog import DEFAULT, PRESETS
-from phraselight.phrases.views.embedding import Describer, normalised
+from phraselight.phrases.views.embedding import Embedder, normalised
 from phraselight.phrases.views.encoders.encoder import Vectors
+from phraselight.phrases.views.options import EmbedOptions
 from phraselight.runtime.workers import Workers
 
 log = logging.getLogger(__name__)
 
 
+@with_keywords(EmbedOptions)
 def embed(
     phrases: Iterable[str],
     *,
-    by: str = DEFAULT,
-    language: str | None = None,
     contexts: Iterable[str] | None = None,
     pictures: Iterable[PictureName] | None = None,
-    generator: str | None = None,
-    steps: int | None = None,
-    seed: int | None = None,
-    device: str | None = None,
-    batch_size: int | None = None,
-    ray: str | bool = False,
+    **options: Any,
 ) -> Vectors:
     """A float32 row of length 1 for each phrase, with the views in `by` side by side.
 
@@ -34,23 +30,21 @@ def embed(
     `pictures` its picture's path, for the picture view. `language` chooses the encoder of "auto"
     and "best", in place of detection. The other options are `imagine`'s.
     """
-    describer = Describer.of(by, generator, steps, seed, language)
-    describer.check(pictures=pictures is not None, contexts=contexts is not None)
-    workers = Workers(device=device, ray=ray, batch_size=batch_size)
+    chosen = EmbedOptions(**options)
+    embedder = chosen.embedder(contexts=contexts is not None, pictures=pictures is not None)
     items = collect(phrases, contexts=contexts, pictures=pictures)
-    return embed_items(items, describer, workers)[items.rows]
+    return embed_items(items, embedder, chosen.workers)[items.rows]
 
 
-def embed_items(items: Items, describer: Describer, workers: Workers) -> Vectors:
+def embed_items(items: Items, embedder: Embedder, workers: Workers) -> Vectors:
     """A row for each distinct item, and a last one of zeros, which is where BLANK points."""
     items.check_any()
-    if describer.preset in PRESETS:
-        # People store these vectors, so their weights must not follow the list.
-        given, describer = describer.language, describer.fitted(items, fade_kind=False)
-        if not given and describer.language != "en":
-            log.info("Found the language %s, so the encoder is multilingual.", describer.language)
-    vectors = describer.describe(items, workers).vectors
-    for block, weight in zip(vectors, describer.weights, strict=True):
+    # People store these vectors, so only the language may depend on the list.
+    fitted = embedder.for_language(items.phrases)
+    if fitted.views != embedder.views and not embedder.language:
+        log.info("Found the language %s, so the encoder is multilingual.", fitted.language)
+    vectors = fitted.embed(items, workers).vectors
+    for block, weight in zip(vectors, fitted.weights, strict=True):
         block *= weight
     joined = normalised(np.hstack(vectors))
     return np.vstack([joined, np.zeros_like(joined[:1])])

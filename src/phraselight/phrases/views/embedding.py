@@ -1,37 +1,34 @@
-"""Running views over items."""
+"""Choosing the views that suit a list, and running them over its items."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
-from pkgutil import resolve_name
 
 import numpy as np
 
-from phraselight.errors import ModelError, UsageError, require_extra
+from phraselight.errors import ModelError, UsageError, require_extra, spell
 from phraselight.phrases.items import Items
-from phraselight.phrases.views.catalog import (
-    PRESETS,
-    SPELLING,
-    Part,
-    View,
-    choose_views,
-    preset_of,
-    suited,
-)
-from phraselight.phrases.views.encoders import spelling
-from phraselight.phrases.views.encoders.bundled import bundled_digest, is_bundled
-from phraselight.phrases.views.encoders.encoder import Encoded, Fills, Text, Vectors
+from phraselight.phrases.views.catalog import PRESETS, SPELLING, Part, View, choose_views, preset_of
+from phraselight.phrases.views.encoders.bundled import MULTILINGUAL, bundled_digest, is_bundled
+from phraselight.phrases.views.encoders.encoder import BLANK_MARK, Encoded, Fills, Text, Vectors
 from phraselight.phrases.views.encoders.running import EncoderSpec
+from phraselight.phrases.views.encoders.spelling import spelling_vectors
 from phraselight.phrases.views.own_pictures import encode_files
 from phraselight.pictures.generators import PAPER, Generator, choose_generator
 from phraselight.pictures.store import generated
 from phraselight.runtime.hub import fetched_revision
 from phraselight.runtime.workers import Workers
-from phraselight.text.language import detect_language, language_code
+from phraselight.text.language import ENGLISH, detect_language, language_code
+
+_MULTILINGUAL_TOPIC = View("topic", (Part("mean", MULTILINGUAL),))
+_NAME_WORDS, _SENTENCE_WORDS = 2.3, 3.5
+"""Between these mean lengths, kind fades out: on a query or a sentence it describes the grammar."""
+_KEYWORDS = 3
 
 
 @dataclass
-class Description:
+class Embeddings:
     """What the views made of some items, a row for each."""
 
     vectors: list[Vectors] = field(default_factory=list)
@@ -40,12 +37,12 @@ class Description:
     """The words for each item's blank, if a view has one."""
     pictures: list[Path | None] | None = None
     stand_ins: dict[str, Vectors] = field(default_factory=dict)
-    """What a blocked picture reads as, by the number of its part."""
+    """The vector that stands in for a blocked picture, by the number of its part."""
 
 
 @dataclass(frozen=True)
-class Describer:
-    """All that decides the vectors."""
+class Embedder:
+    """Everything that decides the vectors. Saved groups store these fields."""
 
     views: tuple[View, ...]
     generator: Generator = PAPER
@@ -61,28 +58,40 @@ class Describer:
         steps: int | None = None,
         seed: int | None = None,
         language: str | None = None,
-    ) -> "Describer":
+    ) -> "Embedder":
         code = None if language is None else language_code(language)
         views = choose_views(by)
-        describer = cls(views, choose_generator(generator, steps, seed), code, preset_of(by))
-        if (generator, steps, seed) != (None,) * 3 and not describer.reads("generated picture"):
+        embedder = cls(views, choose_generator(generator, steps, seed), code, preset_of(by))
+        if (generator, steps, seed) != (None,) * 3 and not embedder.reads("generated picture"):
             raise UsageError(
-                "generator, steps and seed are for generated pictures, and no view reads those. "
-                "Add one, as in --by look, or leave them out."
+                f"{spell('generator')}, {spell('steps')} and {spell('seed')} are for generated "
+                f"pictures, which no view reads. Leave them out, or give {spell('by', 'look')}.",
+                option="by",
             )
-        return describer
+        return embedder
 
-    def fitted(self, items: Items, *, fade_kind: bool = True) -> "Describer":
-        """With the list's language, and the preset's views as they suit this list."""
-        phrases = items.phrases
+    def for_language(self, phrases: Sequence[str]) -> "Embedder":
+        """With the language detected. Outside English, a preset has one multilingual view."""
         language = self.language or detect_language(phrases)
-        words = sum(phrase.count(" ") + 1 for phrase in phrases) / max(1, len(phrases))
+        if language == ENGLISH or self.preset not in PRESETS:
+            return replace(self, language=language)
+        kind, topic = PRESETS[self.preset]
+        views = [_MULTILINGUAL_TOPIC if v == topic else v for v in self.views if v != kind]
+        return replace(self, views=tuple(views), language=language)
+
+    def fitted(self, items: Items) -> "Embedder":
+        """With a preset's views adapted to the list's language and the length of its phrases."""
+        phrases = items.phrases
+        embedder = self.for_language(phrases)
         # Whoever gives contexts gives them for the kind view.
-        if not fade_kind or any(item.context for item in items.distinct):
-            words = 1
-        own = PRESETS.get(self.preset, ())
-        views = (suited(view, language, words) if view in own else view for view in self.views)
-        return replace(self, views=tuple(filter(None, views)), language=language)
+        if self.preset not in PRESETS or any(item.context for item in items.distinct):
+            return embedder
+        words = sum(phrase.count(" ") + 1 for phrase in phrases) / max(1, len(phrases))
+        fade = np.interp(words, [_NAME_WORDS, _SENTENCE_WORDS], [1, 0]).item() ** 0.5
+        kind, _ = PRESETS[self.preset]
+        faded = replace(kind, weight=round(kind.weight * fade, 2))
+        views = [faded if view == kind else view for view in embedder.views]
+        return replace(embedder, views=tuple(view for view in views if view.weight))
 
     @property
     def weights(self) -> list[float]:
@@ -96,17 +105,20 @@ class Describer:
         return any(part.reads == source for part in self.parts)
 
     def check(self, *, pictures: bool, contexts: bool) -> None:
-        """Fail unless what is given and what the views read agree."""
+        """Fail unless the views' libraries are installed, and they read just what is given."""
         for view in self.views:
             if not all(map(is_bundled, view.models)):
                 named = "best" if self.preset == "best" else view.name
                 require_extra("models", f"Reading phrases by {named}")
         if self.reads("own picture") and not pictures:
-            raise UsageError("the picture view needs pictures. Name their column with --pictures.")
+            cure = f"Give them with {spell('pictures')}."
+            raise UsageError(f"the picture view needs pictures. {cure}", option="pictures")
         if pictures and not self.reads("own picture"):
-            raise UsageError("no view reads the pictures. Add one, as in --by topic+picture.")
+            cure = f"Add one, as in {spell('by', 'topic+picture')}."
+            raise UsageError(f"no view reads the pictures. {cure}", option="by")
         if contexts and not any(part.pooling == "blank" for part in self.parts):
-            raise UsageError("only the kind view reads a context. Add it, as in --by kind+topic.")
+            cure = f"Add it, as in {spell('by', 'kind+topic')}."
+            raise UsageError(f"only the kind view reads a context. {cure}", option="by")
 
     def revisions(self) -> dict[str, str]:
         """The version of each model. This finds a missing one before any long work starts."""
@@ -120,49 +132,54 @@ class Describer:
             found[self.generator.model] = self.generator.revision()
         return found
 
-    def describe(
+    def embed(
         self, items: Items, workers: Workers, stand_ins: Mapping[str, Vectors] | None = None
-    ) -> Description:
+    ) -> Embeddings:
         self.revisions()
-        description = Description(stand_ins=dict(stand_ins or {}))
-        # Users' files come first: a bad one is then reported before the other views' work.
-        order = sorted(self.views, key=lambda view: view.parts[0].reads != "own picture")
+        found = Embeddings(stand_ins=dict(stand_ins or {}))
+
+        @cache
+        def bundled(model: str) -> Encoded:
+            """One pass gives both the topic and the kind."""
+            texts = [Text("", phrase, "") for phrase in items.phrases]
+            return EncoderSpec("mean", model).encode_texts(texts, workers)
+
         made: dict[View, Vectors] = {}
-        # A bundled encoder gives topic and kind in one pass.
-        bundled: dict[str, Encoded] = {}
-        for view in order:
-            blocks = [self._part(part, items, workers, description, bundled) for part in view.parts]
+        # Users' files come first: a bad one is then reported before the other views' work.
+        for view in sorted(self.views, key=lambda view: view.parts[0].reads != "own picture"):
+            blocks = [self._part(part, items, workers, found, bundled) for part in view.parts]
             made[view] = normalised(blocks[0] if len(blocks) == 1 else np.hstack(blocks))
-        description.vectors = [made[view] for view in self.views]
-        return description
+        found.vectors = [made[view] for view in self.views]
+        return found
 
     def _part(
         self,
         part: Part,
         items: Items,
         workers: Workers,
-        found: Description,
-        bundled: dict[str, Encoded],
+        found: Embeddings,
+        bundled: Callable[[str], Encoded],
     ) -> Vectors:
+        """One part's raw vectors. Its fills and pictures go into `found`."""
         if part.pooling == SPELLING:
-            return spelling.spelling_vectors(items.phrases)
+            return spelling_vectors(items.phrases)
         encoder = EncoderSpec(part.pooling, part.model)
         if part.reads == "own picture":
             paths = [item.picture for item in items.distinct]
             found.pictures = [Path(path) for path in paths]
             return encode_files(encoder, paths, workers, items.place_of)
-        texts = _texts(part, items, workers)
         if part.reads == "generated picture":
-            pictures = generated(["".join(text) for text in texts], self.generator, workers)
+            prompts = ["".join(text) for text in _prompts(part, items, workers)]
+            pictures, key = generated(prompts, self.generator, workers), str(self.parts.index(part))
             found.pictures = found.pictures or pictures
-            key = str(self.parts.index(part))
             vectors, found.stand_ins[key] = _encode_generated(
                 encoder, pictures, workers, items, found.stand_ins.get(key)
             )
             return vectors
-        encoded = bundled.get(part.model) or encoder.encode_texts(texts, workers)
         if is_bundled(part.model):
-            bundled[part.model] = encoded
+            encoded = bundled(part.model)
+        else:
+            encoded = encoder.encode_texts(_prompts(part, items, workers), workers)
         if part.pooling not in ("blank", "head"):
             return encoded.vectors
         found.fills = encoded.fills
@@ -175,12 +192,16 @@ def normalised(vectors: Vectors) -> Vectors:
     return vectors
 
 
-def _texts(part: Part, items: Items, workers: Workers) -> list[Text]:
+def _prompts(part: Part, items: Items, workers: Workers) -> list[Text]:
     before, after = part.prompt.split("{}")
     if part.keywords:
-        keywords = resolve_name("phraselight.research.visual.views:keywords")
-        found = zip(items.phrases, keywords(items.phrases, part.keywords, workers), strict=True)
-        return [Text(before, phrase, after.format(keywords=words)) for phrase, words in found]
+        questions = [Text("", phrase, f" is a {BLANK_MARK}.") for phrase in items.phrases]
+        fills = EncoderSpec("blank", part.keywords).encode_texts(questions, workers).fills
+        assert fills is not None
+        return [
+            Text(before, phrase, after.format(keywords=", ".join(words[:_KEYWORDS])))
+            for phrase, words in zip(items.phrases, fills.words, strict=True)
+        ]
     reads_context = part.pooling == "blank"
     return [
         Text(f"{context} {before}" if context and reads_context else before, phrase, after)

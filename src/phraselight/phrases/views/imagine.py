@@ -1,14 +1,16 @@
-"""Phrases in, a generated picture of each out."""
+"""`imagine`: a generated picture of each phrase."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from phraselight.options import with_keywords
 from phraselight.phrases.items import BLANK, collect
 from phraselight.phrases.views.catalog import PHOTO
+from phraselight.phrases.views.options import ImagineOptions
 from phraselight.pictures.generators import choose_generator
 from phraselight.pictures.store import generated
-from phraselight.runtime.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -19,25 +21,15 @@ class Picture:
     path: Path | None
 
 
-def imagine(
-    phrases: Iterable[str],
-    *,
-    generator: str | None = None,
-    steps: int | None = None,
-    seed: int | None = None,
-    device: str | None = None,
-    batch_size: int | None = None,
-    ray: str | bool = False,
-) -> list[Picture]:
+@with_keywords(ImagineOptions)
+def imagine(phrases: Iterable[str], **options: Any) -> list[Picture]:
     """A picture for each phrase, in order. Only those that the cache lacks are made.
 
     `generator` is a preset ("paper", "sd-turbo", "sdxs", "lcm"), a hub id or a folder.
     """
-    chosen = choose_generator(generator, steps, seed)
-    workers = Workers(device=device, ray=ray, batch_size=batch_size)
-    items = collect(phrases)
-    distinct = items.phrases
-    paths = generated([PHOTO.format(phrase) for phrase in distinct], chosen, workers)
+    chosen, items = ImagineOptions(**options), collect(phrases)
+    generator = choose_generator(chosen.generator, chosen.steps, chosen.seed)
+    paths = generated(list(map(PHOTO.format, items.phrases)), generator, chosen.workers)
     return [
         Picture("", None) if index == BLANK else Picture(items.spellings[index], paths[index])
         for index in items.rows.tolist()

@@ -13,23 +13,23 @@ _WORD = regex.compile(r"\b[\p{Latin}\p{Cyrillic}\p{Greek}]{4,24}\b")
 _FEW_WORDS = 500
 """A word that three phrases have is spelt as it was meant. Among this few words, two will do."""
 _SHORTEST, _LONG = 5, 8
-"""Words this long may be mended by one letter, and by two."""
+"""Words this long may be corrected by one letter, and by two."""
 
 
 @dataclass(frozen=True)
-class Speller:
+class TypoCorrector:
     """An encoder cuts a typo into meaningless pieces, and finds all such typos alike."""
 
-    words: tuple[str, ...] = ()
+    words: Sequence[str] = ()
     """The list's words that can be trusted, the commonest first."""
-    language: str = "en"
+    multilingual: bool = False
 
     @classmethod
-    def of(cls, phrases: Iterable[str], language: str) -> "Speller":
+    def fit(cls, phrases: Iterable[str], multilingual: bool) -> "TypoCorrector":
         counts = Counter(word for phrase in phrases for word in {*_WORD.findall(phrase.lower())})
         words = sorted((w for w in counts if len(w) >= _SHORTEST), key=lambda w: (-counts[w], w))
-        known, often = _known(words, language), 2 if len(words) <= _FEW_WORDS else 3
-        return cls(tuple(w for w in words if w in known or counts[w] >= often), language)
+        known, often = _known(words, multilingual), 2 if len(words) <= _FEW_WORDS else 3
+        return cls(tuple(w for w in words if w in known or counts[w] >= often), multilingual)
 
     @cached_property
     def _ranks(self) -> dict[str, int]:
@@ -40,13 +40,13 @@ class Speller:
                 ranks.setdefault(form, rank)
         return ranks
 
-    def mended(self, phrases: Sequence[str]) -> Sequence[str]:
+    def correct(self, phrases: Sequence[str]) -> Sequence[str]:
         if not self.words:
             return phrases
         found = [_WORD.findall(phrase.lower()) for phrase in phrases]
         doubtful = {word for words in found for word in words}.difference(self.words)
         meant = {word: right for word in doubtful if (right := self._nearest(word))}
-        for word in _known(list(meant), self.language):
+        for word in _known(list(meant), self.multilingual):
             del meant[word]
         return [
             phrase
@@ -68,7 +68,7 @@ def _shorter(word: str) -> Iterator[str]:
     return (word[:index] + word[index + 1 :] for index in range(1, len(word)))
 
 
-def _known(words: Sequence[str], language: str) -> set[str]:
-    encoder = load_bundled(ENGLISH if language == "en" else MULTILINGUAL)
+def _known(words: Sequence[str], multilingual: bool) -> set[str]:
+    encoder = load_bundled(MULTILINGUAL if multilingual else ENGLISH)
     # One piece, between the marks for the start and the end.
     return {word for word, ids in zip(words, encoder.pieces(words), strict=True) if len(ids) <= 3}

@@ -52,7 +52,7 @@ def _code(
     plain = np.array(group(asked, into=codes, by=by).labels)
     mixed = np.array(group([*asked, *unsuited], into=codes, by=by, other=True).labels)
     texts = [text for name, some in codes.items() for text in (name.replace("_", " "), *some)]
-    vectors = bench.vectors(bench.describer("topic"), Labelled([*texts, *asked], ()))
+    vectors = bench.vectors(bench.embedder("topic"), Labelled([*texts, *asked], ()))
     centres = normalised(vectors[: len(texts)].reshape(len(codes), count + 1, -1).mean(1))
     theirs = (vectors[len(texts) :] @ centres.T).argmax(1)
     suited, strays = mixed[: len(asked)], mixed[len(asked) :]

@@ -13,7 +13,7 @@ from phraselight.phrases.groups.grouping import group_items
 from phraselight.phrases.groups.sorting import Target
 from phraselight.phrases.items import Items, collect
 from phraselight.phrases.views.embed import embed_items
-from phraselight.phrases.views.embedding import Describer, normalised
+from phraselight.phrases.views.embedding import Embedder, normalised
 from phraselight.phrases.views.encoders.encoder import Vectors
 from phraselight.pictures.generators import PRESETS, Generator
 from phraselight.runtime.workers import Workers
@@ -37,8 +37,8 @@ class Labelled:
     def k(self) -> int:
         return len(set(self.truth))
 
-    def items(self, describer: Describer) -> Items:
-        caseless = bool(describer.preset)
+    def items(self, embedder: Embedder) -> Items:
+        caseless = bool(embedder.preset)
         return collect(
             self.phrases, contexts=self.contexts, pictures=self.pictures, caseless=caseless
         )
@@ -63,35 +63,35 @@ class Bench:
     generator: Generator = PRESETS["paper"].generator
     workers: Workers = field(default_factory=Workers)
 
-    def describer(self, by: str, steps: int | None = None, draw: int = 0) -> Describer:
+    def embedder(self, by: str, steps: int | None = None, draw: int = 0) -> Embedder:
         # Blocked pictures are tried again with the next few seeds, so draws stay clear of those.
         seed, steps = self.generator.seed + 100 * draw, steps or self.generator.steps
-        describer = Describer.of(by)
-        views = tuple(view.using(dict(self.models)) for view in describer.views)
+        embedder = Embedder.of(by)
+        views = tuple(view.using(dict(self.models)) for view in embedder.views)
         generator = replace(self.generator, seed=seed, steps=steps)
-        return replace(describer, views=views, generator=generator)
+        return replace(embedder, views=views, generator=generator)
 
-    def vectors(self, describer: Describer, listed: Labelled) -> Vectors:
+    def vectors(self, embedder: Embedder, listed: Labelled) -> Vectors:
         """A row for each mention."""
-        items = listed.items(describer)
-        return embed_items(items, describer, self.workers)[items.rows]
+        items = listed.items(embedder)
+        return embed_items(items, embedder, self.workers)[items.rows]
 
-    def k_means(self, describer: Describer, listed: Labelled) -> Score:
+    def k_means(self, embedder: Embedder, listed: Labelled) -> Score:
         """The paper's protocol: plain K-means with the true k over every mention, on five seeds."""
         from sklearn.cluster import KMeans
 
-        items = listed.items(describer)
-        vectors = embed_items(items, describer, self.workers)[:-1]
+        items = listed.items(embedder)
+        vectors = embed_items(items, embedder, self.workers)[:-1]
         # A phrase that weighs its count pulls a centre exactly as its mentions would.
         counts = items.totals()
         models = (KMeans(listed.k, n_init=10, random_state=seed) for seed in SEEDS)
         runs = (model.fit_predict(vectors, sample_weight=counts) for model in models)
         return listed.score(*map(items.for_rows, runs))
 
-    def group(self, describer: Describer, listed: Labelled, *, true_k: bool = True) -> Score:
+    def group(self, embedder: Embedder, listed: Labelled, *, true_k: bool = True) -> Score:
         """The same protocol, through the code behind `phraselight group`."""
-        items, k = listed.items(describer), listed.k if true_k else None
-        runs = (group_items(items, describer, Target(k=k, seed=n), self.workers) for n in SEEDS)
+        items, k = listed.items(embedder), listed.k if true_k else None
+        runs = (group_items(items, embedder, Target(k=k, seed=n), self.workers) for n in SEEDS)
         return listed.score(*(run.labels for run in runs))
 
     def bertopic(self, listed: Labelled) -> Score:
@@ -100,7 +100,7 @@ class Bench:
         from bertopic import BERTopic
 
         # Its default encoder is the topic view's, so those vectors serve.
-        vectors = self.vectors(self.describer("topic"), listed)
+        vectors = self.vectors(self.embedder("topic"), listed)
         np.random.seed(0)  # UMAP draws from NumPy's shared generator.
         return listed.score(BERTopic().fit_transform(list(listed.phrases), vectors)[0])
 
@@ -109,7 +109,7 @@ class Bench:
         require_extra("peers", "EVoC")
         from evoc import EVoC
 
-        vectors, runs = self.vectors(self.describer("topic"), listed), []
+        vectors, runs = self.vectors(self.embedder("topic"), listed), []
         for seed in SEEDS:
             labels = EVoC(random_state=seed).fit_predict(vectors)
             if (noise := labels < 0).any() and not noise.all():

@@ -8,7 +8,7 @@ import numpy as np
 
 from phraselight.errors import InputError, MissingExtraError, ModelError, UsageError
 from phraselight.phrases.clustering.neighbours import spread
-from phraselight.phrases.views.catalog import DEFAULT, MPNET, all_views
+from phraselight.phrases.views.catalog import MPNET, VIEWS
 from phraselight.phrases.views.encoders.encoder import MINILM
 from phraselight.research.benchmarks import phrase_matching
 from phraselight.research.benchmarks.phrase_scores import Bench, Labelled, Score
@@ -30,14 +30,13 @@ _OWN = ("everyday", "languages", "tuning", "codebook", "duplicates", "emoji", "c
 NAMES = ("default", *TABLES, *_OWN)
 
 _MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_NAMED = "kind+topic"
 _TUNING_ROWS = 3000
 _PROTOCOL = "ACC/NMI over every mention, with the true k: the mean of 5 seeds."
 
 
 def check_names(tables: Sequence[str], sets: Sequence[str], encoders: Sequence[str]) -> None:
-    used = sorted(
-        {MPNET, _MULTILINGUAL, *(m for view in all_views().values() for m in view.models)}
-    )
+    used = sorted({MPNET, _MULTILINGUAL, *(m for view in VIEWS.values() for m in view.models)})
     choices = ("table", tables, NAMES), ("set", sets, ENTITY_SETS), ("encoder", encoders, used)
     for kind, given, known in choices:
         if unknown := [name for name in given if name not in known]:
@@ -60,8 +59,8 @@ def measure(name: str, bench: Bench, by: str, sets: Sequence[str] = ()) -> Resul
     if name in TABLES:
         return _paper_table(TABLES[name], sheet, bench)
     # The bundled views read no contexts.
-    by = DEFAULT if (name, by) == ("context", "auto") else by
-    ours = partial(bench.group, bench.describer(by))
+    by = _NAMED if (name, by) == ("context", "auto") else by
+    ours = partial(bench.group, bench.embedder(by))
     sheet.measure(f"Phraselight, {by}", ours)
     if name == "context":
         sheet.lists = _entity_sheet(bench, sets, context=True).lists
@@ -143,8 +142,8 @@ def _entity_sheet(bench: Bench, sets: Sequence[str], *, context: bool = False) -
 
 def _paper_table(paper: PaperTable, sheet: _Sheet, bench: Bench) -> ResultTable:
     for row in paper.rows:
-        draws = (bench.describer(row.view, row.steps, n) for n in range(row.picture_seeds))
-        runs = (partial(bench.k_means, describer) for describer in draws)
+        draws = (bench.embedder(row.view, row.steps, n) for n in range(row.picture_seeds))
+        runs = (partial(bench.k_means, embedder) for embedder in draws)
         sheet.measure(row.title, *runs, deviation=paper.spread)
         sheet.quote("", row.printed)
     changes = [f"{new} for {old}" for old, new in bench.models.items()]
@@ -155,11 +154,11 @@ def _paper_table(paper: PaperTable, sheet: _Sheet, bench: Bench) -> ResultTable:
 
 
 def _ours_and_peers(sheet: _Sheet, bench: Bench, by: str, *peers: str) -> None:
-    ours = partial(bench.group, bench.describer(by))
+    ours = partial(bench.group, bench.embedder(by))
     sheet.measure(f"Phraselight, {by}, true k", ours)
     sheet.measure(f"Phraselight, {by}, its own k", partial(ours, true_k=False))
     for model in peers:
-        peer = partial(bench.k_means, bench.describer(f"topic={model}"))
+        peer = partial(bench.k_means, bench.embedder(f"topic={model}"))
         sheet.measure(f"{model.partition('/')[2]} and K-means, true k", peer)
 
 
@@ -184,8 +183,8 @@ def _tuning(bench: Bench, by: str) -> ResultTable:
         lists[name] = _labelled([rows[index] for index in spread(len(rows), _TUNING_ROWS)])
     sheet = _Sheet(lists)
     _ours_and_peers(sheet, bench, by, MPNET)
-    released = partial(bench.group, bench.describer(DEFAULT))
-    sheet.measure(f"Phraselight, {DEFAULT}, true k", released)
+    released = partial(bench.group, bench.embedder(_NAMED))
+    sheet.measure(f"Phraselight, {_NAMED}, true k", released)
     sheet.measure("BERTopic's defaults, one run, its own k", bench.bertopic)
     method = f"ACC/NMI on up to {_TUNING_ROWS:,} rows of each set: the mean of 5 seeds."
     return sheet.table("Grouping names and things", method)
@@ -197,7 +196,7 @@ def _emoji(bench: Bench) -> ResultTable:
     listed = Labelled(names, groups, pictures=[path for _, path in pairs])
     sheet = _Sheet({f"{len(pairs):,} emoji": listed})
     for by in ("topic", "kind+topic", "picture", "topic+picture", "kind+topic+picture"):
-        sheet.measure(by, partial(bench.group, bench.describer(by)))
+        sheet.measure(by, partial(bench.group, bench.embedder(by)))
     method = "ACC/NMI against Unicode's groups, with the true k: the mean of 5 K-means seeds."
     table = sheet.table("Emoji names, with and without their pictures", method)
     return ResultTable(table.title, table.columns[:-1], [r[:-1] for r in table.rows], table.notes)

@@ -42,18 +42,18 @@ class BlankEncoder(TextEncoder):
     def _pieces(self, texts: Sequence[Text]) -> list[list[int]]:
         # A sentence of the user's comes before the prompt, so the last mark is the prompt's own.
         ahead = [BLANK_MARK not in text.after for text in texts]
-        befores = self._blanked([text.before.rstrip() for text in texts], ahead)
-        afters = self._blanked([text.after for text in texts], [not here for here in ahead])
+        befores = self._masked([text.before.rstrip() for text in texts], ahead)
+        afters = self._masked([text.after for text in texts], [not here for here in ahead])
         # Byte-level tokenizers keep a space with the word after it.
         phrases = self.tokenize([" " * bool(text.before) + text.phrase for text in texts])
         rows = []
         for before, phrase, after in zip(befores, phrases, afters, strict=True):
-            room = self.longest - len(self.first + after + self.last)
+            room = self.longest - len(self.start + after + self.end)
             kept = phrase[: room - min(len(before), room // 2)]
-            rows.append(self.framed(before[max(0, len(before + kept) - room) :] + kept + after))
+            rows.append(self.with_marks(before[max(0, len(before + kept) - room) :] + kept + after))
         return rows
 
-    def _blanked(self, texts: Sequence[str], blanks: Sequence[bool]) -> list[list[int]]:
+    def _masked(self, texts: Sequence[str], blanks: Sequence[bool]) -> list[list[int]]:
         """Each text's pieces, with the model's mask for its last mark if it has the blank."""
         parts = [
             text.rpartition(BLANK_MARK) if blank else ("", "", text)

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -26,16 +25,8 @@ from phraselight.runtime.cache import cached_bytes
 from phraselight.runtime.workers import Workers
 
 _CHUNK = 2500
-_ENCODERS = {
-    "mean": "phrases.views.encoders.text:MeanEncoder",
-    "sentence-transformers": "phrases.views.encoders.text:SentenceEncoder",
-    "clip-text": "phrases.views.encoders.text:ClipTextEncoder",
-    "blank": "phrases.views.encoders.blank:BlankEncoder",
-    "image": "phrases.views.encoders.vision:ImageEncoder",
-    "pooler": "research.visual.baselines:PoolerEncoder",
-    "entity": "research.visual.baselines:LukeEncoder",
-    "entity-head": "research.visual.baselines:UcTopicEncoder",
-}
+_CACHED_AT_ONCE = {"image": 32, "clip-text": 32}
+"""These are slow, so their progress is saved and shown more often."""
 
 
 @dataclass(frozen=True)
@@ -48,16 +39,22 @@ class EncoderSpec:
     def load(self, device: str | None) -> Callable[[list[Any]], Encoded]:
         if is_bundled(self.model):
             return load_bundled(self.model).encode
-        kind = resolve_name(f"phraselight.{_ENCODERS[self._method()]}")
-        encoder: Encoder[Any] = kind(self.model, device)
-        return encoder.encode
+        from phraselight.phrases.views.encoders import baselines, blank, text, vision
 
-    def _method(self) -> str:
-        if self.pooling != "sentence":
-            return self.pooling
-        # The topic view's own model stays as it was released: it reads 128 pieces, not 256.
-        plain = self.model == MINILM or hub.settings(self.model, hub.MODULES_INDEX) is None
-        return "mean" if plain else "sentence-transformers"
+        # The topic view's own model reads 128 pieces, where sentence-transformers would read 256.
+        has_modules = self.pooling == "sentence" and self.model != MINILM
+        has_modules = has_modules and hub.settings(self.model, hub.MODULES_INDEX) is not None
+        encoders: dict[str, Callable[[str, str | None], Encoder[Any]]] = {
+            "mean": text.MeanEncoder,
+            "sentence": text.SentenceEncoder if has_modules else text.MeanEncoder,
+            "blank": blank.BlankEncoder,
+            "clip-text": vision.JointTextEncoder,
+            "image": vision.ImageEncoder,
+            "pooler": baselines.PoolerEncoder,
+            "entity": baselines.LukeEncoder,
+            "entity-head": baselines.UcTopicEncoder,
+        }
+        return encoders[self.pooling](self.model, device).encode
 
     def encode_texts(self, texts: Sequence[Text], workers: Workers) -> Encoded:
         if is_bundled(self.model):
@@ -85,26 +82,26 @@ class EncoderSpec:
         # A folder is known by its contents, so that moving it costs nothing.
         name = "" if Path(self.model).is_dir() else self.model
         revision = hub.fetched_revision(self.model)
-        origin = {"pooling": self.pooling, "model": name, "revision": revision}
-        filled = self.pooling == "blank"
-        shape = len(keys) * filled, FILLS
+        provenance = {"pooling": self.pooling, "model": name, "revision": revision}
+        has_fills = self.pooling == "blank"
+        shape = len(keys) * has_fills, FILLS
         vectors = np.empty((len(keys), 0), np.float32)
         fills = Fills(np.empty(shape, WORD), np.empty(shape, np.float32))
         places = list(rows.values())
         for index, entry in cached_bytes(
-            origin,
+            provenance,
             list(rows),
             compute,
             label=f"Encoding with {Path(self.model).name}",
-            chunk=32 if self.pooling == "image" else 1024,
+            chunk=_CACHED_AT_ONCE.get(self.pooling, 1024),
         ):
-            if filled:
+            if has_fills:
                 line, _, entry = entry.partition(b"\n")
                 fills.words[places[index]], fills.probabilities[places[index]] = json.loads(line)
             if not vectors.size:
                 vectors = np.empty((len(keys), len(entry) // 4), np.float32)
             vectors[places[index]] = np.frombuffer(entry, "<f4")
-        return Encoded(vectors, fills if filled else None)
+        return Encoded(vectors, fills if has_fills else None)
 
     def _uncached(self, texts: Sequence[Text], workers: Workers) -> Encoded:
         """For the bundled encoders, which are too quick for their vectors to be worth the disk."""

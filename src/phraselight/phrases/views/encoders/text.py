@@ -1,12 +1,10 @@
-"""Encoders that read a whole text: sentence encoders, and CLIP's text half."""
+"""Sentence encoders."""
 
 import warnings
-from typing import Any
 
 import torch
 import transformers
 
-from phraselight.errors import MissingExtraError
 from phraselight.phrases.views.encoders.encoder import Encoded, Text
 from phraselight.phrases.views.encoders.transformer import TextEncoder
 from phraselight.runtime import devices, hub, pretrained
@@ -26,12 +24,7 @@ class SentenceEncoder:
     """A sentence-transformers model, with its own pooling, dense layers, length and prompt."""
 
     def __init__(self, name: str, device: str | None) -> None:
-        try:
-            from sentence_transformers import SentenceTransformer
-        except ModuleNotFoundError as error:  # An install from before it joined the extra.
-            raise MissingExtraError(
-                f'{name} needs sentence-transformers. Install it with: pip install ".[models]"'
-            ) from error
+        from sentence_transformers import SentenceTransformer
 
         # The library takes a setting that is not on disk, or that fails to come, for a default.
         parts = [module["path"] for module in hub.settings(name, hub.MODULES_INDEX)]
@@ -45,13 +38,3 @@ class SentenceEncoder:
     def encode(self, texts: list[Text]) -> Encoded:
         lines = ["".join(text) for text in texts]
         return Encoded(self._model.encode(lines, batch_size=64, show_progress_bar=False))
-
-
-class ClipTextEncoder(TextEncoder):
-    def __init__(self, name: str, device: str | None) -> None:
-        # The paper's vectors are unprojected. CLIPModel's own text features are not.
-        super().__init__(pretrained.load_model(transformers.CLIPTextModel, name), name, device)
-        self.longest = self.model.config.max_position_embeddings
-
-    def pool(self, output: Any) -> Any:
-        return output.pooler_output

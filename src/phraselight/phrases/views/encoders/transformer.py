@@ -29,13 +29,13 @@ class TextEncoder:
         self.model = devices.for_inference(half, self.device)
         self.tokenizer = pretrained.load_tokenizer(name, tokenizer)
         special: list[int] = self.tokenizer("")["input_ids"]
-        self.first, self.last = special[: len(special) // 2], special[len(special) // 2 :]
+        self.start, self.end = special[: len(special) // 2], special[len(special) // 2 :]
 
     def pool(self, output: Any) -> Any:
         return output.last_hidden_state.mean(1)
 
     def encode(self, texts: list[Text]) -> Encoded:
-        pieces = [self.framed(ids) for ids in self.tokenize(["".join(text) for text in texts])]
+        pieces = [self.with_marks(ids) for ids in self.tokenize(["".join(text) for text in texts])]
         return Encoded(*self.run(pieces, lambda _, ids: [self.pool(self.model(input_ids=ids))]))
 
     def tokenize(self, texts: Sequence[str]) -> list[list[int]]:
@@ -46,9 +46,9 @@ class TextEncoder:
         backend.encode_special_tokens = True
         return [found.ids for found in backend.encode_batch_fast(texts, add_special_tokens=False)]
 
-    def framed(self, ids: list[int]) -> list[int]:
-        # The end mark survives a cut: it is where CLIP reads its vector.
-        return self.first + ids[: self.longest - len(self.first + self.last)] + self.last
+    def with_marks(self, ids: list[int]) -> list[int]:
+        """`ids` between the start and end marks, cut to the longest input."""
+        return self.start + ids[: self.longest - len(self.start + self.end)] + self.end
 
     def run(
         self, pieces: list[list[int]], step: Callable[[list[int], torch.Tensor], Sequence[Any]]

@@ -59,8 +59,8 @@ class LukeEncoder(TextEncoder):
         pieces = []
         positions = np.full((len(texts), 1, _LONGEST_MENTION), -1)
         for row, (before, phrase, after) in enumerate(zip(befores, phrases, afters, strict=True)):
-            pieces.append(self.framed(before + phrase + after))
-            places = np.arange(len(self.first), len(pieces[row]) - len(self.last))
+            pieces.append(self.with_marks(before + phrase + after))
+            places = np.arange(len(self.start), len(pieces[row]) - len(self.end))
             span = places[len(before) : len(before + phrase)][:_LONGEST_MENTION]
             positions[row, 0, : len(span)] = span
 
