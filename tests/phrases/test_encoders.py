@@ -250,7 +250,7 @@ def test_a_full_gpu_is_named(tiny, monkeypatch):
         raise torch.OutOfMemoryError("CUDA out of memory.")
 
     monkeypatch.setattr("phraselight.runtime.devices.for_inference", full)
-    with pytest.raises(ModelError, match="--device cpu"):
+    with pytest.raises(ModelError, match=r"out of memory.*cpu"):
         embed(PHRASES, by=f"topic={tiny('bert')}")
 
 
