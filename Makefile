@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 DATA ?= $(PHRASELIGHT_DATA)
+BIOME := npx --yes @biomejs/biome@2.6.12
 
 # The demo and the app need only the base install.
 BASE := .venv/base
@@ -39,6 +40,7 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+	$(BIOME) check --error-on-warnings
 
 # Setup compiles nothing, so the tests' many processes keep what the first of them compiles.
 pytest: export PYTHONDONTWRITEBYTECODE =

@@ -13,9 +13,12 @@ MARKUP = [
     "$title &amp; <b>bold</b>",
 ]
 
-_DROP = """(target, [name, content]) => {
+_DROP = """(target, files) => {
   const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([Uint8Array.from(atob(content), (c) => c.charCodeAt(0))], name));
+  for (const [name, content] of files) {
+    const bytes = Uint8Array.from(atob(content), (c) => c.charCodeAt(0));
+    dataTransfer.items.add(new File([bytes], name));
+  }
   for (const type of ["dragover", "drop"]) {
     target.dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true }));
   }
@@ -23,8 +26,13 @@ _DROP = """(target, [name, content]) => {
 
 
 def drop(target, name, content):
-    content = content.encode() if isinstance(content, str) else content
-    target.evaluate(_DROP, [name, base64.b64encode(content).decode()])
+    drop_all(target, {name: content})
+
+
+def drop_all(target, files):
+    contents = (each.encode() if isinstance(each, str) else each for each in files.values())
+    encoded = [base64.b64encode(content).decode() for content in contents]
+    target.evaluate(_DROP, [list(pair) for pair in zip(files, encoded, strict=True)])
 
 
 def press(page, *keys):
