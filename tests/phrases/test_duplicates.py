@@ -6,8 +6,9 @@ from scipy.spatial.distance import pdist
 
 from phraselight import group
 from phraselight.errors import UsageError
-from phraselight.phrases.clustering import duplicates
+from phraselight.phrases.clustering import duplicates, similar
 from phraselight.phrases.views.embedding import normalised
+from phraselight.phrases.views.encoders.spelling import spelling_vectors
 from tests.phrases.lists import named, parts
 
 SAME = [
@@ -58,18 +59,23 @@ def test_groups_are_those_of_complete_linkage(seed, threshold):
     assert found.margins.min() >= threshold - 1e-4
 
 
-@given(
-    st.lists(st.text("abc1 ", min_size=1, max_size=9), min_size=1, max_size=25), st.floats(0.1, 1)
-)
-def test_skipping_common_ngrams_loses_no_pair(phrases, threshold):
+@pytest.mark.parametrize("kind", ["dense", "sparse"])
+def test_the_index_of_a_long_list_finds_what_comparing_every_pair_does(kind, monkeypatch):
+    rng = np.random.default_rng(0)
+    names = ["".join(word) for word in rng.choice(list("abcdefghijklmnop"), (150, 14))]
+    phrases = [name + end for name in names for end in ("", "s")]
+    # One group has more members than a first search gives neighbours.
+    phrases += [f"{names[0]} {number}" for number in range(70)]
     rows = duplicates.spelling_rows(phrases)
-    likeness = np.triu((rows @ rows.T).toarray(), 1)
-    found = set(zip(*duplicates._pairs(rows, threshold)[:2], strict=True))
-    assert set(zip(*np.nonzero(likeness >= threshold + 1e-5), strict=True)) <= found
-    assert all(likeness[pair] >= threshold - 1e-5 for pair in found)
+    rows = rows if kind == "sparse" else normalised(spelling_vectors(phrases))
+    exact = duplicates.link(rows, 0.3).labels, similar.most_alike(rows[1:258], rows[:300:2])
+    monkeypatch.setitem(similar._MOST_EXACT, kind, 10)
+    np.testing.assert_array_equal(duplicates.link(rows, 0.3).labels, exact[0])
+    np.testing.assert_allclose(similar.most_alike(rows[1:258], rows[:300:2]), exact[1], atol=1e-6)
+    assert np.bincount(exact[0]).max() > 2 * similar._NEIGHBOURS
 
 
 def test_too_many_pairs_are_refused(monkeypatch):
     monkeypatch.setattr(duplicates, "_MOST_PAIRS", 2)
-    with pytest.raises(UsageError, match="Raise the threshold"):
+    with pytest.raises(UsageError, match="Raise `threshold`"):
         group(PHRASES, by="spelling", threshold=0.1)

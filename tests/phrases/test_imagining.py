@@ -237,6 +237,6 @@ def test_clearing_the_cache_takes_only_what_was_cached(cli, tiny, settings, own_
     embed(["a"], by=f"look={tiny('clip')}", **settings)
     (own_cache / "pictures" / "mine.png").write_bytes(b"x" * 300_000)
     (next(own_cache.glob("pictures/*/")) / "large.png").write_bytes(b"x" * 2_000_000)
-    assert "pictures: 2.0 MB" in cli("cache").out
+    assert "pictures: 2.0 MB" in " ".join(cli("cache").out.split())
     assert cli("cache", "clear").code == 0
     assert [path.name for path in own_cache.rglob("*") if path.is_file()] == ["mine.png"]
