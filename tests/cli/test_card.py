@@ -56,7 +56,7 @@ def test_a_card_goes_through_pipes(cli, monkeypatch):
 def test_a_card_does_not_replace_its_own_photo(cli):
     Image.new("RGB", (64, 64)).save("photo.png")
     result = cli("card", "**a**", "--background", "photo.png", "-o", "./photo.png", *SMALL)
-    assert result.code == 2 and "named twice" in result.err
+    assert result.code == 1 and "--force" in result.err
     assert Image.open("photo.png").size == (64, 64)
 
 
@@ -106,7 +106,7 @@ def test_a_card_replaces_an_earlier_card_but_not_a_photo(cli, name):
     assert [cli("card", "**a**", "-o", name, *SMALL).code for _ in range(2)] == [0, 0]
     Image.effect_noise((64, 64), 50).save(name)
     result = cli("card", "**a**", "-o", name, *SMALL)
-    assert result.code == 1 and "another program made" in result.err
+    assert result.code == 1 and "--force" in result.err
     assert Image.open(name).size == (64, 64)
 
 

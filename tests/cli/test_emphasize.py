@@ -137,8 +137,8 @@ def test_an_unwritable_output_is_reported_before_the_model_is_loaded(cli, tmp_pa
 def test_a_file_is_not_replaced_by_another_form_of_itself(cli, tmp_path, name, content, flags):
     (file := tmp_path / name).write_text(content)
     result = cli("emphasize", "-i", file, "-o", file, *flags)
-    assert (result.code, file.read_text()) == (2, content)
-    assert "named twice" in result.err
+    assert (result.code, file.read_text()) == (1, content)
+    assert "--force" in result.err
 
 
 def test_a_huge_document_is_refused_unread(cli, tmp_path):
@@ -162,7 +162,7 @@ def test_each_line_is_answered_at_once_and_a_closed_pipe_ends_the_run_quietly():
 def test_a_kill_leaves_the_old_output_and_no_traceback(tmp_path):
     output = tmp_path / "out.md"
     output.write_text("old")
-    with started("-o", output) as process:
+    with started("-o", output, "--force") as process:
         # More than a pipe holds, so the work has begun by the time this returns.
         process.stdin.write(b"Never stop learning.\n" * 4000)
         process.stdin.flush()

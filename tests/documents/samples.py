@@ -1,5 +1,7 @@
 """Small documents, written out or drawn at random."""
 
+from io import BytesIO
+
 from hypothesis import strategies as st
 
 WORDS = ["a", "we", "stop", "Never", "learning", "don't", "50%", "$4.99", "#tag", "C++", "café"]
@@ -47,6 +49,12 @@ def soup(extra, size=14):
     words = st.sampled_from(WORDS)
     piece = st.one_of(words, words.map("{} ".format), *map(st.sampled_from, (PUNCTUATION, extra)))
     return st.lists(piece, min_size=2, max_size=size).map("".join)
+
+
+def saved(package):
+    """The bytes of a python-docx document or a python-pptx deck."""
+    package.save(stream := BytesIO())
+    return stream.getvalue()
 
 
 def srt(*texts, gap=0):

@@ -10,8 +10,7 @@ import pytest
 
 from phraselight import PhraselightError, PhraselightWarning
 from phraselight.documents.formats import FORMATS
-from phraselight.documents.office import saved
-from tests.documents.samples import ass, srt, vtt
+from tests.documents.samples import ass, saved, srt, vtt
 
 
 def letter(text):

@@ -42,7 +42,7 @@ def test_a_result_never_replaces_another_file(model, folder):
     (folder / "c.md").write_text("My notes\n")
     with pytest.raises(PhraselightError, match=r"c\.txt: its result.*clashes with"):
         emphasize_file(folder, folder, model=model)
-    assert (folder / "c.md").read_text() == "My **notes**\n"
+    assert (folder / "c.md").read_text() == "My notes\n"
 
 
 def test_a_folder_with_nothing_to_mark_is_an_error(model, folder, tmp_path):

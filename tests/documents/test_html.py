@@ -5,7 +5,7 @@ import turbohtml
 from hypothesis import given
 
 from phraselight import PhraselightError
-from phraselight.documents.formats.html import DEEPEST
+from phraselight.documents.parsing.html_tree import DEEPEST
 from tests.documents.samples import line_ends, may_add_nothing, options, soup
 
 PAGE = """<!doctype html>
@@ -84,7 +84,7 @@ def test_the_authors_emphasis_wins(mark, own):
 
 
 def test_headings_are_marked_on_request(mark):
-    assert mark("<h1>We won</h1>", "html", titles=True, top=1) == "<h1>We <strong>won</strong></h1>"
+    assert mark("<h1>We won</h1>", "html", titles=True, top=1) == "<h1>We <em>won</em></h1>"
 
 
 def test_a_page_keeps_its_encoding(mark):
@@ -114,3 +114,37 @@ def test_marks_come_out_byte_for_byte_and_go_in_once(mark, text, end, options):
     assert OURS.sub("", marked) == content
     assert mark(marked, "html", encoding="utf-8", **options) == marked
     assert shown(marked) == shown(content)
+
+
+@pytest.mark.parametrize(
+    "box",
+    ['<div style="display:flex">', "<style>.a { display: inline-grid }</style><div class=a>"],
+)
+def test_text_that_is_an_item_of_a_flex_box_or_a_grid_stays_one_item(mark, box):
+    source = f"{box}Extraordinary things<p>We won</p></div>"
+    assert mark(source, "html", top=1) == source.replace("won", "<strong>won</strong>")
+
+
+def test_a_heading_that_a_sheet_makes_light_gets_bold(mark):
+    source = "<style>h1 { font-weight: 300 }</style><h1>We won</h1>"
+    assert mark(source, "html", titles=True) == source.replace("won", "<strong>won</strong>")
+
+
+def test_xhtml_closes_its_own_tags_and_has_cdata(mark):
+    source = '<html><head><title/><script src="a.js"/></head><p>We won <![CDATA[<3]]></p></html>'
+    assert mark(source, "xhtml") == source.replace("won", "<strong>won</strong>")
+    assert "&lt;3" in mark(source, "xhtml", "ssml")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("suffix", "head", "tail"),
+    [
+        ("html", "<!-- <meta charset=koi8-r> --><meta charset='ISO-8859-15'>", ""),
+        ("html", '<meta http-equiv="Content-Type" content="text/html; charset=iso8859-15">', ""),
+        ("ssml", '<?xml version="1.0" encoding="iso-8859-15"?><speak>', "</speak>"),
+    ],
+)
+def test_a_declared_charset_wins(mark, suffix, head, tail):
+    source = f"{head}Soup for €4{tail}".encode("iso8859-15")
+    assert "€4" in mark(source, suffix, "json").decode()

@@ -4,8 +4,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from phraselight import PhraselightError
-from phraselight.documents.commonmark import DEEPEST
 from phraselight.documents.formats.markdown import LONGEST_PARAGRAPH
+from phraselight.documents.parsing.commonmark import DEEPEST
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_marks_land_on_their_words_in_lists_quotations_and_tables(mark):
 
 
 def test_headings_are_marked_on_request(mark):
-    assert mark("# A heading #\n", "md", titles=True) == "# A **heading** #\n"
+    assert mark("# A heading #\n", "md", titles=True) == "# A *heading* #\n"
 
 
 @pytest.mark.filterwarnings("ignore::phraselight.PhraselightWarning")

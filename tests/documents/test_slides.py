@@ -9,6 +9,7 @@ from pptx.oxml.ns import qn
 from pptx.util import Pt
 
 from phraselight import PhraselightError
+from tests.documents.samples import saved
 
 LINK_TO_NOTHING = (
     b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">'
@@ -24,12 +25,6 @@ def deck():
     slide.shapes.title.text = "An extraordinary title"
     slide.placeholders[1].text = "We grew enormously\nCosts fell"
     return deck
-
-
-def saved(deck):
-    stream = BytesIO()
-    deck.save(stream)
-    return stream.getvalue()
 
 
 def slide_of(data):
@@ -118,3 +113,15 @@ def test_a_damaged_deck_is_refused(mark, deck, tmp_path, part, content, message)
     with pytest.raises(PhraselightError, match=message):
         mark(replaced(saved(deck), part, content), "pptx")
     assert not (tmp_path / "out.pptx").exists()
+
+
+@pytest.mark.parametrize("by_master", [True, False])
+def test_a_mark_in_a_bold_title_is_italic(mark, deck, by_master):
+    if by_master:
+        deck.slide_master.element.xpath("//p:titleStyle/a:lvl1pPr/a:defRPr")[0].set("b", "1")
+    else:
+        deck.slides[0].shapes.title.text_frame.paragraphs[0].runs[0].font.bold = True
+    marked = mark(saved(deck), "pptx", titles=True)
+    runs = slide_of(marked).shapes.title.text_frame.paragraphs[0].runs
+    assert [run.text for run in runs if run.font.italic] == ["extraordinary"]
+    assert mark(marked, "pptx", titles=True) == marked

@@ -11,9 +11,8 @@ from hypothesis import given, settings, strategies as st
 from PIL import Image
 
 from phraselight import PhraselightError
-from phraselight.documents import office
-from phraselight.documents.office import saved
-from tests.documents.samples import may_add_nothing, options, soup
+from phraselight.documents.parsing import office
+from tests.documents.samples import may_add_nothing, options, saved, soup
 
 CHANGE = 'w:id="9" w:author="Editor" w:date="2026-01-01T00:00:00Z"'
 
@@ -209,3 +208,57 @@ def test_marks_come_out_cleanly_and_go_in_once(mark, paragraphs, options):
     assert marked != source or may_add_nothing(options)
     assert unmarked(marked) == unmarked(source)
     assert mark(marked, "docx", **options) == marked
+
+
+def test_right_to_left_text_gets_the_bold_that_it_needs(mark):
+    def prepare(package):
+        package.styles["Strong"].font.cs_bold = None
+
+    source = letter(paragraph(run("אסור להשאיר", "<w:rtl/>")), prepare=prepare)
+    marked = mark(source, "docx", language="he")
+    last = docx.Document(BytesIO(marked)).paragraphs[0].runs[-1]
+    assert (last.style.name, last.font.cs_bold) == ("Strong", True)
+    assert mark(marked, "docx", language="he") == marked
+
+
+def test_a_mark_in_a_bold_heading_is_italic_and_goes_in_once(mark):
+    marked = mark(letter(paragraph(run("We won"), style="Heading1")), "docx", titles=True)
+    assert (strong(marked), strong(marked, "Emphasis")) == ([], ["won"])
+    assert mark(marked, "docx", titles=True) == marked
+
+
+def test_a_bold_paragraph_among_plain_ones_stands_out_already(mark):
+    source = letter(paragraph(run("A splendid day", "<w:b/>")), paragraph(run("so we go " * 3)))
+    assert mark(source, "docx", density=0.1) == source
+    assert strong(mark(source, "docx", top=1), "Emphasis") == ["splendid"]
+
+
+def link(target):
+    entry = f'<Relationship Id="rId99" Type="http://a.example/image" Target="{target}"/>'
+    return b"</Relationships>", f"{entry}</Relationships>".encode()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        link("../NULL"),
+        link("#_top"),
+        (b'w:type="paragraph" w:default="1"', b""),
+        (b'Target="styles.xml"', b'Target="/Word/Styles.xml"'),
+        (b'Target="styles.xml"', b'Target="gone.xml"'),
+        (
+            b"schemas.openxmlformats.org/wordprocessingml/2006",
+            b"purl.oclc.org/ooxml/wordprocessingml",
+        ),
+    ],
+)
+def test_files_that_word_opens_are_marked_and_otherwise_kept(mark, old, new):
+    table = f"<w:tbl><w:tr><w:tc>{paragraph(run('We won'))}</w:tc></w:tr></w:tbl>"
+    with zipfile.ZipFile(stream := BytesIO(), "w") as archive:
+        for name, content in parts(letter(table)).items():
+            archive.writestr(name, content.replace(old, new))
+    before, after = parts(stream.getvalue()), parts(mark(stream.getvalue(), "docx"))
+    assert before != parts(letter(table))
+    (body, marked) = (each.pop("word/document.xml") for each in (before, after))
+    assert re.search(rb'(w:val="Strong"/>|<w:bCs/>)</w:rPr><w:t [^>]*>won<', marked)
+    assert (new in marked, after) == (new in body, before)

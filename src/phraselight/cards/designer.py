@@ -8,7 +8,6 @@ from PIL import Image
 
 from phraselight.cards.backdrops import cropped, landscape
 from phraselight.cards.composing import Wording, compose
-from phraselight.cards.engine import check_logo
 from phraselight.cards.measuring import ruler_for
 from phraselight.cards.rendering import CardFormat, Page, Tile, render, sheet
 from phraselight.cards.scene import Scene
@@ -142,7 +141,10 @@ class Designer:
 def _load_themes(name: PathName, font: PathName | None, font_dir: PathName | None) -> _Loaded:
     every = isinstance(name, str) and name.lower() == ALL
     themes = list(THEMES.values()) if every else [load_theme(name)]
-    check_logo(themes[0].logo)
+    if logo := themes[0].logo:
+        from phraselight.cards.logos import drawn_only
+
+        themes = [replace(themes[0], logo=drawn_only(logo))]
     if font is not None:
         themes = [with_fonts(theme, os.fspath(font), os.fspath(font)) for theme in themes]
     return find_fonts(themes, None if font_dir is None else Path(font_dir))

@@ -3,7 +3,7 @@
 import json
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -11,7 +11,6 @@ from typing import Any, Literal
 import typst
 
 from phraselight.errors import InputError
-from phraselight.themes.theme import Logo
 
 TypstFormat = Literal["png", "svg", "pdf"]
 
@@ -55,23 +54,17 @@ def draw(document: dict[str, Any], kind: TypstFormat, fonts: typst.Fonts, folder
     return drawn[0] if isinstance(drawn, list) else drawn
 
 
-def check_logo(logo: Logo | None) -> None:
-    """Fail unless an SVG logo can be drawn. Any other was checked as it was read."""
-    if logo is None or logo.suffix != "svg":
-        return
-    with workspace() as folder:
-        (folder / "logo.svg").write_bytes(logo.content)
-        try:
-            typst.compile(  # type: ignore[call-overload]
-                b'#image("logo.svg", width: 1cm, height: 1cm)',
-                root=folder,
-                font_paths=typst.Fonts(False, False),
-                format="pdf",
-            )
-        except typst.TypstError as error:
-            raise InputError(
-                f"{logo.path} is not an SVG picture that can be drawn. Save it as PNG."
-            ) from error
+def can_draw(svg: bytes) -> bool:
+    with workspace() as folder, suppress(typst.TypstError):
+        (folder / "logo.svg").write_bytes(svg)
+        typst.compile(  # type: ignore[call-overload]
+            b'#image("logo.svg", width: 1cm, height: 1cm)',
+            root=folder,
+            font_paths=typst.Fonts(False, False),
+            format="pdf",
+        )
+        return True
+    return False
 
 
 @cache

@@ -1,5 +1,6 @@
 """One file's way through the pipeline, which is all that a format is told."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,11 @@ from phraselight.documents.options import Options
 from phraselight.files.decoding import Decoded, decode, name_of, read_bytes
 
 LARGEST_DOCUMENT = 50 << 20
+
+_HEAD = 8192
+_CHARSET = re.compile(
+    r"""(?is)<!--.*?(?:-->|\Z)|<(?:meta\s[^>]*?charset|\?xml\s[^>]*?encoding)\s*=[\s"']*([\w:.-]+)"""
+)
 
 
 class Insertion(NamedTuple):
@@ -60,7 +66,18 @@ class Conversion:
     @cached_property
     def _read(self) -> tuple[bytes, Decoded]:
         data = read_bytes(self.source, limit=LARGEST_DOCUMENT)
-        return data, decode(data, name=self.name, encoding=self.options.encoding)
+        declared = _declared_charset(data) if self.format in ("html", "ssml") else None
+        return data, decode(data, name=self.name, encoding=self.options.encoding, declared=declared)
+
+
+def _declared_charset(data: bytes) -> str | None:
+    """Python's name for the charset that an XML declaration or a <meta> gives, if any."""
+    import webencodings
+
+    labels = filter(None, _CHARSET.findall(data[:_HEAD].decode("latin-1")))
+    return next(
+        (found.codec_info.name for found in map(webencodings.lookup, labels) if found), None
+    )
 
 
 def insert(source: str, insertions: Iterable[Insertion]) -> str:

@@ -25,6 +25,8 @@ class Document(Generic[Body]):
     first: bool = True
     last: bool = True
     """A stream is read as many small documents, which make one file between them."""
+    has_hidden: bool = False
+    """Whether text that its author hid was left out of the passages."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The text of any document with its stressed words, as JSON Lines or as SSML."""
 
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,11 +16,15 @@ from phraselight.text.passage import Passage, gap
 
 TARGETS = ("json", "ssml")
 
+log = logging.getLogger(__name__)
+
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 
 
 def write(document: Document[Any], choices: list[Choice], conversion: Conversion) -> bytes:
     markup = conversion.options.markup(conversion.target)
+    if document.has_hidden:
+        log.info("What is hidden in %s is left out.", conversion.name)
     if document.separate:
         texts: list[tuple[StressedText, dict[str, object]]] = [(c.shown, {}) for c in choices]
     else:

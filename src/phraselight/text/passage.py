@@ -20,6 +20,9 @@ Role = Literal["body", "title", "subtitle"]
 The rest of a title slide is "subtitle", which `top` and `share` mark too.
 """
 
+Bullet = Literal["", "dot", "number", "letter"]
+"""What the format draws before an item of a list, where that is not part of the text."""
+
 LINE = re.compile(r"(?!\Z)([^\r\n]*)(?:\r{0,2}\n|\r|\Z)")
 """A line and its end. Files that passed through Windows twice end their lines in CR CR LF."""
 
@@ -38,6 +41,7 @@ class TextRun(NamedTuple):
     part: int = 0
     """Emphasis set by the author keeps marks out of this part of the passage only."""
     role: Role = "body"
+    bullet: Bullet = ""
 
     def cut(self, low: int, high: int) -> "TextRun":
         if low <= 0 and high >= len(self.text):

@@ -3,24 +3,30 @@
 import re
 from collections.abc import Iterator
 from copy import deepcopy
-from functools import cache
-from io import BytesIO
-from itertools import groupby, pairwise
-from typing import Any, NamedTuple
+from itertools import groupby
+from typing import NamedTuple
 
-import docx
-from docx.enum.style import WD_STYLE_TYPE
-from docx.opc.exceptions import OpcError
+from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 from docx.shared import RGBColor
 from docx.text.font import Font
 
 from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import Choice, Document
-from phraselight.documents.office import Element, Places, opening, saved
-from phraselight.documents.templates import template_spans
+from phraselight.documents.parsing import office
+from phraselight.documents.parsing.office import Element, Marks, Package
+from phraselight.documents.parsing.templates import template_spans
+from phraselight.documents.parsing.word_styles import (
+    MARK_STYLES,
+    VALUE,
+    Styles,
+    child,
+    is_on,
+    properties_of,
+    value,
+)
 from phraselight.text.look import Look
-from phraselight.text.passage import Passage, Role, TextRun, gap
+from phraselight.text.passage import Bullet, Passage, Role, TextRun, gap
 
 TARGETS = ("docx",)
 OPTIONS = ()
@@ -30,9 +36,8 @@ def _tags(names: str) -> frozenset[str]:
     return frozenset(qn(f"w:{name}") for name in names.split())
 
 
-_P, _R, _T, _PROPERTIES, _VALUE = map(qn, ("w:p", "w:r", "w:t", "w:rPr", "w:val"))
-_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-_UNREAD = _tags("del moveFrom rt pPr sdtPr") | {_FALLBACK}
+_P, _R, _T, _PROPERTIES = map(qn, ("w:p", "w:r", "w:t", "w:rPr"))
+_UNREAD = _tags("del moveFrom rt pPr sdtPr") | {office.FALLBACK}
 # Moved text must match the place that it came from.
 _LOCKED = _tags("hyperlink fldSimple moveTo")
 # Word fills these content controls itself, or allows them only one look.
@@ -41,185 +46,193 @@ _SIGNS = {qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:tab"): " ", qn("w:sym"): " "
 _SIGNS |= {qn("w:noBreakHyphen"): "\u2011"}
 _TOGGLES = {"bold": "w:b", "italic": "w:i"}
 _OTHER_LOOKS = {"underline": "w:u", "highlight": "w:highlight"}
-_WORD_STYLES = {"bold": "Strong", "italic": "Emphasis"}
 _HEADING = re.compile(r"heading|title|caption|^toc")
 _CODE = re.compile(r"code|verbatim|preformatted|macro|source text|html (?:keyboard|sample|type)")
 _MONOSPACED = re.compile(r"(?i)courier|consol|menlo|monaco|\bmono\b|\bcode\b")
-_OFF = {"0", "false", "off", "none"}
+_INVISIBLE = re.compile(r"visibility\s*:\s*hidden")
 # The bit of a table's look that turns each on.
 _TABLE_EDGES = {"firstRow": 0x20, "lastRow": 0x40, "firstCol": 0x80, "lastCol": 0x100}
 
 
-class _Body(NamedTuple):
-    data: bytes
-    package: Any
-    reader: "_Reader"
+class _Context(NamedTuple):
+    """What the elements round a run make of it."""
+
+    runs: list[TextRun]
+    style: str | None = None
+    table: tuple[Element, ...] = ()
+    """The properties that its table's style gives to text, the most particular first."""
+    role: Role = "body"
+    bullet: Bullet = ""
+    markable: bool = True
 
 
-def read(conversion: Conversion) -> Document[_Body]:
-    with opening(conversion, OpcError) as data:
-        package = docx.Document(BytesIO(data))
+def read(conversion: Conversion) -> Document["_Reader"]:
+    with office.opening(conversion, parse_xml) as package:
         reader = _Reader(package, monospace_is_code=True)
         # A screenplay is all in Courier, and is not code.
         if 2 * reader.monospaced > reader.letters:
             reader = _Reader(package, monospace_is_code=False)
-    return Document(reader.passages, _Body(data, package, reader))
+    return Document(reader.passages, reader, has_hidden=reader.has_hidden)
 
 
-def write(document: Document[_Body], choices: list[Choice], conversion: Conversion) -> bytes:
-    data, package, reader = document.body
-    look = conversion.options.look
-    marked = reader.places.edges((run for choice in choices for run in choice.runs), look)
-    if not marked:
-        return data
-    style_id = _style_for(package, look.style) if look.style in _WORD_STYLES else None
-    for run in dict.fromkeys(text.getparent() for text in marked):
-        for piece in _split(run, marked):
-            _restyle(piece, look, style_id, reader.styles)
-    return saved(package)
-
-
-class _Styles:
-    """A document's styles, each with those that it is based on."""
-
-    def __init__(self, root: Element) -> None:
-        self._by_id = {style.styleId: style for style in root.iter(qn("w:style"))}
-        default = root.default_for(WD_STYLE_TYPE.PARAGRAPH)
-        self._default = None if default is None else default.styleId
-        self.find = cache(self._find)
-        self.names = cache(self._names)
-
-    def of_paragraph(self, paragraph: Element) -> str | None:
-        # The properties come first. A search for ones that are absent would pass every run.
-        first = next(iter(paragraph), None)
-        own = first is not None and first.tag == qn("w:pPr") and first.style
-        return str(own) if own else self._default
-
-    def is_on(self, style_id: str | None, style: str) -> bool:
-        """Whether a style turns "bold" or "italic" on."""
-        return _is_on(self.find(style_id, f"w:rPr/{_TOGGLES[style]}"))
-
-    def _find(self, style_id: str | None, path: str) -> Element:
-        return next((one for style in self._chain(style_id) for one in style.xpath(path)), None)
-
-    def _names(self, style_id: str | None) -> str:
-        """Built-in styles are stored under their English names, whatever Word's language."""
-        return "\n".join(style.name_val or "" for style in self._chain(style_id)).lower()
-
-    def _chain(self, style_id: str | None) -> Iterator[Element]:
-        seen = set()
-        while style_id in self._by_id and style_id not in seen:
-            seen.add(style_id)
-            yield self._by_id[style_id]
-            style_id = self._by_id[style_id].basedOn_val
+def write(document: Document["_Reader"], choices: list[Choice], conversion: Conversion) -> bytes:
+    package, styles = document.body.package, document.body.styles
+    marks = document.body.places.marks(choices, conversion.options.look)
+    if not marks:
+        return package.data
+    count = 0 if styles.root is None else len(styles.root)
+    for run in dict.fromkeys(text.getparent() for text in marks):
+        for piece, look in _split(run, marks):
+            _restyle(piece, look, styles)
+    has_new_style = styles.root is not None and len(styles.root) > count
+    return package.saved([package.root(package.main), *[styles.root] * has_new_style])
 
 
 class _Reader:
     """A passage for each paragraph of the body, with its tables and text boxes."""
 
-    def __init__(self, package: Any, *, monospace_is_code: bool) -> None:
-        self.places, self.styles = Places(), _Styles(package.styles.element)
+    def __init__(self, package: Package, *, monospace_is_code: bool) -> None:
+        self.package, self.places, self.styles = package, office.Places(), Styles(package)
         self.letters = self.monospaced = self._open_fields = 0
-        self._monospace_is_code = monospace_is_code
+        self.has_hidden, self._monospace_is_code = False, monospace_is_code
         self._paragraphs: list[list[TextRun]] = []
-        self._walk(package.element.body, [], None, "body", markable=True)
+        self._walk(child(package.root(package.main), "w:body"), _Context([]))
         passages = (Passage(runs) for runs in self._paragraphs)
         self.passages = [
             p.locking_spans(template_spans(p.text)) for p in passages if p.text.strip()
         ]
 
-    def _walk(
-        self, parent: Element, runs: list[TextRun], style: str | None, role: Role, *, markable: bool
-    ) -> None:
-        for child in parent:
-            if child.tag == _P:
-                own = self.styles.of_paragraph(child)
-                inner: list[TextRun] = []
-                if not _CODE.search(self.styles.names(own)):
-                    self._paragraphs.append(inner)
-                inner_role = "title" if self._is_heading(child, own) else role
-                self._walk(child, inner, own, inner_role, markable=markable)
-            elif child.tag == _R:
-                self._read_run(child, runs, style, role, markable=markable)
-            elif child.tag not in _UNREAD and len(child):
-                is_locked = child.tag in _LOCKED or _is_filled(child)
-                is_header = child.tag == qn("w:tc") and self._is_header(child)
-                inner_role = "title" if is_header else role
-                self._walk(child, runs, style, inner_role, markable=markable and not is_locked)
+    def _walk(self, parent: Element, outer: _Context) -> None:
+        for element in parent:
+            if element.tag == _P:
+                self._walk(element, self._in_paragraph(element, outer))
+            elif element.tag == _R:
+                self._read_run(element, outer)
+            elif element.tag in _UNREAD or not len(element):
+                continue
+            elif _is_hidden(element):
+                self.has_hidden = True
+            elif element.tag == qn("w:tc"):
+                self._walk(element, self._in_cell(element, outer))
+            else:
+                is_locked = element.tag in _LOCKED or _is_filled(element)
+                self._walk(element, outer._replace(markable=outer.markable and not is_locked))
 
-    def _read_run(
-        self, run: Element, runs: list[TextRun], style: str | None, role: Role, *, markable: bool
-    ) -> None:
-        direct = {child.tag: child for child in run.iterfind(f"{_PROPERTIES}/*")}
-        own = run.style
+    def _in_paragraph(self, paragraph: Element, outer: _Context) -> _Context:
+        styles = self.styles
+        style = styles.of_paragraph(paragraph)
+        level = child(properties_of(paragraph), "w:outlineLvl")
+        level = styles.find(style, "w:pPr/w:outlineLvl") if level is None else level
+        has_level = level is not None and level.get(VALUE) != "9"
+        role = "title" if has_level or _HEADING.search(styles.names(style)) else outer.role
+        bullet = styles.bullet(paragraph, style)
+        inner = _Context([], style, outer.table, role, bullet, outer.markable)
+        if not _CODE.search(styles.names(style)):
+            self._paragraphs.append(inner.runs)
+        return inner
+
+    def _in_cell(self, cell: Element, outer: _Context) -> _Context:
+        """A cell is a heading if its row is repeated on each page, or its edge is styled bold."""
+        row, table = (next(cell.iterancestors(qn(tag))) for tag in ("w:tr", "w:tbl"))
+        style = value(table, "w:tblPr/w:tblStyle")
+        edges = [
+            self.styles.find(style, f"w:tblStylePr[@w:type='{edge}']/w:rPr")
+            for edge in _edges_of(cell, row, child(table, "w:tblPr/w:tblLook"))
+        ]
+        is_header = is_on(child(row, "w:trPr/w:tblHeader"))
+        is_header = is_header or any(is_on(child(edge, "w:b")) for edge in edges)
+        given = (*edges, self.styles.find(style, "w:rPr"))
+        return outer._replace(
+            table=tuple(each for each in given if each is not None),
+            role="title" if is_header else outer.role,
+        )
+
+    def _read_run(self, run: Element, outer: _Context) -> None:
+        direct = {each.tag: each for each in run.iterfind(f"{_PROPERTIES}/*")}
+        own = direct[qn("w:rStyle")].get(VALUE) if qn("w:rStyle") in direct else None
         fonts = [direct.get(qn("w:rFonts"))]
-        fonts += [self.styles.find(each, "w:rPr/w:rFonts[@w:ascii]") for each in (own, style)]
+        fonts += [self.styles.find(s, "w:rPr/w:rFonts[@w:ascii]") for s in (own, outer.style)]
         names = (font.get(qn("w:ascii")) for font in fonts if font is not None)
         is_monospaced = bool(_MONOSPACED.search(next(filter(None, names), "")))
         is_code = _CODE.search(self.styles.names(own)) or (
             is_monospaced and self._monospace_is_code
         )
         # Splitting a run would make two changes of one that is tracked.
-        markable = markable and not is_code and qn("w:rPrChange") not in direct
-        for child in run:
-            if child.tag == qn("w:fldChar"):
-                step = {"begin": 1, "end": -1}.get(child.get(qn("w:fldCharType")), 0)
+        markable = outer.markable and not is_code and qn("w:rPrChange") not in direct
+        vanish = direct.get(qn("w:vanish"))
+        is_hidden = any(self._levels("w:vanish", own, outer)) if vanish is None else is_on(vanish)
+        for element in run:
+            is_free = markable and not self._open_fields
+            if element.tag == qn("w:fldChar"):
+                step = {"begin": 1, "end": -1}.get(element.get(qn("w:fldCharType")), 0)
                 self._open_fields = max(0, self._open_fields + step)
-            elif _is_on(direct.get(qn("w:vanish"))):
-                continue
-            elif child.tag == _T:
-                text, is_free = child.text or "", markable and not self._open_fields
+            elif is_hidden:
+                self.has_hidden |= element.tag == _T
+            elif element.tag == _T:
+                text = element.text or ""
                 self.letters += len(text)
                 self.monospaced += len(text) * is_monospaced
-                looks = self._looks(direct, own, style, is_free=is_free)
-                runs.append(TextRun(text, *self.places.add(child, text), looks, is_free, role=role))
-            elif child.tag in _SIGNS:
-                runs.append(gap(_SIGNS[child.tag]))
-            elif child.tag != _PROPERTIES:
-                self._walk(child, runs, style, role, markable=markable and not self._open_fields)
+                looks = self._looks(direct, own, outer, is_free=is_free)
+                place = self.places.add(element, text)
+                outer.runs.append(
+                    TextRun(text, *place, looks, is_free, 0, outer.role, outer.bullet)
+                )
+            elif element.tag in _SIGNS:
+                outer.runs.append(gap(_SIGNS[element.tag]))
+            elif element.tag != _PROPERTIES:
+                self._walk(element, outer._replace(markable=is_free))
+
+    def _levels(self, tag: str, own: str | None, outer: _Context) -> list[bool]:
+        """Whether a property is on in a run's style, its paragraph's and its table's."""
+        given = [self.styles.find(style, f"w:rPr/{tag}") for style in (own, outer.style)]
+        given += [each for table in outer.table if (each := child(table, tag)) is not None][:1]
+        return [is_on(each) for each in given if each is not None] or [
+            is_on(child(self.styles.defaults, tag))
+        ]
 
     def _looks(
-        self, direct: dict[str, Element], own: str | None, style: str | None, *, is_free: bool
+        self, direct: dict[str, Element], own: str | None, outer: _Context, *, is_free: bool
     ) -> frozenset[str]:
         looks = set()
+        # Right-to-left and other complex scripts have properties of their own.
+        is_complex = is_on(direct.get(qn("w:rtl"))) or is_on(direct.get(qn("w:cs")))
         for look, tag in _TOGGLES.items():
-            # A run's style undoes what its paragraph's style has turned on.
-            inherited = self.styles.is_on(own, look) != self.styles.is_on(style, look)
-            is_ours = self.styles.names(own).startswith(_WORD_STYLES[look].lower())
-            if _is_on(direct[qn(tag)]) if qn(tag) in direct else inherited or is_ours:
+            tag += "Cs" * is_complex
+            # Each style that turns it on undoes what the one before has done.
+            inherited = sum(self._levels(tag, own, outer)) % 2
+            is_ours = self.styles.names(own).startswith(MARK_STYLES[look].lower())
+            if is_on(direct[qn(tag)]) if qn(tag) in direct else inherited or is_ours:
                 looks.add(look)
         # A link's color and underline are not its author's emphasis.
         if is_free:
-            looks |= {look for look, tag in _OTHER_LOOKS.items() if _is_on(direct.get(qn(tag)))}
-            color = direct[qn("w:color")].get(_VALUE, "auto") if qn("w:color") in direct else "auto"
+            looks |= {look for look, tag in _OTHER_LOOKS.items() if is_on(direct.get(qn(tag)))}
+            color = direct[qn("w:color")].get(VALUE, "auto") if qn("w:color") in direct else "auto"
             if color not in ("auto", "000000"):
                 looks.add(f"color:{color.upper()}")
         return frozenset(looks)
 
-    def _is_heading(self, paragraph: Element, style: str | None) -> bool:
-        level = paragraph.find(f"{qn('w:pPr')}/{qn('w:outlineLvl')}")
-        level = self.styles.find(style, "w:pPr/w:outlineLvl") if level is None else level
-        has_level = level is not None and level.get(_VALUE) != "9"
-        return has_level or bool(_HEADING.search(self.styles.names(style)))
 
-    def _is_header(self, cell: Element) -> bool:
-        """Whether a cell's row is repeated on each page, or its table's style makes it bold."""
-        row, table = (next(cell.iterancestors(qn(tag))) for tag in ("w:tr", "w:tbl"))
-        if _is_on(row.find(f"{qn('w:trPr')}/{qn('w:tblHeader')}")):
-            return True
-        style, look = table.tblPr.style, table.tblPr.find(qn("w:tblLook"))
-        bits = int("20" if look is None else look.get(_VALUE, "20"), 16)
-        for edge, bit in _TABLE_EDGES.items():
-            path = f"w:tblStylePr[@w:type='{edge}']/w:rPr/w:b"
-            if bits & bit and _is_on(self.styles.find(style, path)):
-                part = row if edge.endswith("Row") else cell
-                if next(part.itersiblings(part.tag, preceding="first" in edge), None) is None:
-                    return True
+def _edges_of(cell: Element, row: Element, look: Element) -> Iterator[str]:
+    """The edges of its table that a cell is on, of those whose style is turned on."""
+    settings = {} if look is None else look.attrib
+    bits = int(settings.get(VALUE, "20"), 16)
+    for edge, bit in _TABLE_EDGES.items():
+        said = settings.get(qn(f"w:{edge.replace('Col', 'Column')}"))
+        part = row if edge.endswith("Row") else cell
+        is_styled = bits & bit if said is None else said in ("1", "true", "on")
+        if is_styled and next(part.itersiblings(part.tag, preceding="first" in edge), None) is None:
+            yield edge
+
+
+def _is_hidden(element: Element) -> bool:
+    """Whether it is a row, a shape or a text box that is not shown."""
+    if element.tag == qn("w:tr"):
+        return any(is_on(child(element, f"w:trPr/w:{tag}")) for tag in ("hidden", "del"))
+    if element.tag.startswith(qn("w:")):
         return False
-
-
-def _is_on(element: Element) -> bool:
-    return element is not None and element.get(_VALUE) not in _OFF
+    settings = (*element.iterfind("{*}docPr"), *element.iterfind("{*}cNvPr"))
+    is_off = any(each.get("hidden") in ("1", "true") for each in settings)
+    return is_off or bool(_INVISIBLE.search(element.get("style", "")))
 
 
 def _is_filled(element: Element) -> bool:
@@ -227,60 +240,45 @@ def _is_filled(element: Element) -> bool:
     return any(setting.tag in _FILLED for setting in settings)
 
 
-def _split(run: Element, marked: dict[Element, list[int]]) -> list[Element]:
+def _split(run: Element, marks: dict[Element, Marks]) -> list[tuple[Element, Look]]:
     """Replace `run` by a run for each stretch of it, and return those that are to be marked."""
-    pieces: list[tuple[Element, bool]] = []
-    for child in [child for child in run if child.tag != _PROPERTIES]:
-        run.remove(child)
-        if child not in marked:
-            pieces.append((child, False))
+    pieces: list[tuple[Element, Look | None]] = []
+    for element in [each for each in run if each.tag != _PROPERTIES]:
+        run.remove(element)
+        if element not in marks:
+            pieces.append((element, None))
             continue
-        whole = child.text
-        for index, (low, high) in enumerate(pairwise([0, *marked[child], len(whole)])):
-            if low < high:
-                text = run.makeelement(_T, {qn("xml:space"): "preserve"})
-                text.text = whole[low:high]
-                pieces.append((text, index % 2 == 1))
+        for text, look in office.stretches(element.text, marks[element]):
+            pieces.append((run.makeelement(_T, {qn("xml:space"): "preserve"}), look))
+            pieces[-1][0].text = text
     stressed = []
-    for is_marked, stretch in groupby(pieces, key=lambda piece: piece[1]):
+    for look, stretch in groupby(pieces, key=lambda piece: piece[1]):
         copy = deepcopy(run)
-        copy.extend(child for child, _ in stretch)
+        copy.extend(element for element, _ in stretch)
         run.addprevious(copy)
-        stressed += [copy] * is_marked
+        stressed += [(copy, look)] if look else []
     run.getparent().remove(run)
     return stressed
 
 
-def _style_for(package: Any, look: str) -> str:
-    """The id of Word's own style for "bold" or "italic". Files hold only the styles in use."""
-    name = _WORD_STYLES[look]
-    for style in package.styles:
-        if (style.name or "").lower() == name.lower() and style.type == WD_STYLE_TYPE.CHARACTER:
-            return str(style.style_id)
-    taken = {style.style_id for style in package.styles}
-    made = package.styles.element.add_style_of_type(name, WD_STYLE_TYPE.CHARACTER, True)
-    while made.styleId in taken:
-        made.styleId += "1"
-    made.qFormat_val = True
-    for attribute in (look, f"cs_{look}"):
-        setattr(Font(made), attribute, True)
-    return str(made.styleId)
-
-
-def _restyle(run: Element, look: Look, style_id: str | None, styles: _Styles) -> None:
+def _restyle(run: Element, look: Look, styles: Styles) -> None:
     font = Font(run)
     if look.color:
         font.color.rgb = RGBColor(*look.color)
     if look.style == "underline":
         font.underline = True
-    if style_id is None:
+    if look.style not in _TOGGLES:
         return
+    style_id, path = styles.for_look(look.style), f"w:rPr/{_TOGGLES[look.style]}"
     paragraph = styles.of_paragraph(next(run.iterancestors(_P)))
     # A run has one style at most, and Strong would undo the bold of a paragraph's style.
-    is_direct = run.style not in (None, style_id) or styles.is_on(paragraph, look.style)
+    is_direct = not style_id or run.style not in (None, style_id)
+    is_direct = is_direct or any(is_on(styles.find(paragraph, path + end)) for end in ("", "Cs"))
     if not is_direct:
         run.style = style_id
-    # Some editors write "not bold" on every run, and that would win over the style.
-    for attribute in (look.style, f"cs_{look.style}"):
-        if is_direct or getattr(font, attribute) is False:
-            setattr(font, attribute, is_direct or None)
+    for attribute, own in ((look.style, path), (f"cs_{look.style}", f"{path}Cs")):
+        if is_direct or not is_on(styles.find(style_id, own)):
+            setattr(font, attribute, True)
+        # Some editors write "not bold" on every run, and that would win over the style.
+        elif child(run, own) is not None:
+            setattr(font, attribute, None)

@@ -8,14 +8,14 @@ from itertools import accumulate
 
 from markdown_it.token import Token
 
-from phraselight.documents.commonmark import DEEPEST, References, parser, read_inline
 from phraselight.documents.conversion import Conversion, Insertion, insert
 from phraselight.documents.document import Choice, Document
-from phraselight.documents.markdown_dialects import dialect_flags
+from phraselight.documents.parsing.commonmark import DEEPEST, References, parser, read_inline
+from phraselight.documents.parsing.markdown_dialects import dialect_flags, without_code
 from phraselight.emphasis.markup import html, markdown
 from phraselight.errors import InputError
 from phraselight.text.look import Look
-from phraselight.text.passage import Passage, Role, Styles, TextRun
+from phraselight.text.passage import Bullet, Passage, Role, Styles, TextRun
 
 TARGETS = ("markdown",)
 OPTIONS = ()
@@ -24,6 +24,7 @@ LONGEST_PARAGRAPH = 200_000
 
 _CODE = ("fence", "math_block", "amsmath")
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")
+_HIDING = re.compile(r"(?i)<style\b|<\w[^<>]*?(?:hidden|none|opacity|font-size)")
 _FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+)[ \t]*+(?:\r\n?|\n)(?![\r\n]).*?(?<=[\r\n])(?:\1|\.\.\.)[ \t]*+(?![^\r\n])",
     re.DOTALL,
@@ -40,6 +41,7 @@ class _Block:
     places: list[int]
     """Where each of those pieces starts in the file."""
     role: Role
+    bullet: Bullet
 
     def place(self, offset: int) -> int:
         index = bisect_right(self.starts, offset) - 1
@@ -65,15 +67,34 @@ def read(conversion: Conversion) -> Document[Parsed]:
     lines = list(accumulate((len(line) for line in _LINE.findall(source)), initial=0))
     tokens = parser().parse(source, references)
     code = (token.map for token in tokens if token.map and token.type in _CODE)
-    flags = dialect_flags(source, [(lines[first], lines[last]) for first, last in code])
+    prose = without_code(source, [(lines[first], lines[last]) for first, last in code])
+    flags, hidden = dialect_flags(prose), _hidden_flags(prose, conversion.name)
     blocks, passages = [], []
     for block in _blocks(source, lines, tokens, conversion.name):
         own = block.own(flags)
         if any(not (flag or sign.isspace()) for flag, sign in zip(own, block.content, strict=True)):
-            runs = read_inline(block.content, references, own).runs
+            # Headings and the header rows of tables are drawn in bold.
+            bold = {"bold"} if block.role == "title" else set()
+            runs = (
+                run._replace(styles=run.styles | bold, role=block.role, bullet=block.bullet)
+                for run in read_inline(block.content, references, own).runs
+                if not (hidden and hidden[block.place(run.end - 1)])
+            )
             blocks.append(block)
-            passages.append(Passage(run._replace(role=block.role) for run in runs))
-    return Document(passages, (blocks, references))
+            passages.append(Passage(runs))
+    return Document(passages, (blocks, references), has_hidden=1 in hidden)
+
+
+def _hidden_flags(prose: str, name: str) -> bytearray:
+    """A 1 for each character that HTML hides, or nothing if no tag can."""
+    if not _HIDING.search(prose):
+        return bytearray()
+    from phraselight.documents.formats.html import hidden_spans
+
+    flags = bytearray(len(prose))
+    for low, high in hidden_spans(prose, name):
+        flags[low:high] = b"\1" * (high - low)
+    return flags
 
 
 def write(document: Document[Parsed], choices: list[Choice], conversion: Conversion) -> bytes:
@@ -86,8 +107,11 @@ def write(document: Document[Parsed], choices: list[Choice], conversion: Convers
 
 
 def _blocks(source: str, lines: list[int], tokens: list[Token], name: str) -> Iterator[_Block]:
-    cursor = 0
+    cursor, bullets = 0, list[Bullet]([""])
     for index, token in enumerate(tokens):
+        if token.tag in ("ul", "ol"):
+            inner: list[Bullet] = ["dot" if token.tag == "ul" else "number"]
+            bullets = bullets + inner if token.nesting > 0 else bullets[:-1]
         # Past its limit the parser skips the rest of the file without a word.
         if token.level > 2 * DEEPEST and token.map and token.type.startswith(("list", "block")):
             raise InputError(
@@ -121,13 +145,16 @@ def _blocks(source: str, lines: list[int], tokens: list[Token], name: str) -> It
                 places.append(place)
                 row = min(row + 1, token.map[1] - 1)
         if places and min(places) >= 0:
-            yield _Block(token.content, starts, places, "body" if tag in ("p", "td") else "title")
+            role: Role = "body" if tag in ("p", "td") else "title"
+            yield _Block(token.content, starts, places, role, bullets[-1])
 
 
 def _marks(content: str, choice: Choice, look: Look, references: References) -> list[Insertion]:
     """Stars if the parser reads them as meant, or else HTML, or else nothing."""
-    passage, marks = choice.passage, choice.marks(look)
-    for with_stars in (True, False) if marks else ():
+    if not (marks := choice.marks(look)):
+        return []
+    passage = read_inline(content, references).without_stars()
+    for with_stars in (True, False):
         insertions = []
         for run, missing in marks:
             start, end = html.tags(missing)

@@ -7,7 +7,7 @@ from xml.parsers import expat
 
 from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import Choice, Document, joined
-from phraselight.documents.templates import template_spans
+from phraselight.documents.parsing.templates import template_spans
 from phraselight.emphasis.markup.ssml import CLOSING, ENGINES, profile
 from phraselight.errors import InputError
 from phraselight.text.passage import STARRED, Passage, Styles, TextRun, gap

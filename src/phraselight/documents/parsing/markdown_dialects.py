@@ -2,7 +2,7 @@
 
 import re
 
-from phraselight.documents.templates import template_flags
+from phraselight.documents.parsing.templates import template_flags
 
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)[^`\r\n]++\1")
 _ADDED = re.compile(
@@ -25,12 +25,13 @@ _ADDED = re.compile(
 )
 
 
-def dialect_flags(source: str, code: list[tuple[int, int]]) -> bytearray:
-    """A 1 for each character of `source` that is such syntax, which may run over paragraphs.
+def without_code(source: str, code: list[tuple[int, int]]) -> str:
+    """`source` with its code blanked, where nothing opens or closes. `code` has its blocks."""
+    return _CODE_SPAN.sub(lambda span: "_" * len(span[0]), _blanked(source, code, "\n"))
 
-    `code` has the start and end of each block of code, where nothing opens or closes.
-    """
-    text = _CODE_SPAN.sub(lambda span: "_" * len(span[0]), _blanked(source, code, "\n"))
+
+def dialect_flags(text: str) -> bytearray:
+    """A 1 for each character of `text` that is such syntax, which may run over paragraphs."""
     flags = template_flags(text)
     # An expression can hold blank lines and angle brackets.
     text = _blanked(text, [tag.span() for tag in re.finditer(b"\1+", flags)], "_")

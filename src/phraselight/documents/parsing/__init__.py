@@ -1,0 +1,1 @@
+"""What the formats share in reading markup: Office packages, HTML, CSS, Markdown, templates."""
