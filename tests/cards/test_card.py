@@ -10,8 +10,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 from phraselight import Emphasis, Word, card, emphasize
-from phraselight.cards import stress
-from phraselight.cards.painting import byline_palette, palette
+from phraselight.cards.layout.painting import byline_palette, palette
 from phraselight.emphasis.selection import Scored
 from phraselight.errors import InputError, OutputError, UsageError
 from phraselight.text.colors import contrast
@@ -61,7 +60,7 @@ def stressed(emphasis):
 )
 def test_a_card_keeps_only_the_best_of_many_stressed_words(monkeypatch, text, kept):
     rising = Scored(text, list(find_words(text)), [0.9 + index / 100 for index in range(9)])
-    monkeypatch.setattr(stress, "score", lambda *_: [rising])
+    monkeypatch.setattr("phraselight.documents.draft.score_many", lambda *_: [rising])
     assert stressed(card(text).emphasis) == kept
 
 

@@ -7,9 +7,10 @@ import pytest
 from PIL import Image
 
 from phraselight import progress
-from phraselight.cards.batch import Batch
-from phraselight.cards.designer import CardOptions, Design, Designer
-from phraselight.cards.rows import Post
+from phraselight.cards.designer import Design, Designer
+from phraselight.cards.options import CardOptions
+from phraselight.cards.sheets.batch import Batch
+from phraselight.cards.sheets.rows import Post
 from phraselight.phrases.views import imagine as imagining
 from tests.cards.looking import pdf_texts
 

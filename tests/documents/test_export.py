@@ -107,11 +107,11 @@ def test_an_engine_is_for_ssml_only(export, mark):
     assert (
         export(srt("We won"), "srt", "ssml", engine="polly-neural").find(".//prosody").text == "won"
     )
-    with pytest.raises(PhraselightError, match="--engine is for SSML"):
+    with pytest.raises(PhraselightError, match="`engine` is for SSML"):
         mark(srt("We won"), "srt", engine="polly")
 
 
 @pytest.mark.parametrize(("text", "cure"), [("<speak>Hi</speak>", "ssml"), ("<html>\n", "html")])
 def test_markup_read_as_plain_text_gets_a_warning(mark, text, cure):
-    with pytest.warns(PhraselightWarning, match=f"--from {cure}"):
+    with pytest.warns(PhraselightWarning, match=f"source_format='{cure}'"):
         mark(text, "txt")

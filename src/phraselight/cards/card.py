@@ -1,16 +1,16 @@
 """Text in, card out."""
 
 import base64
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from phraselight.cards.designer import CardOptions, Designer, PathName
-from phraselight.cards.rendering import Page, format_named, parse_format, render
-from phraselight.documents.options import Options
-from phraselight.emphasis.emphasizer import Emphasizer
+from phraselight.cards.designer import Designer
+from phraselight.cards.drawing.rendering import Page, format_named, parse_format, render
+from phraselight.cards.options import CardOptions
 from phraselight.emphasis.result import Emphasis
 from phraselight.files.replacing import check_writable, forced, write_bytes
+from phraselight.options import PathName, with_keywords
 from phraselight.themes.fonts import FontBook
 
 _NOTEBOOK_SIDE = 480
@@ -44,22 +44,8 @@ class Card:
         return {"image/png": base64.b64encode(self.to("png")).decode()}, {"image/png": size}
 
 
-def card(
-    text: str | Emphasis,
-    *,
-    theme: PathName | None = None,
-    size: str | tuple[int, int] = "square",
-    by: str | None = None,
-    subline: str | None = None,
-    background: PathName | None = None,
-    font: PathName | None = None,
-    font_dir: PathName | None = None,
-    language: str | None = None,
-    top: int | None = None,
-    always: Iterable[str] = (),
-    never: Iterable[str] = (),
-    model: Emphasizer | PathName | Sequence[PathName] | None = None,
-) -> Card:
+@with_keywords(CardOptions)
+def card(text: str | Emphasis, **options: Any) -> Card:
     """Set `text` so that its emphasis shows.
 
     Words marked `**like this**` are stressed in place of the model's choice, and so are the
@@ -72,8 +58,7 @@ def card(
     `by` an attribution. `font` is a family's name or a font file, and `font_dir` a folder of more
     fonts. `language` is a code such as "de", in place of the one detected.
     """
-    options = CardOptions(theme, size, by, subline, background, font, font_dir, language)
-    choosing = Options(top=top, always=always, never=never, model=model)
-    design = Designer(choosing).design(text, options)
+    chosen = CardOptions(**options)
+    design = Designer(chosen).design(text, chosen)
     page = design.page()
     return Card(design.emphasis, page.size.width, page.size.height, page, design.book)

@@ -6,40 +6,26 @@ from pathlib import Path
 
 from PIL import Image
 
-from phraselight.cards.backdrops import cropped, landscape
-from phraselight.cards.composing import Wording, compose
-from phraselight.cards.measuring import ruler_for
-from phraselight.cards.rendering import CardFormat, Page, Tile, render, sheet
-from phraselight.cards.scene import Scene
+from phraselight.cards.drawing.backgrounds import cropped, landscape
+from phraselight.cards.drawing.rendering import CardFormat, Page, Tile, render, sheet
+from phraselight.cards.drawing.scene import Scene
+from phraselight.cards.layout.composing import CardText, compose
+from phraselight.cards.layout.measuring import ruler_for
+from phraselight.cards.options import CardOptions
 from phraselight.cards.sizes import parse_size
 from phraselight.cards.stress import checked_text, is_blank, stress
-from phraselight.documents.options import Options
+from phraselight.documents.options import Options, WordOptions
 from phraselight.emphasis.result import Emphasis
-from phraselight.errors import InputError, UsageError
+from phraselight.errors import InputError, UsageError, spell
+from phraselight.options import PathName
 from phraselight.text.language import detect_language, language_tag
 from phraselight.themes.fonts import FontBook, find_fonts
 from phraselight.themes.theme import ALL, DEFAULT, THEMES, Theme
 from phraselight.themes.theme_file import load_theme, with_fonts
 
-PathName = str | os.PathLike[str]
-
 LONGEST_SMALL_TEXT = 200
 
 _Loaded = tuple[FontBook, list[Theme]]
-
-
-@dataclass(frozen=True)
-class CardOptions:
-    """All that may differ between two cards of one text. `card` says what each means."""
-
-    theme: PathName | None = None
-    size: str | tuple[int, int] = "square"
-    by: str | None = None
-    subline: str | None = None
-    background: PathName | None = None
-    font: PathName | None = None
-    font_dir: PathName | None = None
-    language: str | None = None
 
 
 @dataclass(frozen=True)
@@ -84,12 +70,15 @@ class Design:
 class Designer:
     """Lays out any number of texts, and reads each theme and its fonts only once.
 
-    `choosing` says how words are chosen. With `photos_follow`, every card is laid out for a
-    background that it will be given later.
+    `words` says how the words of all are chosen. With `photos_follow`, every card is laid out for
+    a background that it will be given later.
     """
 
-    def __init__(self, choosing: Options | None = None, *, photos_follow: bool = False) -> None:
-        self._choosing = choosing or Options()
+    def __init__(self, words: WordOptions | None = None, *, photos_follow: bool = False) -> None:
+        words = words or WordOptions()
+        self._choosing = Options(
+            top=words.top, always=words.always, never=words.never, model=words.model
+        )
         self._photos_follow = photos_follow
         self._loaded: dict[tuple[PathName | None, ...], _Loaded] = {}
 
@@ -111,10 +100,10 @@ class Designer:
         given = options.language or (text.language if isinstance(text, Emphasis) else None)
         language = language_tag(given) if given else detect_language([plain])
         emphasis = stress(text, self._in_language(language))
-        wording, ruler = Wording(emphasis, subline, by, language), ruler_for(book)
+        texts, ruler = CardText(emphasis, subline, by, language), ruler_for(book)
         on_photo = self._on_photo(options)
         scenes = tuple(
-            compose(wording, theme, size, ruler, on_photo=on_photo or theme.ornament == "landscape")
+            compose(texts, theme, size, ruler, on_photo=on_photo or theme.ornament == "landscape")
             for theme in themes
         )
         background = None if options.background is None else Path(options.background)
@@ -142,7 +131,7 @@ def _load_themes(name: PathName, font: PathName | None, font_dir: PathName | Non
     every = isinstance(name, str) and name.lower() == ALL
     themes = list(THEMES.values()) if every else [load_theme(name)]
     if logo := themes[0].logo:
-        from phraselight.cards.logos import drawn_only
+        from phraselight.cards.drawing.logos import drawn_only
 
         themes = [replace(themes[0], logo=drawn_only(logo))]
     if font is not None:
@@ -157,10 +146,11 @@ def _small_texts(options: CardOptions) -> tuple[str, str]:
 
 def _small_text(text: str | None, keyword: str, name: str) -> str:
     if not isinstance(text, str | None):
-        raise UsageError(f"{keyword} must be a str, not {type(text).__name__}.")
+        raise UsageError(f"{spell(keyword)} must be a str, not {type(text).__name__}.")
     if text and len(text) > LONGEST_SMALL_TEXT:
         raise InputError(
             f"the {name} has {len(text):,} characters, over the limit of {LONGEST_SMALL_TEXT}. "
-            "Shorten it."
+            "Shorten it.",
+            option=keyword,
         )
     return "" if not text or is_blank(text) else text

@@ -47,12 +47,14 @@ def parse_size(size: str | tuple[int, int]) -> Size:
     match = re.fullmatch(r"(\d{1,9}) *[x×] *(\d{1,9})", name)
     if not match:
         raise UsageError(
-            f'there is no size "{size}". Give {", ".join(SIZES)}, or pixels such as 1080x1350.'
+            f'there is no size "{size}". Give {", ".join(SIZES)}, or pixels such as 1080x1350.',
+            option="size",
         )
     width, height = map(int, match.groups())
     if min(width, height) < SHORTEST_SIDE or max(width, height) > LONGEST_SIDE:
         raise UsageError(
             f"a card cannot be {width}x{height}. "
-            f"Keep each side between {SHORTEST_SIDE} and {LONGEST_SIDE:,} pixels."
+            f"Keep each side between {SHORTEST_SIDE} and {LONGEST_SIDE:,} pixels.",
+            option="size",
         )
     return Size(width, height)

@@ -62,7 +62,7 @@ def stress(text: str | Emphasis, options: Options) -> Emphasis:
     chosen = draft.choices()[0].added
     if own.words:
         return _joined(own, chosen)
-    # Large, coloured type is louder than bold.
+    # Large, colored type is louder than bold.
     most = min(2 + len(chosen.words) // 10, 7)
     # A number with its unit, or a word with its negation, is one for `top`, and is never parted.
     for top in range(most, 0, -1):

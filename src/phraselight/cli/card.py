@@ -2,26 +2,37 @@
 
 import os
 import sys
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from phraselight.cards.sizes import SIZES
+from phraselight.cards.options import CardOptions
+from phraselight.cli.options import given, with_flags
 from phraselight.cli.terminal import say
-from phraselight.errors import InputError, UsageError
+from phraselight.documents.options import InputOptions
+from phraselight.errors import InputError, UsageError, spell
 from phraselight.files.decoding import STDIN, read_text
 from phraselight.files.replacing import check_folder, check_writable, write_bytes
-from phraselight.themes.theme import ALL, THEMES
+from phraselight.options import Option as Flag
+from phraselight.phrases.views.options import ImagineOptions
 
 if TYPE_CHECKING:
-    from phraselight.cards.batch import Batch
     from phraselight.cards.designer import Design
-    from phraselight.cards.rendering import CardFormat
+    from phraselight.cards.drawing.rendering import CardFormat
+    from phraselight.cards.sheets.batch import Batch
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Flags(ImagineOptions, InputOptions, CardOptions):
+    to: Annotated[str | None, Flag("png, jpg, webp, svg or pdf. By default as -o ends.")] = None
+    by_column: Annotated[str | None, Flag("Tables: the column of attributions.")] = None
+    imagine: Annotated[bool, Flag("Generate the background from the stressed words.")] = False
+
+
+@with_flags(_Flags)
 def card(
     output: Annotated[
         Path,
@@ -34,89 +45,44 @@ def card(
     source: Annotated[
         Path | None, Option("-i", "--input", help="A table, or text with a text per line.")
     ] = None,
-    to: Annotated[
-        str | None, Option(help="png, jpg, webp, svg or pdf. By default as -o ends.")
-    ] = None,
-    theme: Annotated[
-        str | None, Option(help=f"{', '.join(THEMES)}, a theme file, or {ALL} for a sheet.")
-    ] = None,
-    size: Annotated[str, Option(help=f"{', '.join(SIZES)}, or WxH in pixels.")] = "square",
-    by: Annotated[str | None, Option(help="An attribution.")] = None,
-    subline: Annotated[
-        str | None, Option(help="A smaller line below the text: a date, a price or a handle.")
-    ] = None,
-    background: Annotated[Path | None, Option(help="A photo to put behind the text.")] = None,
-    font: Annotated[str | None, Option(help="A font's family name, or its file.")] = None,
-    font_dir: Annotated[Path | None, Option(help="A folder of more fonts.")] = None,
-    top: Annotated[int | None, Option(help="Stress this many words of each text.")] = None,
-    always: Annotated[
-        list[str] | None, Option(help="A word or phrase to stress. Repeatable.")
-    ] = None,
-    never: Annotated[
-        list[str] | None, Option(help="A word or phrase not to stress. Repeatable.")
-    ] = None,
-    language: Annotated[
-        str | None, Option(help="The text's language, such as de. By default it is detected.")
-    ] = None,
-    model: Annotated[
-        list[str] | None,
-        Option(help='A trained model\'s folder, or "bundled". Repeat it to average models.'),
-    ] = None,
-    imagine: Annotated[
-        bool, Option("--imagine", help="Generate the background from the stressed words.")
-    ] = False,
-    generator: Annotated[str | None, Option(help="--imagine: a preset, hub id or folder.")] = None,
-    steps: Annotated[int | None, Option(min=1, help="--imagine: steps a picture.")] = None,
-    seed: Annotated[int | None, Option(min=0, help="--imagine: the random seed.")] = None,
-    device: Annotated[str | None, Option(help="--imagine: cpu, cuda or mps.")] = None,
-    column: Annotated[str | None, Option(help="-i: the column that holds the texts.")] = None,
-    by_column: Annotated[str | None, Option(help="-i: the column of attributions.")] = None,
-    header: Annotated[
-        bool | None, Option("--header/--no-header", help="-i: whether a row names the columns.")
-    ] = None,
-    sheet: Annotated[str | None, Option(help="-i: the sheet of a workbook.")] = None,
-    encoding: Annotated[str | None, Option(help="The input's encoding, such as cp1252.")] = None,
+    **flags: Any,
 ) -> None:
     """Set a text as a card that shows its emphasis.
 
     With -i, each row becomes a card. Columns named theme, size, photo, subline, language and
     file name set those for their row.
     """
+    options = _Flags(**(flags := given(flags)))
     if (text is None) == (source is None):
         raise UsageError("give one text in quotes, or a file with -i, and not both.")
-    if imagine and background:
+    if options.imagine and options.background:
         raise UsageError("--imagine and --background do not go together. Give one of them.")
-    picturing = {"generator": generator, "steps": steps, "seed": seed, "device": device}
-    if not imagine:
-        _refuse("--imagine", **picturing)
+    picturing = {
+        each.name: flags[each.name] for each in fields(ImagineOptions) if each.name in flags
+    }
+    if not options.imagine:
+        _refuse("--imagine", picturing)
     if source is None:
-        _refuse("-i", column=column, by_column=by_column, header=header, sheet=sheet)
+        _refuse("-i", flags.keys() & {"column", "by_column", "header", "sheet"})
 
-    from phraselight.cards.batch import Batch, check_count
-    from phraselight.cards.designer import CardOptions, Designer
-    from phraselight.cards.rows import read_posts
-    from phraselight.documents.options import Options
+    from phraselight.cards.designer import Designer
+    from phraselight.cards.sheets.batch import Batch, check_count
+    from phraselight.cards.sheets.rows import read_posts
 
-    kind, to_folder = _plan(output, to, many=source is not None, imagine=imagine)
-    options = CardOptions(theme, size, by, subline, background, font, font_dir, language)
-    choosing = Options(top=top, always=always or (), never=never or (), model=model)
-    designer = Designer(choosing, photos_follow=imagine)
+    kind, to_folder = _plan(output, options.to, many=source is not None, imagine=options.imagine)
+    designer = Designer(options, photos_follow=options.imagine)
     designer.check(options)
     if source is None:
-        design = designer.design(_text(text or "", encoding), options)
-        if imagine:
+        design = designer.design(_text(text or "", options.encoding), options)
+        if options.imagine:
             design = _imagined({0: design}, **picturing)[0]
         _write(output, design.draw(kind))
         return
 
-    from phraselight.files.tables import read_table
-
-    wanted = [name for name in (column, by_column) if name]
-    table = read_table(source, encoding=encoding, header=header, sheet=sheet, wanted=wanted)
-    posts = read_posts(table, source.parent, options, column=column, by_column=by_column)
+    posts = read_posts(source, options, options, by_column=options.by_column)
     check_count(len(posts), in_one_file=not to_folder)
     batch = Batch(designer, posts)
-    if imagine:
+    if options.imagine:
         batch.designs |= _imagined(batch.designs, **picturing)
     if to_folder:
         batch.write_folder(output, kind)
@@ -134,16 +100,14 @@ def _report(batch: "Batch", output: Path) -> None:
         raise InputError("\n".join([f"{count} could not be drawn.", *faults]))
 
 
-def _refuse(needed: str, **options: object) -> None:
-    for name, value in options.items():
-        if value is not None:
-            flag = f"--{name.replace('_', '-')}"
-            raise UsageError(f"{flag} works only with {needed}. Add that, or leave {flag} out.")
+def _refuse(needed: str, names: Iterable[str]) -> None:
+    for flag in map(spell, sorted(names)):
+        raise UsageError(f"{flag} works only with {needed}. Add that, or leave {flag} out.")
 
 
 def _plan(output: Path, to: str | None, *, many: bool, imagine: bool) -> tuple["CardFormat", bool]:
     """The format to write, and whether `output` is a folder. Fails if it cannot be written."""
-    from phraselight.cards.rendering import ENDINGS, format_named, parse_format
+    from phraselight.cards.drawing.rendering import ENDINGS, format_named, parse_format
 
     asked = parse_format(to) if to else None
     suffix = output.suffix.lower()

@@ -9,7 +9,7 @@ from phraselight.documents.formats.text import Lines, as_document
 from phraselight.documents.options import Options
 from phraselight.documents.pipeline import convert
 from phraselight.documents.routes import plan
-from phraselight.errors import UsageError
+from phraselight.errors import UsageError, spell
 from phraselight.files.decoding import STDIN
 from phraselight.files.replacing import forced
 from phraselight.options import PathName, taking
@@ -34,7 +34,8 @@ def emphasize_path(source: Path, output: Path | None, options: Options) -> None:
     if not source.is_dir():
         convert(plan(source, output, options))
     elif output is None:
-        raise UsageError(f"{source} is a folder. Name a folder for the results with -o.")
+        cure = f"Name a folder for the results with {spell('output')}."
+        raise UsageError(f"{source} is a folder. {cure}", option="output")
     else:
         convert_folder(source, output, options)
 
@@ -43,5 +44,8 @@ def emphasize_texts(texts: Sequence[str], output: Path | None, options: Options)
     """As `emphasize_path`, for texts that stand in for the lines of a file."""
     conversion = plan(STDIN, output, options)
     if conversion.format != "text":
-        raise UsageError("--from and --column are for files. Name one with -i.")
+        raise UsageError(
+            f"{spell('source_format')} and {spell('column')} are for files. "
+            f"Name one with {spell('source')}."
+        )
     convert(conversion, [as_document(Lines(texts, "\n" * len(texts), last=True))])

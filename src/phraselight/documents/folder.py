@@ -13,7 +13,7 @@ from phraselight.documents.options import Options
 from phraselight.documents.pipeline import convert
 from phraselight.documents.routes import ENDINGS, format_named, plan
 from phraselight.emphasis.markup.formats import FORMATS as MARKUPS
-from phraselight.errors import InputError, OutputError, PhraselightError, warn
+from phraselight.errors import InputError, OutputError, PhraselightError, spell, warn
 from phraselight.files.replacing import check_folder
 from phraselight.progress import Task
 
@@ -27,7 +27,7 @@ def convert_folder(source: Path, output: Path, options: Options) -> None:
     if not wanted:
         raise InputError(
             f"{source} has no files to mark. Their names end in {', '.join(ENDINGS)}; "
-            "tables need --column, and transcripts --to ass."
+            f"tables need {spell('column')}, and transcripts {spell('to', 'ass')}."
         )
     # A model that cannot be loaded is one error, not one for each file.
     options = replace(options, model=options.emphasizer)
@@ -66,7 +66,7 @@ def _files(source: Path, output: Path) -> Iterator[Path]:
         )
         for path in (Path(folder, name) for name in inner):
             if path.is_symlink():
-                warn(f"{path} was left out: it is a link to a folder. Name it with -i to mark it.")
+                warn(f"{path} was left out: it is a link to a folder. Mark it by itself.")
         for path in (
             Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$"))
         ):
@@ -91,7 +91,7 @@ def _is_wanted(file: Path, options: Options) -> bool:
         return name == options.source_format
     if options.to == "ass" or options.lays_out:
         return "ass" in format_named(name).TARGETS
-    # An unknown name in --to is left for the first file to report.
+    # An unknown name in `to` is left for the first file to report.
     is_known = options.to in (*FORMATS, *MARKUPS)
     fits = not is_known or options.to in format_named(name).TARGETS + export.TARGETS
     # Most JSON files in a folder are not transcripts.

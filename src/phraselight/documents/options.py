@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from phraselight.emphasis.markup.formats import Markup
 from phraselight.emphasis.markup.ssml import ENGINES
-from phraselight.emphasis.selection import Selection
+from phraselight.errors import spell
 from phraselight.options import Force, Option
 from phraselight.text.language import language_tag
 from phraselight.text.look import STYLES, Look
@@ -19,6 +19,7 @@ from phraselight.themes.presets import PRESETS, Preset
 
 if TYPE_CHECKING:
     from phraselight.emphasis.emphasizer import Emphasizer
+    from phraselight.emphasis.selection import Selection
 
 ModelName = str | PathLike[str]
 
@@ -70,7 +71,33 @@ class LookOptions:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(LookOptions):
+class WordOptions:
+    """Which words of a text are stressed, in a file, on a card or in captions."""
+
+    top: Annotated[int | None, Option("Stress this many words of each text.")] = None
+    always: Annotated[Iterable[str], Option("A word or phrase to stress.", repeats=True)] = ()
+    never: Annotated[Iterable[str], Option("A word or phrase not to stress.", repeats=True)] = ()
+    language: Annotated[
+        str | None, Option("The text's language, such as de or pt-BR. By default it is detected.")
+    ] = None
+    model: Annotated[
+        "Emphasizer | ModelName | Sequence[ModelName] | None",
+        Option('A trained model\'s folder, or "bundled". Several are averaged.', repeats=True),
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class InputOptions:
+    """How a file, and a table in particular, is read."""
+
+    column: Annotated[str | None, Option("Tables: the column that holds the texts.")] = None
+    sheet: Annotated[str | None, Option("Tables: the sheet of a workbook.")] = None
+    header: Annotated[bool | None, Option("Tables: whether a row names the columns.")] = None
+    encoding: Annotated[str | None, Option("The input's encoding, such as cp1252.")] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(LookOptions, InputOptions, WordOptions):
     """Everything that one call asks for, whichever file it is applied to."""
 
     to: Annotated[
@@ -81,34 +108,18 @@ class Options(LookOptions):
         str | None,
         Option("The input's format, of those that -i lists. By default as -i ends.", "--from"),
     ] = None
-    top: Annotated[int | None, Option("Stress this many words of each text.")] = None
-    share: Annotated[float | None, Option("Stress this share of each text's words, 0 to 1.")] = None
-    density: Annotated[
-        float | None, Option("Stress this share of a whole document's words. The default is 0.1.")
-    ] = None
-    always: Annotated[Iterable[str], Option("A word or phrase to stress.", repeats=True)] = ()
-    never: Annotated[Iterable[str], Option("A word or phrase not to stress.", repeats=True)] = ()
-    language: Annotated[
-        str | None, Option("The text's language, such as de or pt-BR. By default it is detected.")
-    ] = None
-    model: Annotated[
-        "Emphasizer | ModelName | Sequence[ModelName] | None",
-        Option('A trained model\'s folder, or "bundled". Several are averaged.', repeats=True),
-    ] = None
     heatmap: Annotated[bool, Option("Shade every word by its score.")] = False
     engine: Annotated[str | None, Option(f"SSML: {', '.join(ENGINES)}.")] = None
     voice: Annotated[str | None, Option("SSML: the name of the Azure voice.")] = None
-    titles: Annotated[bool, Option("Mark titles and headings too.")] = False
-    column: Annotated[str | None, Option("Tables: the column that holds the texts.")] = None
-    sheet: Annotated[str | None, Option("Tables: the sheet of a workbook.")] = None
-    header: Annotated[bool | None, Option("Tables: whether the first row names the columns.")] = (
-        None
-    )
     keep_formulas: Annotated[bool, Option("Tables: put no apostrophe before =+-@.")] = False
-    encoding: Annotated[str | None, Option("The input's encoding, such as cp1252.")] = None
     frame: Annotated[
         str | None, Option(f"Captions: {', '.join(FRAMES)}, or a size such as 1280x720.")
     ] = None
+    titles: Annotated[bool, Option("Mark titles and headings too.")] = False
+    density: Annotated[
+        float | None, Option("Stress this share of a whole document's words. The default is 0.1.")
+    ] = None
+    share: Annotated[float | None, Option("Stress this share of each text's words, 0 to 1.")] = None
     force: Force = False
 
     def __post_init__(self) -> None:
@@ -124,13 +135,14 @@ class Options(LookOptions):
 
     @property
     def lays_out(self) -> str | None:
-        """The first flag given, if any, that only captions laid out for video can follow."""
+        """The first option given, as a message spells it, that only captions for video follow."""
         names = (name for name in (*SETTINGS, "theme", "font_dir", "frame") if name != "color")
-        given = (name for name in names if getattr(self, name) is not None)
-        return next((f"--{name.replace('_', '-')}" for name in given), None)
+        return next((spell(name) for name in names if getattr(self, name) is not None), None)
 
     @cached_property
-    def selection(self) -> Selection:
+    def selection(self) -> "Selection":
+        from phraselight.emphasis.selection import Selection
+
         return Selection.of(
             top=self.top,
             share=self.share,

@@ -11,7 +11,7 @@ from phraselight.documents.document import Choice, Document
 from phraselight.documents.formats import FORMATS
 from phraselight.documents.options import Options
 from phraselight.emphasis.markup.formats import FORMATS as MARKUPS
-from phraselight.errors import InputError, UsageError
+from phraselight.errors import InputError, UsageError, spell
 from phraselight.files.decoding import name_of
 
 
@@ -47,12 +47,7 @@ _SAVE_AS = {
     ".numbers": ".xlsx",
     **dict.fromkeys((".sbv", ".sub", ".ttml", ".dfxp", ".scc"), ".srt or .vtt"),
 }
-_PARTICULAR = {
-    "heatmap": "--heatmap is for text and tables",
-    "engine": "--engine is for SSML",
-    "voice": "--voice is for SSML",
-    "column": "--column is for tables",
-}
+_PARTICULAR = {"heatmap": "text and tables", "engine": "SSML", "voice": "SSML", "column": "tables"}
 
 
 def format_named(name: str) -> Format:
@@ -73,22 +68,30 @@ def plan(
     stays_table = name == "table" and not named
     is_export = target in export.TARGETS and target != name and not stays_table
     if target not in format.TARGETS and not is_export:
-        cure = " To read it as a text per line, give --from text." if name == "markdown" else ""
+        cure = f" To read it as a text per line, give {spell('source_format', 'text')}."
         asked = "" if options.to or options.lays_out else f"{output}: "
         raise UsageError(
             f'{asked}{name} input cannot be written as "{target}". '
-            f"Choose one of: {', '.join(dict.fromkeys(format.TARGETS + export.TARGETS))}.{cure}"
+            f"Choose one of: {', '.join(dict.fromkeys(format.TARGETS + export.TARGETS))}."
+            + cure
+            * (name == "markdown"),
+            option="to",
         )
     if named and named != target and not {named, target} <= set(MARKUPS):
         raise UsageError(f"{output} would hold {target}, not {named}. Give it another name.")
     if is_export:
         options.markup(target)
     taken = format.OPTIONS + (("engine", "voice") if is_export else ())
-    for option, rule in _PARTICULAR.items():
+    for option, purpose in _PARTICULAR.items():
         if getattr(options, option) and option not in taken:
-            raise UsageError(f"{rule}, and {name_of(source)} is read as {name}.")
+            raise UsageError(
+                f"{spell(option)} is for {purpose}, and {name_of(source)} is read as {name}.",
+                option=option,
+            )
     if options.lays_out and target != "ass":
-        raise UsageError(f"{options.lays_out} writes ass, not {target}. Leave out --to.")
+        raise UsageError(
+            f"{options.lays_out} writes ass, not {target}. Leave out {spell('to')}.", option="to"
+        )
     if output and into_folder and name not in (target, "table"):
         output = output.with_suffix((_MARKUP_ENDINGS | FORMATS).get(target, (".ans",))[0])
     if output and into_folder and output.suffix.lower() in (".xls", ".ods"):
@@ -106,7 +109,8 @@ def format_of(source: Path, options: Options) -> str:
         if options.source_format not in FORMATS:
             raise UsageError(
                 f'there is no input format "{options.source_format}". '
-                f"Choose one of: {', '.join(FORMATS)}."
+                f"Choose one of: {', '.join(FORMATS)}.",
+                option="source_format",
             )
         return options.source_format
     if ending in _SAVE_AS.keys() - ENDINGS.keys():

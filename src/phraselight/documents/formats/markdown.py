@@ -13,7 +13,7 @@ from phraselight.documents.document import Choice, Document
 from phraselight.documents.parsing.commonmark import DEEPEST, References, parser, read_inline
 from phraselight.documents.parsing.markdown_dialects import dialect_flags, without_code
 from phraselight.emphasis.markup import html, markdown
-from phraselight.errors import InputError
+from phraselight.errors import InputError, spell
 from phraselight.text.look import Look
 from phraselight.text.passage import Bullet, Passage, Role, Styles, TextRun
 
@@ -116,7 +116,7 @@ def _blocks(source: str, lines: list[int], tokens: list[Token], name: str) -> It
         if token.level > 2 * DEEPEST and token.map and token.type.startswith(("list", "block")):
             raise InputError(
                 f"{name}, line {token.map[0] + 1}: nested past the limit of {DEEPEST} levels. "
-                "Flatten it, or give --from text."
+                f"Flatten it, or give {spell('source_format', 'text')}."
             )
         if token.type != "inline" or not token.map:
             continue
@@ -124,7 +124,7 @@ def _blocks(source: str, lines: list[int], tokens: list[Token], name: str) -> It
         if len(token.content) > LONGEST_PARAGRAPH:
             raise InputError(
                 f"{name}, line {row + 1}: a paragraph is over the limit of {LONGEST_PARAGRAPH:,} "
-                "characters. Part it with blank lines, or give --from text."
+                f"characters. Part it with blank lines, or give {spell('source_format', 'text')}."
             )
         starts, places = [], []
         if tag in ("td", "th"):

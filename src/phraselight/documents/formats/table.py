@@ -24,7 +24,7 @@ def read(conversion: Conversion) -> Document[tuple[Table, list[str]]]:
         wanted=[] if options.column is None else [options.column],
     )
     check_table_output(output, _format(conversion), table=table, quick=True)
-    texts = table.texts(options.column, flag="--column")
+    texts = table.texts(options.column)
     passages = [Passage.of(text) for text in (texts if conversion.is_export else _distinct(texts))]
     return Document(passages, (table, texts), separate=True)
 

@@ -10,7 +10,7 @@ from phraselight.documents.document import Choice, Document
 from phraselight.emphasis.emphasizer import LONGEST_TEXT
 from phraselight.emphasis.markup.html import PAGE
 from phraselight.emphasis.markup.markdown import from_markdown
-from phraselight.errors import InputError, warn
+from phraselight.errors import InputError, spell, warn
 from phraselight.files.decoding import encodable, name_of, read_blocks
 from phraselight.text.look import Look
 from phraselight.text.passage import Passage
@@ -59,7 +59,8 @@ def _joined(parts: Iterator[Lines], name: str) -> Lines:
         if size > LARGEST_DOCUMENT:
             raise InputError(
                 f"{name} is over the limit of {LARGEST_DOCUMENT:,} characters for one document. "
-                "Split it, or leave out --density."
+                f"Split it, or leave out {spell('density')}.",
+                option="density",
             )
     return Lines(texts, ends, part.encoding, mark, last=True)
 
@@ -136,5 +137,5 @@ def _warn_of_other_format(path: Path, lines: list[str]) -> None:
         if any(re.search(sign, line[:1000]) for line in lines):
             warn(
                 f"{name_of(path)} looks like {kind}, but is read as a text per line. "
-                f"Give --from {formats} to keep its {kept}."
+                f"Give {spell('source_format', formats)} to keep its {kept}."
             )

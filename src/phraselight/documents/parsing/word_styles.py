@@ -38,7 +38,9 @@ class Styles:
 
     def __init__(self, package: Package) -> None:
         parts = (package.linked(package.main, kind) for kind in ("styles", "numbering"))
-        self.root, self._numbering = (part and package.root(part) for part in parts)
+        roots: list[Element] = [package.root(part) if part else None for part in parts]
+        self.root: Element = roots[0]
+        self._numbering = roots[1]
         styles = [] if self.root is None else self.root.findall("w:style", nsmap)
         self._by_id = {style.get(qn("w:styleId")): style for style in styles}
         self._default = None

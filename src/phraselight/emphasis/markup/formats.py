@@ -11,7 +11,7 @@ from phraselight.emphasis.markup.html import to_html
 from phraselight.emphasis.markup.json import to_json
 from phraselight.emphasis.markup.markdown import to_markdown
 from phraselight.emphasis.spans import StressedText
-from phraselight.errors import UsageError
+from phraselight.errors import UsageError, spell
 from phraselight.text.language import detect_language
 from phraselight.text.look import Look
 
@@ -47,7 +47,10 @@ class Markup:
             profile = ssml.profile(engine, voice)
             return cls(format, partial(ssml.to_ssml, profile=profile), profile)
         if engine or voice:
-            raise UsageError(f"engine and voice are for ssml, not {format}. Ask for ssml.")
+            raise UsageError(
+                f"{spell('engine')} and {spell('voice')} are for ssml, not {format}. Ask for ssml.",
+                option="engine" if engine else "voice",
+            )
         if format == "json":
             return cls(format, to_json)
         return cls(format, partial((_SHADED if heatmap else _MARKED)[format], look=look))

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from phraselight.emphasis.spans import Span, StressedText, rewritten
-from phraselight.errors import UsageError
+from phraselight.errors import UsageError, spell
 
 _EMPHASIS = ('<emphasis level="moderate">', "</emphasis>")
 _FULL_ROOT = '<speak version="1.0" xmlns="http://www.w3.org/2001/10/synthesis" xml:lang="{}">'
@@ -74,7 +74,10 @@ def profile(engine: str | None, voice: str | None) -> Profile:
     if engine not in ENGINES:
         raise UsageError(f'there is no engine "{engine}". Choose one of: {", ".join(ENGINES)}.')
     if voice and engine != "azure":
-        raise UsageError("only Azure names its voice in SSML. Give the engine azure too.")
+        raise UsageError(
+            f"only Azure names its voice in SSML. Give {spell('engine', 'azure')} too.",
+            option="engine",
+        )
     return Profile(engine, voice)
 
 

@@ -5,9 +5,10 @@ from itertools import product
 from pathlib import Path
 from time import perf_counter
 
-from phraselight.cards.batch import Batch
-from phraselight.cards.designer import CardOptions, Designer
-from phraselight.cards.rows import Post
+from phraselight.cards.designer import Designer
+from phraselight.cards.options import CardOptions
+from phraselight.cards.sheets.batch import Batch
+from phraselight.cards.sheets.rows import Post
 from phraselight.themes.theme import THEMES
 
 _OPENINGS = (

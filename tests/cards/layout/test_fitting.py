@@ -4,7 +4,8 @@ from hypothesis import example, given, settings, strategies as st
 from PIL import Image
 
 from phraselight import card
-from phraselight.cards.designer import CardOptions, Designer
+from phraselight.cards.designer import Designer
+from phraselight.cards.options import CardOptions
 from phraselight.cards.sizes import SIZES
 from phraselight.errors import InputError
 from phraselight.themes.theme import THEMES
@@ -65,7 +66,9 @@ def test_the_pdf_keeps_the_spaces_letter_case_and_quotes(theme):
 @pytest.mark.parametrize("size", SIZES)
 def test_sixty_words_fit_every_theme_in_every_size(size):
     assert len(SIXTY.split()) == 60
-    design = Designer().design(SIXTY, CardOptions("all", size, by="From our annual letter"))
+    design = Designer().design(
+        SIXTY, CardOptions(theme="all", size=size, by="From our annual letter")
+    )
     for laid_out in design.scenes:
         sizes = [run.size for run in laid_out.runs() if run.text.strip()]
         assert min(sizes) > 0.025 * SIZES[size].short
@@ -87,7 +90,7 @@ def test_lines_never_touch(theme):
 @pytest.mark.parametrize("size", ["square", "story", "link"])
 def test_no_small_word_is_alone_on_the_last_line(theme, size):
     for text in ["Whatever you **imagined** yesterday, try it", "Simply **extraordinary** to"]:
-        last = Designer().design(text, CardOptions(theme, size)).scenes[0].lines[-1]
+        last = Designer().design(text, CardOptions(theme=theme, size=size)).scenes[0].lines[-1]
         assert " " in "".join(run.text for run in runs(last))
 
 

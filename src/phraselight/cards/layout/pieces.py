@@ -8,7 +8,8 @@ from itertools import groupby, pairwise
 
 import regex
 
-from phraselight.cards.seams import (
+from phraselight.cards.layout.typography import as_drawn, in_capitals
+from phraselight.cards.layout.word_breaks import (
     EMOJI,
     ENDS_CLAUSE,
     NEVER,
@@ -17,7 +18,6 @@ from phraselight.cards.seams import (
     ORDINARY,
     parts,
 )
-from phraselight.cards.typography import as_drawn, in_capitals
 from phraselight.emphasis.result import Emphasis
 from phraselight.text.bonds import find_ties
 from phraselight.text.sentences import ends_sentence
@@ -79,7 +79,7 @@ def cut(
     for run in _RUN.finditer(text):
         # Letter case is part of an address, and is what makes a long hashtag readable.
         literal = bool(_ADDRESS.search(run[0]))
-        for low, high, seam in parts(run[0], language, split_words=len(run[0]) >= split_from):
+        for low, high, word_break in parts(run[0], language, split_words=len(run[0]) >= split_from):
             start, end = run.start() + low, run.start() + high
             shown = text[start:end] if literal else "".join(drawn[start:end])
             shown = in_capitals(shown, language) if capitals and not literal else shown
@@ -90,8 +90,8 @@ def cut(
                     unicodedata.normalize("NFC", shown.replace("\u00ad", "")),
                     start=start,
                     spaced=bool(between.strip("\u200b\ufeff")),
-                    cost=seam.cost,
-                    hyphen=seam.hyphen,
+                    cost=word_break.cost,
+                    hyphen=word_break.hyphen,
                     starts_line=bool(_LINE_END.search(between)),
                     stressed=any(stressed[start:end]),
                     score=max(scores[start:end]),

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from phraselight.cards.designer import Design, Designer
-from phraselight.cards.naming import FileNames
-from phraselight.cards.rendering import CardFormat, Page, parse_format, render_pages
-from phraselight.cards.rows import Post
+from phraselight.cards.drawing.rendering import CardFormat, Page, parse_format, render_pages
+from phraselight.cards.sheets.file_names import FileNames
+from phraselight.cards.sheets.rows import Post
 from phraselight.errors import InputError, OutputError, UsageError
 from phraselight.files.replacing import write_bytes
 from phraselight.progress import Task

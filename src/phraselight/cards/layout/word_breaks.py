@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import regex
 
-from phraselight.cards.typography import hyphen_places
+from phraselight.cards.layout.typography import hyphen_places
 from phraselight.text.scripts import UNSPACED_LETTER
 from phraselight.text.sentences import ends_sentence
 from phraselight.text.words import find_units
@@ -35,48 +35,48 @@ _CASED = regex.compile(r"[\p{Lu}\p{Ll}\p{M}]+")
 _LONG_WORD = regex.compile(r"[\p{Lu}\p{Ll}][\p{Lu}\p{Ll}\p{M}\u00ad]{9,}")
 
 
-class Seam(NamedTuple):
+class WordBreak(NamedTuple):
     cost: float
     hyphen: bool = False
 
 
-def parts(run: str, language: str, *, split_words: bool) -> Iterator[tuple[int, int, Seam]]:
-    """The start and end of each part of `run`, and the seam before it."""
+def parts(run: str, language: str, *, split_words: bool) -> Iterator[tuple[int, int, WordBreak]]:
+    """The start and end of each part of `run`, and the word_break before it."""
     clusters = regex.findall(r"\X", run)
     starts = [0, *accumulate(map(len, clusters))]
     is_address, long = bool(_TAG_OR_ADDRESS.search(run)), len(clusters) > _LONG_RUN
     whole = not long and (is_address or bool(_QUANTITY.search(run)))
-    seams = {0: Seam(ORDINARY)}
+    breaks = {0: WordBreak(ORDINARY)}
     for index, (before, after) in enumerate(pairwise(clusters), 1):
         joins = not whole and index > 1 and clusters[index - 2][0].isalnum()
         if (cost := _cost(before, after, joins, long)) is not None:
-            seams[index] = Seam(cost)
+            breaks[index] = WordBreak(cost)
     if UNSPACED_LETTER.search(run):
         words = {unit.start for unit in find_units(run) if unit.kind == "word"}
         for index, (before, after) in enumerate(pairwise(clusters), 1):
             lettered = UNSPACED_LETTER.match(before) and UNSPACED_LETTER.match(after)
             if lettered and starts[index] in words and not NO_START.match(after):
-                seams[index] = Seam(ORDINARY)
-            elif lettered and index in seams:
-                seams[index] = Seam(_INSIDE_UNSPACED_WORD)
+                breaks[index] = WordBreak(ORDINARY)
+            elif lettered and index in breaks:
+                breaks[index] = WordBreak(_INSIDE_UNSPACED_WORD)
     if split_words:
         hyphens = {} if is_address else dict(_hyphens(run, language))
-        seams |= {index: hyphens[start] for index, start in enumerate(starts) if start in hyphens}
-        for start, end in pairwise([*sorted(seams), len(clusters)]):
+        breaks |= {index: hyphens[start] for index, start in enumerate(starts) if start in hyphens}
+        for start, end in pairwise([*sorted(breaks), len(clusters)]):
             if end - start > (_LONGEST_ADDRESS_PART if is_address else _LONGEST_PART):
                 for index in range(start + _CUT_EVERY, end - 2, _CUT_EVERY):
                     in_word = _CASED.fullmatch(clusters[index - 1] + clusters[index])
-                    seams[index] = Seam(3.0, hyphen=bool(in_word) and not is_address)
-    for start, end in pairwise([*sorted(seams), len(clusters)]):
-        yield starts[start], starts[end], seams[start]
+                    breaks[index] = WordBreak(3.0, hyphen=bool(in_word) and not is_address)
+    for start, end in pairwise([*sorted(breaks), len(clusters)]):
+        yield starts[start], starts[end], breaks[start]
 
 
-def _hyphens(run: str, language: str) -> Iterator[tuple[int, Seam]]:
+def _hyphens(run: str, language: str) -> Iterator[tuple[int, WordBreak]]:
     for word in _LONG_WORD.finditer(run):
         # Soft hyphens are the writer's own choice of places.
         own = {soft.end(): True for soft in regex.finditer(r"(?<=\w)\u00ad(?=\w)", word[0])}
         for place, is_joint in (own or hyphen_places(word[0], language)).items():
-            yield word.start() + place, Seam(1.1 if is_joint else 1.7, hyphen=True)
+            yield word.start() + place, WordBreak(1.1 if is_joint else 1.7, hyphen=True)
 
 
 def _cost(before: str, after: str, joins: bool, long: bool) -> float | None:

@@ -3,12 +3,12 @@
 import math
 from dataclasses import dataclass, replace
 
-from phraselight.cards.fitting import Fit
-from phraselight.cards.measuring import Ruler
-from phraselight.cards.painting import byline_palette, paint, palette, subline_palette
-from phraselight.cards.scene import Box, PlacedLogo, Rule, Scene, Shade
+from phraselight.cards.drawing.scene import Box, PlacedLogo, Rule, Scene, Shade
+from phraselight.cards.layout.fitting import Fit
+from phraselight.cards.layout.measuring import Ruler
+from phraselight.cards.layout.painting import byline_palette, paint, palette, subline_palette
+from phraselight.cards.layout.typesetting import Typesetter
 from phraselight.cards.sizes import Size
-from phraselight.cards.typesetting import Typesetter
 from phraselight.emphasis.result import Emphasis
 from phraselight.errors import InputError
 from phraselight.text.colors import READABLE, luminance
@@ -23,7 +23,7 @@ _CONTRAST = READABLE + 0.6
 
 
 @dataclass(frozen=True)
-class Wording:
+class CardText:
     """All that a card says."""
 
     emphasis: Emphasis
@@ -32,9 +32,9 @@ class Wording:
     language: str
 
 
-def compose(wording: Wording, theme: Theme, size: Size, ruler: Ruler, *, on_photo: bool) -> Scene:
+def compose(texts: CardText, theme: Theme, size: Size, ruler: Ruler, *, on_photo: bool) -> Scene:
     unit, box = size.unit, _live_area(size, theme.tilt)
-    align = 1 - theme.align if reads_from_the_right(wording.emphasis.text) else theme.align
+    align = 1 - theme.align if reads_from_the_right(texts.emphasis.text) else theme.align
     colors = palette(theme, on_photo=on_photo)
     small = byline_palette(theme, on_photo=on_photo)
     logo = None
@@ -42,8 +42,8 @@ def compose(wording: Wording, theme: Theme, size: Size, ruler: Ruler, *, on_phot
         logo = PlacedLogo(box.x, box.y, box.width, 0.06 * unit, align, theme.logo)
         box = _trimmed(box, top=0.1 * unit)
 
-    setter = Typesetter(theme, size, ruler, wording.language)
-    byline = setter.byline(wording.by, box.width) if wording.by else None
+    setter = Typesetter(theme, size, ruler, texts.language)
+    byline = setter.byline(texts.by, box.width) if texts.by else None
     foot = byline.height + 0.055 * unit if byline else 0.0
     rules: tuple[Rule, ...] = ()
     if theme.ornament == "rules":
@@ -57,7 +57,7 @@ def compose(wording: Wording, theme: Theme, size: Size, ruler: Ruler, *, on_phot
     else:
         area = _trimmed(box, bottom=foot)
 
-    fit, subline, below = _fit(wording, setter, area, size)
+    fit, subline, below = _fit(texts, setter, area, size)
     if fit is None:
         extras = " and ".join(["subline"] * bool(subline) + ["attribution"] * bool(byline))
         raise InputError(
@@ -89,15 +89,15 @@ def compose(wording: Wording, theme: Theme, size: Size, ruler: Ruler, *, on_phot
 
 
 def _fit(
-    wording: Wording, setter: Typesetter, area: Box, size: Size
+    texts: CardText, setter: Typesetter, area: Box, size: Size
 ) -> tuple[Fit | None, Fit | None, float]:
     """The text if it fits, the subline, and the height that the subline takes below the text."""
-    if not wording.subline:
-        return setter.text(wording.emphasis, area), None, 0.0
+    if not texts.subline:
+        return setter.text(texts.emphasis, area), None, 0.0
     for share, most_lines in _SUBLINE_TYPE:
-        subline = setter.subline(wording.subline, area.width, share)
+        subline = setter.subline(texts.subline, area.width, share)
         below = subline.height + 1.1 * share * size.unit
-        fit = setter.text(wording.emphasis, _trimmed(area, bottom=below))
+        fit = setter.text(texts.emphasis, _trimmed(area, bottom=below))
         # A subline must not outshine the text.
         if fit and min(fit.sizes) >= 1.25 * subline.sizes[0] and len(subline.lines) <= most_lines:
             break

@@ -10,7 +10,7 @@ from typing import Any
 from lxml import etree
 from PIL import Image
 
-from phraselight.cards.engine import can_draw
+from phraselight.cards.drawing.engine import can_draw
 from phraselight.errors import InputError
 from phraselight.themes.theme import Logo
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
-from phraselight.cards.rendering import ENDINGS
+from phraselight.cards.drawing.rendering import ENDINGS
 from phraselight.errors import InputError, warn
 
 _STEM_LENGTH = 48

@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from phraselight.cards.measuring import Measured, Ruler
-from phraselight.cards.pieces import Piece
-from phraselight.cards.seams import INSIDE_WORD, NEVER
+from phraselight.cards.layout.measuring import Measured, Ruler
+from phraselight.cards.layout.pieces import Piece
+from phraselight.cards.layout.word_breaks import INSIDE_WORD, NEVER
 from phraselight.themes.theme import Face
 
 Range = tuple[int, int]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean, pstdev
 
-from phraselight.cards.lines import Galley, Range
+from phraselight.cards.layout.lines import Galley, Range
 
 _CAP_HEIGHT = 0.72
 _CLEARANCE = 0.06

@@ -1,12 +1,12 @@
-"""From fitted lines to runs of type, each with its place, colour and mark."""
+"""From fitted lines to runs of type, each with its place, color and mark."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from phraselight.cards.fitting import Fit
-from phraselight.cards.lines import Galley
-from phraselight.cards.scene import Box, Highlight, Line, Segment, StyledRun
+from phraselight.cards.drawing.scene import Box, Highlight, Line, Segment, StyledRun
+from phraselight.cards.layout.fitting import Fit
+from phraselight.cards.layout.lines import Galley
 from phraselight.text.colors import (
     BLACK,
     READABLE,
@@ -32,7 +32,7 @@ class Palette:
     stressed_mark: str | None = None
 
     def on_ground(self) -> list[str]:
-        """The colours of the type that has no mark behind it."""
+        """The colors of the type that has no mark behind it."""
         plain = [] if self.plain_mark else [self.plain]
         return plain + ([] if self.stressed_mark else [self.stressed])
 

@@ -7,11 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from phraselight.cards.designer import CardOptions
+from phraselight.cards.options import CardOptions
 from phraselight.cards.sizes import SIZES
 from phraselight.cards.stress import is_blank
-from phraselight.errors import InputError, warn
-from phraselight.files.tables import Table, names
+from phraselight.documents.options import InputOptions
+from phraselight.errors import InputError, spell, warn
+from phraselight.files.tables import Table, names, read_table
 from phraselight.themes.theme import ALL, THEMES
 
 logger = logging.getLogger(__name__)
@@ -48,20 +49,20 @@ class Post(NamedTuple):
 
 
 def read_posts(
-    table: Table,
-    folder: Path,
-    defaults: CardOptions,
-    *,
-    column: str | None = None,
-    by_column: str | None = None,
+    source: Path, defaults: CardOptions, reading: InputOptions, *, by_column: str | None = None
 ) -> list[Post]:
-    """`defaults` fill the blank cells, and paths start from `folder`."""
+    """`defaults` fill the blank cells, and paths start from the sheet's folder."""
+    column = reading.column
+    wanted = [name for name in (column, by_column) if name]
+    table = read_table(
+        source, encoding=reading.encoding, header=reading.header, sheet=reading.sheet, wanted=wanted
+    )
     columns = _option_columns(table, taken=(column, by_column))
     texts = table.texts(column or _text_column(table, taken=(*columns.values(), by_column)))
     filled = [index for index, text in enumerate(texts) if not is_blank(text)]
     if not filled:
         raise InputError(f"{table.name} holds no text. Give it a text in each row.")
-    cells = {"by": table.texts(by_column, flag="--by-column")} if by_column else {}
+    cells = {"by": table.texts(by_column, option="by_column")} if by_column else {}
     for option, name in columns.items():
         found = table.texts(name)
         if _is_meant_for_cards(option, [found[index].strip() for index in filled]):
@@ -75,7 +76,7 @@ def read_posts(
     for index in filled:
         own = {key: cell[index].strip() for key, cell in cells.items() if not is_blank(cell[index])}
         file = own.pop("file", "")
-        options = replace(defaults, **_with_paths(own, folder))
+        options = replace(defaults, **_with_paths(own, source.parent))
         posts.append(Post(texts[index], options, table.place(index), file))
     return posts
 
@@ -99,7 +100,9 @@ def _text_column(table: Table, taken: tuple[str | None, ...]) -> str | None:
     found = [column for name, column in free.items() if name in _TEXT_NAMES or len(free) == 1]
     if len(found) != 1:
         return None
-    logger.info("Reading the column %s. Choose another with --column.", names.quoted(found[0]))
+    logger.info(
+        "Reading the column %s. Choose another with %s.", names.quoted(found[0]), spell("column")
+    )
     return found[0]
 
 

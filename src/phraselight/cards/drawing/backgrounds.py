@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageOps
 
-from phraselight.cards.scene import Shade
+from phraselight.cards.drawing.scene import Shade
 from phraselight.cards.sizes import Size
 from phraselight.files.images import open_picture
 from phraselight.text.colors import BLACK, from_linear, mix, parse_color, to_linear
@@ -48,7 +48,7 @@ def shaded(photo: Image.Image, shade: Shade | None) -> Image.Image:
     brightest = (int(np.asarray(band).max()) + 1) / 255
     if brightest <= shade.brightest:
         return photo
-    # Of all colours with one luminance, grey loses the least to a given shade.
+    # Of all colors with one luminance, grey loses the least to a given shade.
     kept = from_linear(shade.brightest) / from_linear(brightest)
     rows = np.arange(photo.height)
     away = np.clip(np.maximum(top - rows, rows - bottom) / (_FEATHER * photo.height), 0, 1)
@@ -59,7 +59,7 @@ def shaded(photo: Image.Image, shade: Shade | None) -> Image.Image:
 
 
 def landscape(size: Size, night: str, glow: str, shade: Shade | None) -> Image.Image:
-    """Hills at dusk, in a theme's two colours, with the bright sky kept above the text."""
+    """Hills at dusk, in a theme's two colors, with the bright sky kept above the text."""
     clear = (shade.top - 0.045 * size.unit) / size.height if shade else 1.0
     sun = 0.13 * size.unit / size.height
     horizon = next((level for level in _HORIZONS if sun < level <= clear), -sun)

@@ -10,10 +10,10 @@ from typing import Any, Literal
 
 from PIL import Image
 
-from phraselight.cards import engine
-from phraselight.cards.backdrops import shaded
-from phraselight.cards.engine import TypstFormat
-from phraselight.cards.scene import Line, Scene, Segment, StyledRun
+from phraselight.cards.drawing import engine
+from phraselight.cards.drawing.backgrounds import shaded
+from phraselight.cards.drawing.engine import TypstFormat
+from phraselight.cards.drawing.scene import Line, Scene, Segment, StyledRun
 from phraselight.cards.sizes import Size
 from phraselight.errors import UsageError
 from phraselight.themes.fonts import FontBook
@@ -30,15 +30,8 @@ ENDINGS: dict[str, CardFormat] = {
     ".pdf": "pdf",
 }
 
-# Coloured type needs its colour at full resolution.
+# Colored type needs its color at full resolution.
 _JPEG: dict[str, Any] = {"quality": 93, "subsampling": 0}
-# By this a later run tells a card, which it may replace, from somebody's photo.
-_XMP = (
-    b'<x:xmpmeta xmlns:x="adobe:ns:meta/">'
-    b'<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
-    b'<rdf:Description rdf:about="" xmlns:xmp="http://ns.adobe.com/xap/1.0/">'
-    b"<xmp:CreatorTool>Phraselight</xmp:CreatorTool></rdf:Description></rdf:RDF></x:xmpmeta>"
-)
 _SHEET_WIDTH = 2400
 _SHEET_FILL = "#e4e4e7"
 _LABEL_FACE = Face("Inter", 500, optical=14)
@@ -104,9 +97,9 @@ def render(page: Page, kind: CardFormat, book: FontBook, title: str) -> bytes:
         picture = Image.open(io.BytesIO(drawn)).convert("RGB")
     settings: dict[str, Any] = {
         "png": {"format": "PNG", "compress_level": 2},
-        "jpg": {"format": "JPEG", "dpi": (72 / page.size.points,) * 2, "xmp": _XMP, **_JPEG},
-        # Flat colours come out both smaller and sharper without loss.
-        "webp": {"format": "WEBP", "quality": 92, "lossless": not first.photo, "xmp": _XMP},
+        "jpg": {"format": "JPEG", "dpi": (72 / page.size.points,) * 2, **_JPEG},
+        # Flat colors come out both smaller and sharper without loss.
+        "webp": {"format": "WEBP", "quality": 92, "lossless": not first.photo},
     }
     picture.save(saved := io.BytesIO(), **settings[kind])
     return saved.getvalue()

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import regex
 
-from phraselight.cards import engine
-from phraselight.cards.scene import StyledRun
+from phraselight.cards.drawing import engine
+from phraselight.cards.drawing.scene import StyledRun
 from phraselight.themes.fonts import FontBook
 from phraselight.themes.theme import Face
 

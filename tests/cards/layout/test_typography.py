@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, strategies as st
 
 from phraselight import Emphasis, card
-from phraselight.cards.pieces import cut
-from phraselight.cards.seams import INSIDE_WORD, NEVER
+from phraselight.cards.layout.pieces import cut
+from phraselight.cards.layout.word_breaks import INSIDE_WORD, NEVER
 from phraselight.themes.theme import THEMES
 from tests.cards.looking import lines, pdf_texts, unspaced
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 
-from phraselight.cards.fitting import Bounds, Fit, flow, stack, wrap
-from phraselight.cards.lines import Galley, HighlightShape
-from phraselight.cards.measuring import Ruler
-from phraselight.cards.pieces import Piece, cut
-from phraselight.cards.scene import Box
+from phraselight.cards.drawing.scene import Box
+from phraselight.cards.layout.fitting import Bounds, Fit, flow, stack, wrap
+from phraselight.cards.layout.lines import Galley, HighlightShape
+from phraselight.cards.layout.measuring import Ruler
+from phraselight.cards.layout.pieces import Piece, cut
 from phraselight.cards.sizes import Size
 from phraselight.cards.stress import starred
 from phraselight.emphasis.result import Emphasis

@@ -1,0 +1,1 @@
+"""From a finished layout to a file, through Typst and Pillow."""

@@ -1,0 +1,1 @@
+"""Where each word goes: a text is cut into pieces, measured, broken into lines and placed."""
