@@ -136,8 +136,8 @@ def test_an_interrupted_batch_leaves_only_whole_cards(cli, monkeypatch):
 def test_imagine_puts_a_picture_of_the_stressed_words_behind_the_text(cli, generator):
     text = "**Small steps** cross the **mountain**"
     assert cli("card", text, "--imagine", "--seed", 7, "-o", "a.png", *SMALL).code == 0
-    options = {"generator": None, "steps": None, "seed": 7, "device": None}
-    assert generator == [(["Small steps, mountain"], options)]
+
+    assert generator == [(["Small steps, mountain"], {"seed": 7})]
     assert Image.open("a.png").getpixel((0, 0)) == (0, 60, 0)
 
 

@@ -51,7 +51,7 @@ def test_many_lines_make_one_page_or_one_speech(mark):
 
 
 def test_captions_read_as_plain_text_get_a_warning(mark):
-    with pytest.warns(PhraselightWarning, match="--from srt"):
+    with pytest.warns(PhraselightWarning, match="source_format=.srt"):
         mark(srt("Go now"), "txt")
 
 
