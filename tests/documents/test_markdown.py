@@ -88,7 +88,7 @@ def test_an_endless_paragraph_is_refused_with_its_line(mark):
 
 def test_nesting_is_marked_up_to_the_limit_and_refused_past_it(mark):
     def nested(depth):
-        return "".join(f"{'  ' * level}- Go on\n" for level in range(depth))
+        return "".join(f"{'  ' * level}- So we go onward\n" for level in range(depth))
 
     assert mark(nested(DEEPEST), "md", top=1).count("**") == 2 * DEEPEST
     with pytest.raises(PhraselightError, match=f"line {DEEPEST + 1}: nested past"):

@@ -25,6 +25,8 @@ class Document(Generic[Body]):
     first: bool = True
     last: bool = True
     """A stream is read as many small documents, which make one file between them."""
+    before: Sequence[Passage] = ()
+    """The last passages of the one before it in a stream."""
     has_hidden: bool = False
     """Whether text that its author hid was left out of the passages."""
 

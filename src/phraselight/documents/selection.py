@@ -12,6 +12,7 @@ from phraselight.emphasis.ranking import DENSITY, Ranking
 from phraselight.emphasis.selection import Scored, Selection, to_emphasis
 from phraselight.text.look import Look
 from phraselight.text.passage import STARRED, Passage, Styles, TextRun
+from phraselight.text.places import spared_spans, words_in
 
 
 class DraftWord(NamedTuple):
@@ -54,6 +55,10 @@ class Selector:
             PassageWords(passage, one)
             for passage, one in zip(document.passages, scored, strict=True)
         ]
+        for index, (spans, speakers) in spared_spans(document.passages, document.before).items():
+            one = self.passages[index]
+            one.spared = words_in(spans, one.scored.words)
+            one.speakers = words_in(speakers, one.scored.words)
         for one in self.passages:
             if not document.separate or one.passage.runs != Passage.of(one.passage.text).runs:
                 one.read_markup(usual, is_open, options.look, separate=document.separate)
@@ -119,7 +124,7 @@ class Selector:
     @cached_property
     def _ranking(self) -> Ranking:
         ranked = self._ranked.values()
-        return Ranking([one.scored for one in ranked], [one.locked for one in ranked])
+        return Ranking([one.scored for one in ranked], [one.locked | one.spared for one in ranked])
 
 
 class PassageWords:
@@ -137,6 +142,9 @@ class PassageWords:
         """The words that can gain no mark: the locked ones, and those inside a mark."""
         self.marked: set[int] = set()
         """The words that have their author's mark."""
+        self.spared: set[int] = set()
+        """The words where a mark would mislead. Only the user can ask for one there."""
+        self.speakers: set[int] = set()
         self._settled: set[int] = set()
         self._standing_out: list[set[int]] = []
         """The words of each paragraph that has the look as a whole, unlike most of the document."""
@@ -159,7 +167,8 @@ class PassageWords:
         # The space in "30 %" may be one that the source cannot have a mark on.
         runs = [[run for run in cut if not run.text.isspace()] for cut in cuts]
         spelt = {index for index, word in enumerate(words) if word.kind == "word"}
-        plain = _plain_looks([run for index in sorted(spelt) for run in runs[index]], usual)
+        styled = spelt - self.speakers
+        plain = _plain_looks([run for index in sorted(styled) for run in runs[index]], usual)
         for index, own in enumerate(runs):
             if not all(map(is_open, own)) or not (separate or index in spelt):
                 self.locked.add(index)
@@ -170,12 +179,12 @@ class PassageWords:
             authored = [
                 run
                 for run in own
-                if STARRED in run.styles or (index in spelt and run.styles != plain[run.part])
+                if STARRED in run.styles or (index in styled and run.styles != plain[run.part])
             ]
             if authored:
                 self._authored += authored
                 self.marked.add(index)
-        parts = {run.part for run in self._authored}
+        parts = {run.part for index in self.marked - self.speakers for run in runs[index]}
         self._settled = {index for index, own in enumerate(runs) if own[0].part in parts}
         self._plain = {part: styles for part, styles in plain.items() if styles}
         self._standing_out = [
@@ -191,30 +200,33 @@ class PassageWords:
 
     def alone(self, selection: Selection) -> set[int]:
         """The words to stress if the passage is taken by itself."""
-        return self.new(selection.choose(self.scored, self.locked), selection)
+        return self.new(selection.choose(self.scored, self.locked | self.spared), selection)
 
     def new(self, chosen: set[int], selection: Selection) -> set[int]:
         """Those of the `chosen` words that may be added beside the author's marks."""
-        left_out = self._settled | (self.unmarkable - self.locked)
+        left_out = self._settled | self.spared | (self.unmarkable - self.locked)
         for words in self._standing_out if not selection.is_per_text else ():
             left_out |= words
-        if left_out.isdisjoint(chosen):
+        if not left_out:
             return chosen
         # A part that an earlier run has marked from end to end is chosen as it was then.
         whole = (words for words in self._parts.values() if words <= chosen - self._settled)
-        named = selection.fixed(self.scored, self.unmarkable)[0]
+        named = selection.fixed(self.scored, self.unmarkable | self.spared)[0]
+        named |= replace(selection, top=0).fixed(self.scored, self.unmarkable)[0] & self.spared
         return (chosen - left_out).union(named, *whole)
 
     def fixed(self, selection: Selection) -> tuple[set[int], Set[int]]:
         """The words that count towards a density already, and those that it may not add."""
         chosen, barred = selection.fixed(self.scored, self.locked)
-        return (chosen | self.marked) - self.locked, barred | self._settled
+        return (
+            chosen | self.marked - self.speakers
+        ) - self.locked, barred | self._settled | self.spared
 
     def ruled(self, chosen: set[int], always: set[int], never: set[int]) -> set[int]:
         """`chosen` with the units of `always`, and with no unit that has a word of `never`."""
         unit = self.scored.bonds.unit
         dropped = never.union(*(own for own in map(unit, chosen) if not never.isdisjoint(own)))
-        barred = never | self.unmarkable
+        barred = never | self.unmarkable | (self.spared - always)
         named = always - barred
         return (chosen - dropped).union(named, *(unit(index, barred) for index in named))
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from threading import Lock
@@ -22,6 +23,7 @@ from phraselight.emphasis.tokens import tokenize
 from phraselight.errors import InputError, UsageError, warn
 from phraselight.runtime.threads import in_chunks
 from phraselight.text.language import ENGLISH, detect_language, language_tag, passage_languages
+from phraselight.text.places import spared_words
 from phraselight.text.scripts import has_other_script
 from phraselight.text.words import Unit, with_signs
 
@@ -188,10 +190,12 @@ def _is_english(language: str) -> bool:
 
 
 def _chosen(selection: Selection, scored: Scored) -> Emphasis:
+    spared = spared_words(scored.text, scored.words)
     if selection.density is None:
-        return to_emphasis(scored, selection.choose(scored))
+        named = replace(selection, top=0).fixed(scored)[0] & spared if spared else set()
+        return to_emphasis(scored, selection.choose(scored, spared) | named)
     given, barred = selection.fixed(scored)
-    (chosen,) = Ranking([scored], [set()]).cut(selection.density, [given], [barred])
+    (chosen,) = Ranking([scored], [spared]).cut(selection.density, [given], [barred | spared])
     return to_emphasis(scored, chosen)
 
 

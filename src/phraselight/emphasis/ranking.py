@@ -62,7 +62,7 @@ class Ranking:
             if left <= 0:
                 break
             if word not in chosen[text]:
-                unit = self._texts[text].bonds.unit(word, barred[text])
+                unit = self._texts[text].bonds.with_equals(word, barred[text])
                 left -= len(unit - chosen[text])
                 chosen[text] |= unit
         return chosen

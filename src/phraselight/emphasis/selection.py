@@ -115,7 +115,7 @@ class Selection:
         for index in sorted(pool, key=scores.__getitem__, reverse=True):
             if left <= 0 or (least is not None and scores[index] < least):
                 break
-            if not (unit := scored.bonds.unit(index, barred)):
+            if not (unit := scored.bonds.with_equals(index, barred)):
                 continue
             if least is None and not self.is_per_text:
                 least = _NEAR_BEST * scores[index]

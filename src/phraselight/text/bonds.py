@@ -1,9 +1,11 @@
 """Which words belong together, so that neither a mark nor a break between them misleads."""
 
 from collections.abc import Container, Iterable, Sequence, Set
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from phraselight.text.amounts import find_amounts
+from phraselight.text.equals import find_lists
 from phraselight.text.names import find_names
 from phraselight.text.negations import find_negations
 from phraselight.text.wording import Wording
@@ -13,6 +15,8 @@ Kind = Literal["amount", "name", "negation"]
 
 _MOST_NEEDED = 24
 """Far more than any sentence needs. It keeps "not not not ..." from taking quadratic time."""
+_MOST_EQUALS = 5
+"""A longer list gets no marks, since it would need one on every item."""
 
 
 class Tie(NamedTuple):
@@ -82,3 +86,21 @@ class Bonds:
                 needed = self.needs(other)
                 unit |= needed if needed.isdisjoint(barred) else set()
         return unit
+
+    def with_equals(self, index: int, barred: Set[int] = frozenset()) -> set[int]:
+        """A word's `unit` and, in a list, that of the same word of each other item, or nothing."""
+        unit = self.unit(index, barred)
+        listed = index if index in self._lists else max(unit & self._lists.keys(), default=None)
+        if listed is None or not unit:
+            return unit
+        items, own = self._lists[listed]
+        if len(items) > _MOST_EQUALS:
+            return set()
+        others = [self.unit(max(item[0], item[-1] - own[-1] + listed), barred) for item in items]
+        return unit.union(*others) if all(others) else set()
+
+    @cached_property
+    def _lists(self) -> dict[int, tuple[list[range], range]]:
+        """For each word of a list of equals, all the items and its own."""
+        lists = find_lists(self.wording)
+        return {index: (items, item) for items in lists for item in items for index in item}

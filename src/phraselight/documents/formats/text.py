@@ -12,6 +12,7 @@ from phraselight.emphasis.markup.html import PAGE
 from phraselight.emphasis.markup.markdown import from_markdown
 from phraselight.errors import InputError, spell, warn
 from phraselight.files.decoding import encodable, name_of, read_blocks
+from phraselight.files.replacing import is_quick
 from phraselight.text.look import Look
 from phraselight.text.passage import Passage
 
@@ -26,6 +27,8 @@ _LOOKS_LIKE = {
 }
 _INDENT = re.compile("^&#(?:32|9);")
 _BATCH = 2048
+_CONTEXT = 20
+"""The lines that are remembered, so that a quiz or an interview is known across batches."""
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,11 @@ class Lines:
 def read(conversion: Conversion) -> Iterator[Document[Lines]]:
     conversion.options.markup(conversion.target)
     parts = read_lines(conversion.source, conversion.options.encoding)
-    is_whole = conversion.options.density is not None
+    is_whole = conversion.options.density is not None or is_quick(conversion.source)
+    before: list[Passage] = []
     for index, lines in enumerate([_joined(parts, conversion.name)] if is_whole else parts):
-        yield replace(as_document(lines), first=not index)
+        yield (document := replace(as_document(lines), first=not index, before=before))
+        before = [*before, *document.passages[-_CONTEXT:]][-_CONTEXT:]
 
 
 def _joined(parts: Iterator[Lines], name: str) -> Lines:

@@ -79,14 +79,17 @@ def read_inline(content: str, references: References, flags: bytes = b"") -> Pas
             if tag and tag[2].lower() in holding and not token.content.endswith("/>"):
                 elements.see(tag[2].lower(), token.content, closing=bool(tag[1]), is_html=True)
             if tag and tag[2].lower() in _EMPTY_ELEMENTS:
-                runs.append(TextRun(" ", start, end, markable=False))
+                runs.append(
+                    TextRun("\n" if tag[2].lower() == "br" else " ", start, end, markable=False)
+                )
         elif token.nesting:
             # A link stands out already, and its text may be the name of its target.
             elements.see(token.tag, "", closing=token.nesting < 0, is_html=token.tag in ("a", "s"))
         elif token.type in ("text", "text_special"):
             runs.append(TextRun(token.content, start, end, elements.styles, not elements.locks))
         else:
-            shown = f" {token.content} " if token.type == "code_inline" else " "
+            blank = "\n" if token.type.endswith("break") else " "
+            shown = f" {token.content} " if token.type == "code_inline" else blank
             runs.append(TextRun(shown, start, end, elements.styles, markable=False))
     locks = bytearray(flags or len(content))
     for match in _NOT_PROSE.finditer(content):
