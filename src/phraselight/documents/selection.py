@@ -210,7 +210,8 @@ class PassageWords:
         if not left_out:
             return chosen
         # A part that an earlier run has marked from end to end is chosen as it was then.
-        whole = (words for words in self._parts.values() if words <= chosen - self._settled)
+        free = chosen - self._settled - self.spared
+        whole = (words for words in self._parts.values() if words <= free)
         named = selection.fixed(self.scored, self.unmarkable | self.spared)[0]
         named |= replace(selection, top=0).fixed(self.scored, self.unmarkable)[0] & self.spared
         return (chosen - left_out).union(named, *whole)
