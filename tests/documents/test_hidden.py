@@ -89,7 +89,7 @@ def test_slides(read, mark):
     "page",
     [
         "<style>.note, #a { display: none }</style><div class='x note'><p>secret</div><p>We won",
-        "<p>We won<ul><li>secret</ul><style>@media screen { ul > li { visibility: hidden } }</style>",
+        "<p>We won<ul><li>secret</ul><style>@media all { ul > li { visibility: hidden } }</style>",
         "<style>p { display: none } p.on { display: block }</style><p>secret<p class=on>We won",
         "<style>i { display: none !important }</style>We won<i style='display:inline'>secret</i>",
         "<style>@media (max-width: 9em) { p { display: none } }</style><p>We won<i hidden>secret",
