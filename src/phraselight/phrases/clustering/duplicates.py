@@ -85,7 +85,7 @@ def _pairs(rows: Rows, least: float) -> Pairs:
     found, total, count = [], 0, rows.shape[0]
     for firsts, seconds, likeness in similar_pairs(rows, least):
         found.append((np.minimum(firsts, seconds) * count + np.maximum(firsts, seconds), likeness))
-        total += np.count_nonzero(firsts < seconds)
+        total += int(np.count_nonzero(firsts < seconds))
         if total > _MOST_PAIRS:
             raise UsageError(
                 f"over {_MOST_PAIRS:,} pairs of phrases are that alike. Raise "

@@ -1,13 +1,13 @@
 """Naming groups from their items."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phraselight.phrases.items import Items, collect
 from phraselight.phrases.naming.names import Sample, distinct, name_groups, shortened
+from phraselight.phrases.views.catalog import bundled_topic
 from phraselight.phrases.views.embedding import Embedder, Embeddings
 from phraselight.phrases.views.encoders.encoder import Vectors
 from phraselight.phrases.views.preprocessing import Preprocessor
@@ -48,8 +48,7 @@ def found_names(
     rows, language = np.concatenate(samples), embedder.language or "en"
     phrases = preprocessor.without_ignored([items.spellings[row] for row in rows.tolist()])
     # Whatever made the groups, the bundled encoder judges their names.
-    bundled = Embedder.of("auto", language=language).for_language(phrases)
-    judge = replace(bundled, views=bundled.views[-1:])
+    judge = Embedder((bundled_topic(embedder.is_multilingual),))
 
     def encode(texts: Sequence[str]) -> Vectors:
         listed = collect(texts)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from phraselight.errors import UsageError, spell
-from phraselight.phrases.views.encoders.bundled import ENGLISH
+from phraselight.phrases.views.encoders.bundled import ENGLISH, MULTILINGUAL
 from phraselight.phrases.views.encoders.encoder import BLANK_MARK, MINILM
 from phraselight.runtime.revision import lasting_name
 
@@ -94,11 +94,16 @@ _PARTS = {
 }
 VIEWS = {name: View(name, parts) for name, parts in _PARTS.items()}
 
+
+def bundled_topic(multilingual: bool) -> View:
+    return View("topic", (Part("mean", MULTILINGUAL if multilingual else ENGLISH),))
+
+
 _KIND_WEIGHT = 0.85
 PRESETS = {
     "auto": (
         View("kind", (Part("head", ENGLISH),), _KIND_WEIGHT),
-        View("topic", (Part("mean", ENGLISH),)),
+        bundled_topic(multilingual=False),
     ),
     "best": (replace(VIEWS["kind"], weight=_KIND_WEIGHT), View("topic", (Part("mean", MPNET),))),
 }

@@ -41,7 +41,7 @@ def embed_items(items: Items, embedder: Embedder, workers: Workers) -> Vectors:
     items.check_any()
     # People store these vectors, so only the language may depend on the list.
     fitted = embedder.for_language(items.phrases)
-    if fitted.views != embedder.views and not embedder.language:
+    if fitted.views != embedder.views and fitted.language not in (embedder.language, "en"):
         log.info("Found the language %s, so the encoder is multilingual.", fitted.language)
     vectors = fitted.embed(items, workers).vectors
     for block, weight in zip(vectors, fitted.weights, strict=True):

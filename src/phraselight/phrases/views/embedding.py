@@ -1,5 +1,6 @@
 """Choosing the views that suit a list, and running them over its items."""
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -9,11 +10,20 @@ import numpy as np
 
 from phraselight.errors import ModelError, UsageError, require_extra, spell
 from phraselight.phrases.items import Items
-from phraselight.phrases.views.catalog import PRESETS, SPELLING, Part, View, choose_views, preset_of
-from phraselight.phrases.views.encoders.bundled import MULTILINGUAL, bundled_digest, is_bundled
+from phraselight.phrases.views.catalog import (
+    PRESETS,
+    SPELLING,
+    Part,
+    View,
+    bundled_topic,
+    choose_views,
+    preset_of,
+)
+from phraselight.phrases.views.encoders.bundled import bundled_digest, is_bundled
 from phraselight.phrases.views.encoders.encoder import BLANK_MARK, Encoded, Fills, Text, Vectors
 from phraselight.phrases.views.encoders.running import EncoderSpec
 from phraselight.phrases.views.encoders.spelling import spelling_vectors
+from phraselight.phrases.views.languages import is_mixed
 from phraselight.phrases.views.own_pictures import encode_files
 from phraselight.pictures.generators import PAPER, Generator, choose_generator
 from phraselight.pictures.store import generated
@@ -21,7 +31,9 @@ from phraselight.runtime.hub import fetched_revision
 from phraselight.runtime.workers import Workers
 from phraselight.text.language import ENGLISH, detect_language, language_code
 
-_MULTILINGUAL_TOPIC = View("topic", (Part("mean", MULTILINGUAL),))
+log = logging.getLogger(__name__)
+
+_MULTILINGUAL_TOPIC = bundled_topic(multilingual=True)
 _NAME_WORDS, _SENTENCE_WORDS = 2.3, 3.5
 """Between these mean lengths, kind fades out: on a query or a sentence it describes the grammar."""
 _KEYWORDS = 3
@@ -71,10 +83,14 @@ class Embedder:
         return embedder
 
     def for_language(self, phrases: Sequence[str]) -> "Embedder":
-        """With the language detected. Outside English, a preset has one multilingual view."""
+        """With the main language. Unless all is English, a preset has one multilingual view."""
         language = self.language or detect_language(phrases)
-        if language == ENGLISH or self.preset not in PRESETS:
+        if self.preset not in PRESETS or self.language == ENGLISH:
             return replace(self, language=language)
+        if language == ENGLISH:
+            if not is_mixed(phrases):
+                return replace(self, language=language)
+            log.info("Found several languages, so the encoder is multilingual.")
         kind, topic = PRESETS[self.preset]
         views = [_MULTILINGUAL_TOPIC if v == topic else v for v in self.views if v != kind]
         return replace(self, views=tuple(views), language=language)
@@ -100,6 +116,10 @@ class Embedder:
     @property
     def parts(self) -> list[Part]:
         return [part for view in self.views for part in view.parts]
+
+    @property
+    def is_multilingual(self) -> bool:
+        return self.language not in (None, ENGLISH) or _MULTILINGUAL_TOPIC in self.views
 
     def reads(self, source: str) -> bool:
         return any(part.reads == source for part in self.parts)

@@ -1,7 +1,7 @@
 """Reading a misspelt word as the word that the rest of its list has."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +12,8 @@ from phraselight.phrases.views.encoders.bundled import ENGLISH, MULTILINGUAL, lo
 _WORD = regex.compile(r"\b[\p{Latin}\p{Cyrillic}\p{Greek}]{4,24}\b")
 _FEW_WORDS = 500
 """A word that three phrases have is spelt as it was meant. Among this few words, two will do."""
+_MANY_ROWS, _OUTNUMBERED = 5, 4
+"""So is one in this many rows, unless a word a letter away has this many times as many."""
 _SHORTEST, _LONG = 5, 8
 """Words this long may be corrected by one letter, and by two."""
 
@@ -25,11 +27,22 @@ class TypoCorrector:
     multilingual: bool = False
 
     @classmethod
-    def fit(cls, phrases: Iterable[str], multilingual: bool) -> "TypoCorrector":
-        counts = Counter(word for phrase in phrases for word in {*_WORD.findall(phrase.lower())})
-        words = sorted((w for w in counts if len(w) >= _SHORTEST), key=lambda w: (-counts[w], w))
+    def fit(
+        cls, phrases: Sequence[str], sizes: Sequence[int], multilingual: bool
+    ) -> "TypoCorrector":
+        """From distinct phrases, and how many rows have each."""
+        counts, rows = Counter[str](), Counter[str]()
+        for phrase, size in zip(phrases, sizes, strict=True):
+            for word in {*_WORD.findall(phrase.lower())}:
+                counts[word] += 1
+                rows[word] += size
+        words = sorted((w for w in counts if len(w) >= _SHORTEST), key=lambda w: (-rows[w], w))
         known, often = _known(words, multilingual), 2 if len(words) <= _FEW_WORDS else 3
-        return cls(tuple(w for w in words if w in known or counts[w] >= often), multilingual)
+        words = [w for w in words if w in known or counts[w] >= often or rows[w] >= _MANY_ROWS]
+        # A common word's typos are common too.
+        nearest = cls(words)._nearest
+        words = [w for w in words if w in known or rows[nearest(w) or w] < _OUTNUMBERED * rows[w]]
+        return cls(tuple(words), multilingual)
 
     @cached_property
     def _ranks(self) -> dict[str, int]:
