@@ -1,4 +1,6 @@
 from .cards.card import Card as Card, card as card
+from .coding.result import Coding as Coding
+from .coding.starting import code as code
 from .documents.file import emphasize_file as emphasize_file
 from .emphasis.emphasizer import Emphasizer as Emphasizer, emphasize as emphasize
 from .emphasis.result import Emphasis as Emphasis, Span as Span, Word as Word

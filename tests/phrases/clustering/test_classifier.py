@@ -44,6 +44,14 @@ def test_left_out_scores_are_those_of_a_fit_without_the_example():
         assert scores == pytest.approx(refit.scores(rows(features, [row]))[0], abs=1e-4)
 
 
+def test_a_probe_is_scored_as_if_its_example_were_left_out():
+    (features, labels), (probes, _) = blobs(40), blobs(2, seed=1)
+    targets, rest = np.eye(4)[labels], np.delete(np.arange(40), 3)
+    found = Classifier.fit(KERNELS, features, targets, 0.5, leave_out=[3, 3], probes=probes)
+    refit = Classifier.fit(KERNELS, rows(features, rest), targets[rest], 0.5)
+    assert found.left_out == pytest.approx(refit.scores(probes), abs=1e-4)
+
+
 def test_landmarks_come_near_the_exact_fit():
     features, labels = blobs(600)
     exact, near = (

@@ -60,12 +60,14 @@ class Classifier:
         ridges: ArrayLike,
         *,
         leave_out: ArrayLike = (),
+        probes: Features | None = None,
         landmarks: int = 1500,
     ) -> "Classifier":
         """Learn from examples, with one ridge for all or one for each.
 
         The fit is exact for up to `landmarks` examples. Past that it is Nyström's approximation,
-        which learns from every example in linear time.
+        which learns from every example in linear time. `probes` has a row for each index in
+        `leave_out`, such as one clause of that example, to be scored in its place.
         """
         count = targets.shape[0]
         each = np.broadcast_to(np.asarray(ridges, np.float64), count)
@@ -73,16 +75,37 @@ class Classifier:
         chosen = _choose_landmarks(each, landmarks)
         marks = tuple(matrix[chosen] for matrix in features)
 
-        def likeness(rows: slice | Indices) -> NDArray[np.float64]:
-            parts = zip(kernels, features, marks, strict=True)
+        def likeness(rows: slice | Indices, of: Features = features) -> NDArray[np.float64]:
+            parts = zip(kernels, of, marks, strict=True)
             return np.asarray(sum(k.between(m[rows], own) for k, m, own in parts), np.float64)
 
-        system = np.vstack(in_blocks(lambda rows: likeness(chosen[rows]), len(chosen)))
-        if len(chosen) == count:
-            coefficients, left_out = _solve_exactly(system, _dense(targets), each, asked)
+        gram = np.vstack(in_blocks(lambda rows: likeness(chosen[rows]), len(chosen)))
+        system = gram + _JITTER * np.eye(len(gram))
+        if is_exact := len(chosen) == count:
+            system[np.diag_indices_from(system)] += each
+            totals = _dense(targets).astype(np.float64)
         else:
-            coefficients, left_out = _solve_by_landmarks(system, likeness, targets, each, asked)
-        return cls(tuple(kernels), marks, _dense(coefficients), _dense(left_out))
+            totals = _add_normal_equations(system, likeness, targets, each)
+        if not len(asked):
+            coefficients = _dense(np.linalg.solve(system, totals))
+            return cls(tuple(kernels), marks, coefficients, coefficients[asked])
+        inverse = np.linalg.inv(system)
+        solution = inverse @ totals
+
+        def without_itself(block: slice) -> Vectors:
+            """Leaving an example out moves the solution along its `pull`, by its own `error`."""
+            rows = asked[block]
+            own = gram[rows] if is_exact else likeness(rows)
+            if is_exact:
+                pull, error = inverse[rows], solution[rows] / inverse[rows, rows][:, None]
+            else:
+                pull = own @ inverse / each[rows, None]
+                error = (_dense(targets[rows]) - own @ solution) / (1 - _row_dots(own, pull))
+            scored = own if probes is None else likeness(block, probes)
+            return _dense(scored @ solution - _row_dots(scored, pull) * error)
+
+        left_out = np.vstack(in_blocks(without_itself, len(asked), _BLOCK))
+        return cls(tuple(kernels), marks, _dense(solution), left_out)
 
     def scores(self, features: Features) -> Vectors:
         """A row for each phrase and a column for each class. Phrases do not interact."""
@@ -126,45 +149,24 @@ def _choose_landmarks(ridges: NDArray[np.float64], most: int) -> Indices:
     return np.union1d(trusted, rest[spread(len(rest), most - len(trusted))])
 
 
-def _solve_exactly(
-    gram: Matrix, targets: Vectors, ridges: Matrix, asked: Indices
-) -> tuple[Matrix, Matrix]:
-    gram[np.diag_indices_from(gram)] += ridges + _JITTER
-    if not len(asked):
-        return np.linalg.solve(gram, targets), targets[asked]
-    inverse = np.linalg.inv(gram)
-    coefficients = inverse @ targets
-    return coefficients, targets[asked] - coefficients[asked] / inverse[asked, asked][:, None]
+def _add_normal_equations(system: Matrix, likeness: Any, targets: Matrix, ridges: Matrix) -> Matrix:
+    """Weighted least squares on the examples' likeness to the landmarks. Returns the right side."""
 
-
-def _solve_by_landmarks(
-    system: Matrix, likeness: Any, targets: Matrix, ridges: Matrix, asked: Indices
-) -> tuple[Matrix, Matrix]:
-    """Weighted least squares on each example's likeness to the landmarks."""
-
-    def normal_equations(start: int) -> tuple[Matrix, Matrix]:
+    def of_block(start: int) -> tuple[Matrix, Matrix]:
         rows = slice(start, start + 2 * _BLOCK)
         roots = ridges[rows, None] ** -0.5
         design = likeness(rows) * roots
         return design.T @ design, (targets[rows].T @ (design * roots)).T
 
-    system[np.diag_indices_from(system)] += _JITTER
     totals = np.zeros((len(system), targets.shape[1]))
-    for gram, total in in_threads(normal_equations, range(0, len(ridges), 2 * _BLOCK)):
+    for gram, total in in_threads(of_block, range(0, len(ridges), 2 * _BLOCK)):
         system += gram
         totals += total
-    if not len(asked):
-        return np.linalg.solve(system, totals), totals[asked]
-    inverse = np.linalg.inv(system)
-    coefficients = inverse @ totals
+    return totals
 
-    def without_itself(block: slice) -> Vectors:
-        rows = asked[block]
-        design = likeness(rows)
-        leverage = (np.einsum("ij,ij->i", design @ inverse, design) / ridges[rows])[:, None]
-        return _dense((design @ coefficients - leverage * _dense(targets[rows])) / (1 - leverage))
 
-    return coefficients, np.vstack(in_blocks(without_itself, len(asked), _BLOCK))
+def _row_dots(first: Matrix, second: Matrix) -> Matrix:
+    return np.einsum("ij,ij->i", first, second)[:, None]
 
 
 def _dense(matrix: Matrix) -> Vectors:

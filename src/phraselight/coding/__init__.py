@@ -1,0 +1,1 @@
+"""Several codes for each answer, learnt from the rows that the user has coded."""

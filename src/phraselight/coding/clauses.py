@@ -1,0 +1,35 @@
+"""Cutting an answer into clauses, each of which tends to make one point."""
+
+from functools import cache
+
+import regex
+
+from phraselight.text.lexicon import lexicon
+from phraselight.text.scripts import UNSPACED
+
+_STOP = r"(?<=[.!?;:,…،؛؟।])\s+|(?<=[。！？；，、])|(?<=[^\W\d][;,])(?=\w)|\s[-–—/|•]+\s|//+"
+_WORD = regex.compile(rf"[{UNSPACED}]{{1,2}}|\w[\w'’-]*")
+_SHORTEST_LIST = 3
+
+
+def split_clauses(text: str, language: str) -> list[str]:
+    """The text's clauses. A lone word stays with its neighbour, except in a list of such words."""
+    pieces = [piece for piece in map(str.strip, _boundary(language).split(text)) if piece]
+    is_short = [len(_WORD.findall(piece)) < 2 for piece in pieces]
+    if len(pieces) >= _SHORTEST_LIST and 2 * sum(is_short) > len(pieces):
+        return pieces
+    clauses: list[str] = []
+    is_open = False
+    for piece, short in zip(pieces, is_short, strict=True):
+        if clauses and (short or is_open):
+            clauses[-1] += f" {piece}"
+        else:
+            clauses.append(piece)
+        is_open = short and clauses == [piece]
+    return clauses or [text]
+
+
+@cache
+def _boundary(language: str) -> regex.Pattern[str]:
+    conjunctions = "|".join(map(regex.escape, sorted(lexicon(language).conjunction.words)))
+    return regex.compile(_STOP + rf"|\s(?=(?:{conjunctions})\s)" * bool(conjunctions), regex.I)

@@ -1,0 +1,140 @@
+"""A coding's codes: finding them by name, reading them from the user's cells, and drafting them."""
+
+import difflib
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from phraselight.coding.clauses import split_clauses
+from phraselight.coding.features import FeatureCache
+from phraselight.errors import InputError, UsageError, spell
+from phraselight.phrases.clustering.codebook import Code
+from phraselight.phrases.clustering.neighbours import spread
+from phraselight.phrases.clustering.strays import non_answers
+from phraselight.phrases.items import check_length, normalise, tidy
+from phraselight.text.lexicon import lexicon
+
+MOST_CODES = 500
+SEPARATOR = ";"
+NO_CODE = "-"
+"""In a coded cell: the user has read the answer, and no code applies."""
+
+Names = str | Iterable[str]
+"""A row's codes, as a list or with semicolons between them."""
+Coded = Iterable[Names | None] | Mapping[int, Names]
+Labels = tuple[int, ...]
+"""A row's codes, as indexes into the codebook."""
+
+_DRAFTED_FROM = 3000
+_DRAFTED_EXAMPLES = 12
+
+
+def key_of(name: str) -> str:
+    """Letter case and spaces do not tell two codes apart."""
+    return "".join(normalise(name).replace("İ", "i").casefold().split())
+
+
+def checked_name(name: object) -> str:
+    if not isinstance(name, str) or tidy(name) in ("", NO_CODE) or SEPARATOR in name:
+        raise UsageError(f'a code needs a name, with no "{SEPARATOR}" in it. {name!r} is not one.')
+    return tidy(name)
+
+
+def checked(codes: Sequence[Code]) -> tuple[Code, ...]:
+    if len(codes) > MOST_CODES:
+        raise InputError(
+            f"there are {len(codes):,} codes, and the most is {MOST_CODES}. Check that "
+            f"{spell('coded')} holds codes and not free text, or merge some.",
+            option="coded",
+        )
+    keys = [key_of(checked_name(code.name)) for code in codes]
+    if twice := [code.name for n, code in enumerate(codes) if keys[n] in keys[:n]]:
+        raise UsageError(f'there is already a code "{twice[0]}". Give each its own name.')
+    return tuple(codes)
+
+
+def split_names(names: Names) -> list[str]:
+    given = [names] if isinstance(names, str) or not isinstance(names, Iterable) else names
+    texts = (tidy(part) for name in given for part in _text(name).split(SEPARATOR))
+    return [text for text in texts if text]
+
+
+def finder(codes: Sequence[Code]) -> Callable[[Iterable[str], str], Labels]:
+    """A function from names to their labels. Its second argument starts any error's message."""
+    labels = {key_of(code.name): label for label, code in enumerate(codes)}
+
+    def find(names: Iterable[str], place: str) -> Labels:
+        found = []
+        for name in names:
+            if (key := key_of(name)) in labels:
+                found.append(labels[key])
+            elif name != NO_CODE:
+                (nearest,) = difflib.get_close_matches(key, labels, n=1, cutoff=0)
+                raise UsageError(
+                    f'{place}the code "{name}" is not in the codebook. The nearest is '
+                    f'"{codes[labels[nearest]].name}". Correct it, or add it to the codebook.'
+                )
+        return tuple(dict.fromkeys(found))
+
+    return find
+
+
+def read_coded(coded: Coded | None, count: int) -> dict[int, list[str]]:
+    """The names in each row that has any."""
+    if coded is None:
+        return {}
+    if isinstance(coded, str | bytes) or not isinstance(coded, Iterable):
+        message = f"{spell('coded')} takes the codes of each row, not {coded!r}."
+        raise UsageError(message, option="coded")
+    if isinstance(coded, Mapping):
+        cells = {checked_row(row, count): names for row, names in coded.items()}
+    else:
+        cells = dict(enumerate(coded))
+        check_length("cells of codes", len(cells), count)
+    return {row: names for row, cell in cells.items() if (names := split_names(cell))}
+
+
+def checked_row(row: Any, count: int) -> int:
+    if isinstance(row, bool) or not isinstance(row, int | np.integer) or not 0 <= row < count:
+        raise UsageError(f"there is no row {row!r}. Rows are numbered from 0 to {count - 1:,}.")
+    return int(row)
+
+
+def codes_in(rows: Iterable[list[str]]) -> list[Code]:
+    """The codes that the user has used, as each is most often spelt."""
+    spellings: dict[str, str] = {}
+    for name, _ in Counter(name for names in rows for name in names).most_common():
+        spellings.setdefault(key_of(name), name)
+    return [Code(name) for name in spellings.values() if name != NO_CODE]
+
+
+def draft_codes(answers: Sequence[str], cache: FeatureCache) -> list[Code]:
+    """A code for each group of the answers' clauses, with some of them as its examples."""
+    from phraselight.phrases.groups.grouping import group
+
+    sample = [answers[row] for row in spread(len(answers), _DRAFTED_FROM)]
+    clauses = [clause for text in sample for clause in split_clauses(text, cache.language)]
+    rows = np.flatnonzero(~non_answers(clauses, cache.language))
+    rows = rows[spread(len(rows), 2 * _DRAFTED_FROM)] if len(rows) else np.arange(len(clauses))
+    vectors = cache.get(sample).clauses[rows]
+    groups = group([clauses[row] for row in rows], vectors=vectors, language=cache.language)
+    codes: dict[str, Code] = {}
+    conjunctions = lexicon(cache.language).conjunction
+    for label, name in enumerate(groups.names[:MOST_CODES]):
+        members = sorted(groups.members(label), key=lambda member: -member.fit)
+        typical = members[: max(_DRAFTED_EXAMPLES, 2 * len(members) // 3)]
+        examples = (typical[row].phrase for row in spread(len(typical), _DRAFTED_EXAMPLES))
+        first, _, rest = name.replace(SEPARATOR, ",").partition(" ")
+        name = rest if rest and first in conjunctions else f"{first} {rest}".strip()
+        codes.setdefault(key_of(name), Code(name, examples=tuple(examples)))
+    return list(codes.values())
+
+
+def _text(name: Any) -> str:
+    """Codes are often numbers, and pandas has NaN or NA for an empty cell."""
+    if isinstance(name, float):
+        return "" if math.isnan(name) else f"{name:.15g}"
+    return "" if name is None or str(name) == "<NA>" else str(name)

@@ -1,0 +1,88 @@
+"""Answers in, a first coding out."""
+
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from phraselight.coding.codebook import Coded, checked, codes_in, draft_codes, finder, read_coded
+from phraselight.coding.features import FeatureCache
+from phraselight.coding.lesson import REFERENCE_TEXTS, Lesson, Suggestions
+from phraselight.coding.result import Coding
+from phraselight.coding.state import Rows, State
+from phraselight.errors import InputError, spell, warn
+from phraselight.phrases.clustering.codebook import Code, Into, read_codes
+from phraselight.phrases.clustering.neighbours import spread
+from phraselight.phrases.views.embedding import Embedder
+
+logger = logging.getLogger(__name__)
+
+
+def code(
+    texts: Iterable[str],
+    *,
+    codebook: Into | None = None,
+    coded: Coded | None = None,
+    weights: Iterable[float] | None = None,
+    segment: Iterable[object] | None = None,
+    language: str | None = None,
+) -> Coding:
+    """Give each answer every code that applies.
+
+    `codebook` has the codes: names, a dict with descriptions or examples, or a table's path.
+    `coded` has the user's own codes for each row, as a list or as "price; staff". They are learnt
+    from, and count as a random sample. An empty one is not coded yet, and "-" means that no code
+    applies. With neither, a codebook is drafted from the answers' clauses.
+
+    `weights` says how much each row counts, and `segment` which part of the list it is in.
+    """
+    codes = None if codebook is None else checked(read_codes(codebook))
+    rows = Rows.of(texts, weights, segment)
+    cells = read_coded(coded, len(rows))
+    cache = cache_for(rows, language)
+    codes = codes or checked(codes_in(cells.values()) or drafted(rows, cache))
+    coding = start(rows, codes, cells, cache)
+    if not cells:
+        warn(
+            "no row is coded yet, so this result is rough, and its shares have no interval. "
+            f"Coding 100 random rows will improve it: give their codes with {spell('coded')}."
+        )
+    elif len(cells) < len(rows):
+        logger.info(
+            "Your %s coded rows count as a random sample. If you chose which to code, "
+            "the shares and their intervals will be off.",
+            f"{len(cells):,}",
+        )
+    return coding
+
+
+def cache_for(rows: Rows, language: str | None) -> FeatureCache:
+    """An empty cache, with the encoder that `group` would read these answers with."""
+    embedder = Embedder.of("auto", language=language).fitted(rows.items)
+    (topic,) = (view for view in embedder.views if view.name == "topic")
+    return FeatureCache(topic.models[0], embedder.language or "en")
+
+
+def drafted(rows: Rows, cache: FeatureCache) -> list[Code]:
+    if not (answers := _real_answers(rows, cache)):
+        raise InputError("no answer says more than n/a does. Check which column was read.")
+    return draft_codes(answers, cache)
+
+
+def start(
+    rows: Rows, codebook: Sequence[Code], cells: Mapping[int, list[str]], cache: FeatureCache
+) -> Coding:
+    find = finder(codebook)
+    coded = {row: find(names, f"{rows.items.place(row)}: ") for row, names in cells.items()}
+    answers = _real_answers(rows, cache) or rows.items.phrases
+    reference = tuple(answers[row] for row in spread(len(answers), REFERENCE_TEXTS))
+    none = Suggestions(np.empty(0, np.float16), np.empty(0, bool), np.empty(0, bool))
+    state = State(
+        rows, tuple(codebook), cache, Lesson((), (), reference), none, coded, frozenset(coded)
+    )
+    return Coding(state.learnt())
+
+
+def _real_answers(rows: Rows, cache: FeatureCache) -> list[str]:
+    phrases = rows.items.phrases
+    return [phrases[row] for row in np.flatnonzero(~cache.silent(phrases))]
