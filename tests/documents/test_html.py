@@ -1,7 +1,6 @@
 import re
 
 import pytest
-import turbohtml
 from hypothesis import given
 
 from phraselight import PhraselightError
@@ -101,7 +100,7 @@ def test_deep_nesting_is_refused_but_tags_left_open_are_not(mark):
 
 def shown(page):
     """The text, and every element but our marks, as a browser would build them."""
-    tree = turbohtml.parse(page)
+    tree = pytest.importorskip("turbohtml").parse(page)
     elements = [(e.tag, dict(e.attrs)) for e in tree.select("*") if e.tag not in ("strong", "u")]
     return tree.select("html")[0].text, elements
 
