@@ -18,7 +18,7 @@ def match(language):
 
 def test_talk_and_offers_on_new_topics_get_their_marked_words():
     lines = score_lines(bundled(), tables_in(LINES / "held-out"))
-    _, best_is_marked, _, f1 = figures(lines)
+    _, best_is_marked, _, f1, _ = figures(lines)
     assert best_is_marked > 0.78
     assert f1 > 0.68
     assert filler_auc(lines) > 0.94

@@ -32,7 +32,7 @@ def test_a_missing_or_cut_short_file_is_named(name, share):
 @pytest.mark.parametrize(
     ("kind", "change", "message"),
     [
-        ("transformer", {"format": 4}, "format 4, newer.*Upgrade"),
+        ("transformer", {"format": 5}, "format 5, newer.*Upgrade"),
         ("transformer", {"kind": "forest"}, "unknown kind"),
         ("transformer", {"window": "wide"}, "model.json is damaged"),
         ("transformer", {"window": 0}, "model.json is damaged"),

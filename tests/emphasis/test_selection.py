@@ -56,6 +56,25 @@ def test_a_word_whose_negation_cannot_be_marked_is_passed_over():
     assert chosen("Tickets are not refundable", [0.5, 0, 0, 0.9], never="not") == "Tickets"
 
 
+@pytest.mark.parametrize(
+    ("options", "locked", "expected"),
+    [
+        ({"top": 1}, (), "credit card"),
+        ({"top": 2}, (), "credit card today"),
+        ({"top": 1, "never": "credit"}, (), "today"),
+        ({"top": 1}, (2,), "today"),
+        ({"top": 1, "always": "card"}, (), "card"),
+    ],
+)
+def test_a_term_is_chosen_whole_or_not_at_all_unless_the_user_names_a_word(
+    options, locked, expected
+):
+    text = "Pay by credit card today"
+    one = Scored(text, find_words(text), [0.1, 0, 0.2, 0.9, 0.5], links=[0, 0, 0, 0.9, 0])
+    picked = Selection.of(**options).choose(one, set(locked))
+    assert " ".join(one.words[index].text for index in sorted(picked)) == expected
+
+
 def test_a_list_matches_a_number_without_its_loose_signs():
     assert chosen("Now -30 % here", [0.9, 0.1, 0.5], always="30", top=0) == "-30 %"
 

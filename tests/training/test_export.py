@@ -28,6 +28,7 @@ def network_of(family, folder):
     network, pieces = from_base(str(base), seed=0)
     torch.nn.init.normal_(network.case.weight, std=0.2)
     torch.nn.init.normal_(network.length, std=0.2)
+    torch.nn.init.normal_(network.link.weight, std=0.3)
     return network.eval(), pieces
 
 
@@ -68,6 +69,16 @@ def test_int8_scores_do_not_depend_on_the_batch(sample, tmp_path):
     alone = [scorer.score([text])[0].tolist() for text in texts]
     assert len({tuple(scores) for scores in alone}) > 2
     assert [scores.tolist() for scores in scorer.score(texts)] == alone
+
+
+def test_links_are_saved_and_restored(tmp_path):
+    network, pieces = network_of("bert", tmp_path)
+    export(network, pieces, tmp_path / "model", {}, int8=False)
+    (saved,) = load_scorer(tmp_path / "model").predict(TEXTS[1:2])
+    assert saved.links.std() > 0.01
+    for one in (network, restore(tmp_path / "model")[0]):
+        logits, _ = one.token_logits(list(pieces.windows(TEXTS[1])))
+        assert logits[0, :, 1].sigmoid().tolist() == pytest.approx(saved.links, abs=1e-5)
 
 
 def test_an_input_with_rare_huge_values_gets_no_fixed_scale(tmp_path):

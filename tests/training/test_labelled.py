@@ -10,8 +10,8 @@ SAMPLE = (
     "S-0-0-0\t•\tO|O|O|B\t1|0|3\t0.25\t\n"
 )
 EXPECTED = [
-    LabelledText(("Owls", '"'), (0.75, 0), ("Q_0_0", "Q_0_1"), "short texts"),
-    LabelledText(("•",), (0.25,), ("S-0-0-0",), "slides"),
+    LabelledText(("Owls", '"'), (0.75, 0), ("Q_0_0", "Q_0_1"), "short texts", links=(None, 0)),
+    LabelledText(("•",), (0.25,), ("S-0-0-0",), "slides", links=(None,)),
 ]
 
 
@@ -39,6 +39,10 @@ def test_a_bad_share_is_named_by_its_line(share, tmp_path):
 def test_a_line_without_tabs_is_named(tmp_path):
     with pytest.raises(InputError, match="line 6: expected an id, a tab and a token"):
         read_labelled(tmp_path, SAMPLE + "stray words\n")
+
+
+def test_a_link_is_the_share_of_those_who_marked_either_word_that_joined_them():
+    assert labelled.voted_links(["BBOBO", "IBBOO", "OOOOO", "OOOOO"]) == (None, 1 / 4, 0, None)
 
 
 def test_votes_are_told_from_marked_text():

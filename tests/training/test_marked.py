@@ -43,6 +43,11 @@ def test_bold_covers_a_words_tokens_but_not_punctuation():
     assert stressed("**Don’t!** Pay **$5**,ok") == [{"Do": 1, "n't": 1, "$": 1, "5": 1}]
 
 
+def test_a_mark_links_its_words_and_its_edges_do_not():
+    (text,) = read_marked("We sell **ice cream** **here** all day")
+    assert text.links == (None, None, 0, 1, 0, 0, None)
+
+
 def test_front_matter_code_and_plain_lines_are_left_out():
     content = "---\ntitle: **a**\n---\n# Plain\n```\nx = **b**\n```\nKeep **this**\n"
     assert stressed(content) == [{"this": 1}]

@@ -229,7 +229,9 @@ class PassageWords:
         dropped = never.union(*(own for own in map(unit, chosen) if not never.isdisjoint(own)))
         barred = never | self.unmarkable | (self.spared - always)
         named = always - barred
-        return (chosen - dropped).union(named, *(unit(index, barred) for index in named))
+        return (chosen - dropped).union(
+            named, *(unit(index, barred, terms=False) for index in named)
+        )
 
     def choice(self, added: set[int]) -> Choice:
         # Most passages stay as they are from one choice to the next.

@@ -13,13 +13,13 @@ from phraselight.emphasis.result import Emphasis
 from phraselight.emphasis.scorer import (
     BUNDLED,
     MULTILINGUAL,
-    Ensemble,
     Scorer,
     load_scorer,
     model_folder,
+    predict,
 )
 from phraselight.emphasis.selection import Scored, Selection, to_emphasis
-from phraselight.emphasis.tokens import tokenize
+from phraselight.emphasis.tokens import Prediction, tokenize
 from phraselight.errors import InputError, UsageError, warn
 from phraselight.runtime.threads import in_chunks
 from phraselight.text.language import ENGLISH, detect_language, language_tag, passage_languages
@@ -79,7 +79,7 @@ class Emphasizer:
         By default that is the few best: at least one, and about a third at most. `top` sets their
         number and `share` their share. `density` takes the text for a whole document, and stresses
         that share of it. Words or phrases in `always` and `never` override the model. A word
-        brings its negation, and the rest of its amount or name.
+        brings its negation, and the rest of its term, amount or name.
 
         `language` is a code such as "de". Without it, the language is detected.
         """
@@ -111,8 +111,8 @@ class Emphasizer:
         _check_length(len(tokens), "tokens")
         if not all(isinstance(token, str) for token in tokens):
             raise UsageError("score_tokens takes the tokens of one text, each a str.")
-        scorer = self._scorer(_is_english(_language_of(language)(" ".join(tokens))))
-        return scorer.score([tokens])[0].tolist() if len(tokens) else []
+        scorers = self._scorers_for(_is_english(_language_of(language)(" ".join(tokens))))
+        return predict(scorers, [tokens])[0].scores.tolist() if len(tokens) else []
 
     def _checked(self, text: str) -> str:
         if not isinstance(text, str):
@@ -126,33 +126,30 @@ class Emphasizer:
             )
         return text
 
-    def _scorer(self, english: bool) -> Scorer:
-        scorers = self._scorers
-        if not english and "bundled" in self._models:
-            with self._loading:
-                self._multilingual = self._multilingual or load_scorer(MULTILINGUAL)
-            scorers = [
-                self._multilingual if model == "bundled" else scorer
-                for model, scorer in zip(self._models, scorers, strict=True)
-            ]
-        return scorers[0] if len(scorers) == 1 else Ensemble(scorers)
+    def _scorers_for(self, english: bool) -> list[Scorer]:
+        if english or "bundled" not in self._models:
+            return self._scorers
+        with self._loading:
+            self._multilingual = self._multilingual or load_scorer(MULTILINGUAL)
+        return [
+            self._multilingual if model == "bundled" else scorer
+            for model, scorer in zip(self._models, self._scorers, strict=True)
+        ]
 
     def _score(self, texts: Sequence[str], language_of: Callable[[str], str]) -> list[Scored]:
         cut = [(text, tokenize(text), language_of(text)) for text in texts]
         batches: dict[bool, list[list[str]]] = {}
-        for _, pairs, language in cut:
-            if pairs:
-                batches.setdefault(_is_english(language), []).append([token for token, _ in pairs])
-        scores = {key: iter(self._scorer(key).score(batch)) for key, batch in batches.items()}
-        return [
-            Scored(
-                text,
-                *_by_word(text, pairs, next(scores[_is_english(language)]) if pairs else ()),
-                language,
-                self._calibrated,
-            )
-            for text, pairs, language in cut
-        ]
+        for _, tokens, language in cut:
+            if tokens:
+                batches.setdefault(_is_english(language), []).append([token for token, _ in tokens])
+        found = {key: iter(predict(self._scorers_for(key), part)) for key, part in batches.items()}
+        scored = []
+        for text, tokens, language in cut:
+            by_word = _by_word(tokens, next(found[_is_english(language)])) if tokens else {}
+            words = list(with_signs(text, by_word))
+            scores, links = [*zip(*by_word.values(), strict=True)] or [(), ()]
+            scored.append(Scored(text, words, scores, language, self._calibrated, links=links))
+        return scored
 
 
 def score_many(
@@ -208,14 +205,17 @@ def _check_length(length: int, counted: str) -> None:
 
 
 def _by_word(
-    text: str, tokens: Iterable[tuple[str, Unit]], scores: Iterable[float]
-) -> tuple[list[Unit], list[float]]:
-    """A word scores as its best token."""
-    best: dict[Unit, float] = {}
-    for (_, unit), score in zip(tokens, scores, strict=True):
-        if unit.kind != "punctuation":
-            best[unit] = max(float(score), best.get(unit, 0.0))
-    return list(with_signs(text, best)), list(best.values())
+    tokens: Sequence[tuple[str, Unit]], prediction: Prediction
+) -> dict[Unit, tuple[float, float]]:
+    """Each word's score, which is its best token's, and its link, which is its first token's."""
+    links = [0.0] * len(tokens) if prediction.links is None else prediction.links.tolist()
+    words: dict[Unit, tuple[float, float]] = {}
+    for (_, unit), score, link in zip(tokens, prediction.scores.tolist(), links, strict=True):
+        if unit in words:
+            words[unit] = max(score, words[unit][0]), words[unit][1]
+        elif unit.kind != "punctuation":
+            words[unit] = score, link
+    return words
 
 
 @cache

@@ -7,12 +7,17 @@ from phraselight.errors import ModelError
 from phraselight.files.manifest import read_manifest
 
 MANIFEST = "model.json"
-FORMAT = 3
-"""2 added words' lengths, and 3 the keys `multilingual` and `vocabulary`."""
+FORMAT = 4
+"""2 added words' lengths, 3 the keys `multilingual` and `vocabulary`, and 4 links."""
 
 
 def describe(folder: Path) -> dict[str, Any]:
     return read_manifest(folder / MANIFEST, FORMAT, "trained emphasis model")
+
+
+def gives_links(manifest: dict[str, Any]) -> bool:
+    """Whether a model says where terms go on, as well as scoring their words."""
+    return bool(manifest["format"] >= 4 and manifest.get("kind") == "transformer")
 
 
 def damaged(path: Path) -> ModelError:

@@ -1,13 +1,14 @@
 """What every emphasis model is, and how a saved one is opened."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 
 from phraselight.emphasis.manifest import MANIFEST, damaged, describe
-from phraselight.emphasis.tokens import Scores, Texts
+from phraselight.emphasis.tokens import Prediction, Scores, Texts
 from phraselight.emphasis.transformer import TransformerScorer
 from phraselight.errors import ModelError, require_extra
 from phraselight.runtime.threads import in_chunks
@@ -27,14 +28,21 @@ class Scorer(Protocol):
     def score(self, texts: Texts) -> list[Scores]: ...
 
 
-class Ensemble:
-    """The mean of several models' scores."""
+def predict(scorers: Sequence[Scorer], texts: Texts) -> list[Prediction]:
+    """For each text, the mean of the models' scores, and of the links of those that give any."""
+    each = [
+        scorer.predict(texts)
+        if isinstance(scorer, TransformerScorer)
+        else [Prediction(scores) for scores in scorer.score(texts)]
+        for scorer in scorers
+    ]
+    return each[0] if len(each) == 1 else [_mean(text) for text in zip(*each, strict=True)]
 
-    def __init__(self, members: Sequence[Scorer]) -> None:
-        self._members = members
 
-    def score(self, texts: Texts) -> list[Scores]:
-        return mean_scores([member.score(texts) for member in self._members])
+def _mean(predictions: Sequence[Prediction]) -> Prediction:
+    links = [one.links for one in predictions if one.links is not None]
+    scores = np.mean([one.scores for one in predictions], axis=0)
+    return Prediction(scores, np.mean(links, axis=0) if links else None)
 
 
 def mean_scores(each: Sequence[Sequence[Scores]]) -> list[Scores]:
@@ -47,6 +55,11 @@ def score_corpus(scorer: Scorer, texts: Texts) -> list[Scores]:
     if whole := getattr(scorer, "score_corpus", None):
         return list(whole(texts))
     return list(in_chunks(scorer.score, texts, _CHUNK_TOKENS))
+
+
+def predict_corpus(scorers: Sequence[Scorer], texts: Texts) -> list[Prediction]:
+    """As `predict`, on every core."""
+    return list(in_chunks(partial(predict, scorers), texts, _CHUNK_TOKENS))
 
 
 def model_folder(name: str | Path) -> Path:

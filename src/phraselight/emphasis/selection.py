@@ -36,10 +36,12 @@ class Scored:
     """Whether the model has learnt what filler is, so that low scores mean "nothing here"."""
     breaks: Container[int] | None = None
     """The words that start a new paragraph, where that is known."""
+    links: Sequence[float] = ()
+    """For each word, how sure the model is that it goes on with the term of the word before."""
 
     @cached_property
     def bonds(self) -> Bonds:
-        return Bonds(self.text, self.words, self.language, self.breaks)
+        return Bonds(self.text, self.words, self.language, self.breaks, self.links)
 
     @cached_property
     def keys(self) -> list[str]:
@@ -92,7 +94,8 @@ class Selection:
         chosen = _matches(self.always, scored) - barred
         # A `top` of 0 asks for the list and nothing else.
         if chosen and self.top != 0:
-            chosen = chosen.union(*(scored.bonds.unit(index, barred) for index in chosen))
+            units = [scored.bonds.unit(index, barred, terms=False) for index in chosen]
+            chosen = chosen.union(*units)
         return chosen, barred
 
     def choose(self, scored: Scored, locked: Set[int] = frozenset()) -> set[int]:

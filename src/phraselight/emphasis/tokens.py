@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,15 @@ Texts = Sequence[Sequence[str]]
 """Texts, each as its tokens."""
 Scores = NDArray[np.float32]
 """A score for each token of a text."""
+
+
+class Prediction(NamedTuple):
+    """What a model says of each token of a text, from 0 to 1."""
+
+    scores: Scores
+    links: Scores | None = None
+    """Whether the token goes on with the term of the one before it. Not all models know terms."""
+
 
 _SPELLINGS = {
     "-LRB-": "(",

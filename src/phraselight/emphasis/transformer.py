@@ -1,6 +1,7 @@
 """A fine-tuned transformer, run by ONNX Runtime. This is what the bundled models are."""
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from phraselight.emphasis.manifest import MANIFEST, damaged
+from phraselight.emphasis.manifest import MANIFEST, damaged, gives_links
 from phraselight.emphasis.pieces import INPUTS, PieceEncoder, Window
-from phraselight.errors import ModelError
+from phraselight.emphasis.tokens import Prediction, Scores, Texts
+from phraselight.errors import ModelError, spell
 from phraselight.runtime.batching import of_one_length
 
 if TYPE_CHECKING:
@@ -31,7 +33,7 @@ def shared_vocabulary(folder: Path, manifest: dict[str, Any]) -> "Vocabulary | N
     if (vocabulary := load_vocabulary()).digest != manifest["vocabulary"]:
         raise ModelError(
             f"{folder} shares the vocabulary of another release of Phraselight. Install that "
-            "release, or train the model again without --shared-vocabulary."
+            f"release, or train the model again without {spell('shared_vocabulary')}."
         )
     return vocabulary
 
@@ -62,19 +64,25 @@ class TransformerScorer:
         inputs = self._session.get_inputs()
         # Format 1 has no input for words' lengths.
         self._inputs = [entry.name for entry in inputs if entry.name in INPUTS]
+        self._outputs = 1 + gives_links(manifest)
         # A graph that takes one text at a time says so in the shape of its input.
         self._batch = 0 if inputs[0].shape[0] == 1 else _BATCH_PIECES
 
-    def score(self, texts: Sequence[Sequence[str]]) -> list[NDArray[np.float32]]:
-        logits = [np.empty(len(tokens), np.float32) for tokens in texts]
+    def score(self, texts: Texts) -> list[Scores]:
+        return [prediction.scores for prediction in self.predict(texts)]
+
+    def predict(self, texts: Texts) -> list[Prediction]:
+        edges = [0, *accumulate(map(len, texts))]
+        logits = np.empty((edges[-1], self._outputs), np.float32)
         windows = (
-            (values, window)
-            for values, tokens in zip(logits, texts, strict=True)
+            (logits[start:], window)
+            for start, tokens in zip(edges, texts, strict=False)
             for window in self._pieces.windows(tokens)
         )
         for batch in of_one_length(windows, lambda pair: len(pair[1].ids), self._batch):
             self._fill(batch)
-        return [np.asarray(0.5 + 0.5 * np.tanh(values / 2), np.float32) for values in logits]
+        chances = 0.5 + 0.5 * np.tanh(logits.T / 2)
+        return [Prediction(*chances[:, start:stop]) for start, stop in pairwise(edges)]
 
     def _fill(self, batch: Sequence[tuple[NDArray[np.float32], Window]]) -> None:
         inputs: dict[str, NDArray[Any]] = {
@@ -87,5 +95,5 @@ class TransformerScorer:
             (rows,) = self._session.run(None, inputs)
         except Exception as error:  # As when the tokenizer is another model's.
             raise damaged(self._graph) from error
-        for (values, window), pieces in zip(batch, rows, strict=True):
+        for (values, window), pieces in zip(batch, np.atleast_3d(rows), strict=True):
             values[window.first :][window.kept] = window.token_means(pieces)[window.kept]

@@ -8,6 +8,7 @@ from phraselight.text.amounts import find_amounts
 from phraselight.text.equals import find_lists
 from phraselight.text.names import find_names
 from phraselight.text.negations import find_negations
+from phraselight.text.terms import find_terms
 from phraselight.text.wording import Wording
 from phraselight.text.words import Unit, find_words
 
@@ -47,43 +48,52 @@ def find_ties(text: str, language: str) -> list[Tie]:
 class Bonds:
     """The bonds between the words of a text, which are named by their indices.
 
-    `breaks` is as for `Wording`.
+    `breaks` is as for `Wording`, and `links` as for `find_terms`.
     """
 
     def __init__(
-        self, text: str, words: Sequence[Unit], language: str, breaks: Container[int] | None = None
+        self,
+        text: str,
+        words: Sequence[Unit],
+        language: str,
+        breaks: Container[int] | None = None,
+        links: Sequence[float] = (),
     ) -> None:
         self.wording = Wording(text, words, language, breaks)
         self._needs: dict[int, set[int]] = {}
-        for unit in (*find_amounts(self.wording), *find_names(self.wording)):
-            for index in unit if len(unit) > 1 else ():
-                self._needs.setdefault(index, set()).update(unit)
+        runs = [*find_amounts(self.wording), *find_names(self.wording)]
+        for run in runs:
+            for index in run if len(run) > 1 else ():
+                self._needs.setdefault(index, set()).update(run)
         for word, scope, _ in find_negations(self.wording):
             for index in scope:
                 self._needs.setdefault(index, set()).add(word)
+        self._terms = find_terms(self.wording, links, runs)
 
-    def needs(self, index: int) -> set[int]:
-        """A word and those that it cannot be stressed without: its name, amount and negation."""
+    def needs(self, index: int, *, terms: bool = True) -> set[int]:
+        """A word and those that it is never stressed without: its term, name, amount, negation."""
         needed, waiting = {index}, [index]
         while waiting and len(needed) < _MOST_NEEDED:
-            more = self._needs.get(waiting.pop(), needed) - needed
+            word = waiting.pop()
+            term = self._terms.get(word, ()) if terms else ()
+            more = {*self._needs.get(word, ()), *term} - needed
             needed |= more
             waiting += more
         return needed
 
-    def unit(self, index: int, barred: Set[int] = frozenset()) -> set[int]:
-        """The words that are stressed as one with this one. None, if it needs a `barred` one.
+    def unit(self, index: int, barred: Set[int] = frozenset(), *, terms: bool = True) -> set[int]:
+        """A word with those that it needs and those in between, or none if it needs a `barred` one.
 
-        They are those that it needs, and those in between.
+        Leave out `terms` for a word that the user named: they are only the model's guess.
         """
-        unit = self.needs(index)
+        unit = self.needs(index, terms=terms)
         if not unit.isdisjoint(barred):
             return set()
         for other in range(min(unit) + 1, max(unit)):
             # A hesitation that commas set off is no part of it.
             is_between = other not in unit and self.wording.joined(other + 1)
             if is_between and self.wording.joined(other):
-                needed = self.needs(other)
+                needed = self.needs(other, terms=terms)
                 unit |= needed if needed.isdisjoint(barred) else set()
         return unit
 

@@ -9,10 +9,17 @@ from functools import partial
 from itertools import compress
 from pathlib import Path
 
+import numpy as np
 import torch
 
-from phraselight.emphasis.manifest import describe
-from phraselight.emphasis.scorer import load_scorer, mean_scores, model_folder, score_corpus
+from phraselight.emphasis.manifest import describe, gives_links
+from phraselight.emphasis.scorer import (
+    load_scorer,
+    mean_scores,
+    model_folder,
+    predict_corpus,
+    score_corpus,
+)
 from phraselight.emphasis.tokens import Scores
 from phraselight.runtime import devices
 from phraselight.runtime.cache import cached
@@ -71,6 +78,24 @@ def student_texts(run: TrainingRun) -> tuple[list[LabelledText], dict[str, objec
 
     bases = [describe(folder).get("base") for folder in folders]
     return everything, {"teachers": bases, "model_labelled": len(everything) - len(run.texts)}
+
+
+def with_links(texts: Sequence[LabelledText], models: Sequence[str]) -> Sequence[LabelledText]:
+    """The texts, with the links that their labels leave open taken from the `models`.
+
+    Marks touch few words, so a model that learnt only from them would forget all other terms.
+    """
+    folders = dict.fromkeys(map(model_folder, models))
+    scorers = [load_scorer(folder) for folder in folders if gives_links(describe(folder))]
+    if not scorers:
+        return texts
+    predictions = predict_corpus(scorers, [text.tokens for text in texts])
+    filled = []
+    for text, prediction in zip(texts, predictions, strict=True):
+        own = text.targets()[:, 1]
+        links = np.where(np.isnan(own), np.asarray(prediction.links), own)
+        filled.append(replace(text, links=tuple(links.tolist())))
+    return filled
 
 
 def _short_text_groups(texts: Sequence[LabelledText]) -> dict[tuple[bool, str], list[LabelledText]]:

@@ -24,6 +24,7 @@ from phraselight.training.quantise import calibrated_ranges, quantise, widened
 from phraselight.training.tracing import AXES, TRANSPOSED, trace
 
 _CALIBRATION_TOKENS = 4000
+_ADDED_IN_FORMAT = {"length": 2, "link.weight": 4, "link.bias": 4}
 
 
 def export(
@@ -76,9 +77,10 @@ def restore(folder: Path) -> tuple[EmphasisNetwork, PieceEncoder]:
     try:
         graph = onnx.load(folder / GRAPH, load_external_data=False).graph
         stored = {entry.name: numpy_helper.to_array(entry) for entry in graph.initializer}
-        if manifest["format"] == 1:
-            # These were not told words' lengths, which is the same as giving those no weight.
-            stored["length"] = network.length.detach().numpy().copy()
+        # What an older format lacks starts as in a new network, where it changes nothing.
+        for name, since in _ADDED_IN_FORMAT.items():
+            if manifest["format"] < since:
+                stored[name] = network.get_parameter(name).detach().numpy().copy()
         if shared := shared_vocabulary(folder, manifest):
             network.use_vocabulary(shared)
         with torch.no_grad():

@@ -9,6 +9,7 @@ import torch
 import transformers
 from torch import Tensor
 from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
 
 from phraselight.emphasis.pieces import PieceEncoder, Window, by_length
 from phraselight.runtime import pretrained
@@ -20,10 +21,12 @@ from phraselight.training.settings import TrainingRun
 
 _WINDOW = 256
 _WARM_UP = 0.1
+_LINK_WEIGHT = 0.5
 _LAYER_DECAY = 0.5
 """The lowest layer's learning rate, as a share of the highest's."""
 
-_Example = tuple[Window, Sequence[float]]
+_Example = tuple[Window, Tensor]
+"""A window, and its tokens' shares and links."""
 
 
 class Hyperparameters(NamedTuple):
@@ -68,10 +71,12 @@ def finetune(
         with pretrained.quiet():
             network.encoder.set_attn_implementation("eager")
 
+    targets = [torch.from_numpy(text.targets()) for text in texts]
+
     def batches(rng: np.random.Generator) -> list[list[_Example]]:
         examples = [
-            (window, text.shares[window.first : window.first + len(window.sizes)])
-            for text in texts
+            (window, target[window.first : window.first + len(window.sizes)])
+            for text, target in zip(texts, targets, strict=True)
             for window in pieces.windows(_recased(text.tokens, rng.random()))
         ]
         # The noise changes which texts of a length meet, from one epoch to the next.
@@ -81,10 +86,9 @@ def finetune(
 
     def loss(batch: list[_Example]) -> Tensor:
         logits, real = network.token_logits([window for window, _ in batch])
-        shares = torch.nn.utils.rnn.pad_sequence(
-            [torch.tensor(shares, dtype=torch.float32) for _, shares in batch], batch_first=True
-        )
-        return emphasis_loss(logits, shares.to(logits.device), real, chosen.ranking)
+        wanted = pad_sequence([target for _, target in batch], batch_first=True).to(logits.device)
+        scores = emphasis_loss(logits[..., 0], wanted[..., 0], real, chosen.ranking)
+        return scores + _link_loss(logits[..., 1], wanted[..., 1], real)
 
     unseen = [text.tokens for text in run.held_out]
     plan = TrainingPlan(
@@ -109,6 +113,15 @@ def emphasis_loss(logits: Tensor, shares: Tensor, real: Tensor, ranking: float) 
     disorder = functional.softplus(logits[:, None, :] - logits[:, :, None])
     costs = (lead * disorder).sum((1, 2)) / lead.sum((1, 2)).clamp(min=1e-6)
     return entropy + ranking * costs.mean()
+
+
+def _link_loss(logits: Tensor, links: Tensor, real: Tensor) -> Tensor:
+    """Cross-entropy with the links that are known, for each real token."""
+    known = real & ~links.isnan()
+    total = functional.binary_cross_entropy_with_logits(
+        logits[known], links[known], reduction="sum"
+    )
+    return _LINK_WEIGHT * total / real.sum()
 
 
 def _recased(tokens: Sequence[str], draw: float) -> Sequence[str]:

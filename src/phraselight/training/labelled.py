@@ -3,9 +3,13 @@
 import re
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
 
 from phraselight.errors import InputError
 from phraselight.files.decoding import read_text
@@ -27,6 +31,25 @@ class LabelledText:
     language: str = "en"
     topic: str = ""
     """Texts of one topic are held out together."""
+    links: tuple[float | None, ...] = ()
+    """For each token, the share of votes that it goes on with the term before it, where known."""
+
+    def targets(self) -> NDArray[np.float32]:
+        """A row for each token: its share, and its link or NaN."""
+        return np.array([self.shares, self.links or [None] * len(self.tokens)], np.float32).T
+
+
+def voted_links(votes: Sequence[str]) -> tuple[float | None, ...]:
+    """Links from BIO tags: a string for each token, with a letter for each annotator.
+
+    Of those who marked a token or the one before it, the share who put both in one span.
+    """
+    links: list[float | None] = [None]
+    for before, tags in pairwise(votes):
+        pairs = [pair for pair in zip(before, tags, strict=False) if pair != ("O", "O")]
+        joined = sum(left != "O" and right == "I" for left, right in pairs)
+        links.append(joined / len(pairs) if pairs else None)
+    return tuple(links)
 
 
 def text_key(tokens: Sequence[str]) -> str:
@@ -68,7 +91,8 @@ def read_labelled(path: Path, content: str | None = None) -> list[LabelledText]:
     texts = []
     for block in _blocks(path, content):
         shares = tuple(_share(path, number, row, 4) for number, row in block)
-        texts.append(_text(block, shares))
+        links = voted_links([row[2].replace("|", "") for _, row in block])
+        texts.append(replace(_text(block, shares), links=links))
     return texts
 
 

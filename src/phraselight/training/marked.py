@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
 from markdown_it import MarkdownIt
 
 from phraselight.emphasis.tokens import tokenize
 from phraselight.files.tables import read_table
 from phraselight.text.marks import Marked, read_marks
-from phraselight.training.labelled import LabelledText
+from phraselight.text.words import Unit
+from phraselight.training.labelled import LabelledText, voted_links
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ _PARSER = MarkdownIt("commonmark", {"html": False})
 def read_marked(content: str) -> list[LabelledText]:
     """A text a line. Each repeat of a text is one vote on its words."""
     content = _FENCED.sub("", _FRONT_MATTER.sub("", re.sub(r"\r\n?", "\n", content)))
-    return _voted(_visible(" ".join(line.split())) for line in content.split("\n"))
+    return from_marks(_visible(" ".join(line.split())) for line in content.split("\n"))
 
 
 def has_genres(content: str) -> bool:
@@ -52,46 +52,56 @@ def read_genres(path: Path) -> list[LabelledText]:
     filler = dict.fromkeys(
         tuple(token for token, _ in tokenize(line.text)) for genre, line in lines if genre == FILLER
     )
-    return _voted((line.text, _bold(line)) for genre, line in lines if genre != FILLER) + [
+    return from_marks(line for genre, line in lines if genre != FILLER) + [
         LabelledText(tokens, (0.0,) * len(tokens), genre="filler") for tokens in filler if tokens
     ]
 
 
-def _voted(lines: Iterable[tuple[str, list[bool]]]) -> list[LabelledText]:
-    votes: dict[tuple[str, ...], list[list[bool]]] = {}
-    for text, bold in lines:
-        if pairs := tokenize(text):
-            marks = [
-                unit.kind != "punctuation" and any(bold[unit.start : unit.end]) for _, unit in pairs
-            ]
-            votes.setdefault(tuple(token for token, _ in pairs), []).append(marks)
-    texts = [
-        LabelledText(tokens, tuple(np.mean(marks, axis=0).tolist()), genre="marked texts")
-        for tokens, marks in votes.items()
-        if np.any(marks)
-    ]
+def from_marks(lines: Iterable[Marked]) -> list[LabelledText]:
+    """Each repeat of a text is one vote on its words. A text with no mark at all is left out."""
+    votes: dict[tuple[str, ...], list[str]] = {}
+    for line in lines:
+        if pairs := tokenize(line.text):
+            tags = _tags(line, [unit for _, unit in pairs])
+            votes.setdefault(tuple(token for token, _ in pairs), []).append(tags)
+    texts = []
+    for tokens, repeats in votes.items():
+        tags_by_token = ["".join(tags) for tags in zip(*repeats, strict=True)]
+        shares = tuple(1 - tags.count("O") / len(tags) for tags in tags_by_token)
+        if any(shares):
+            links = voted_links(tags_by_token)
+            texts.append(LabelledText(tokens, shares, genre="marked texts", links=links))
     if len(texts) < len(votes):
         log.info("Lines left out because they have no bold word: %d.", len(votes) - len(texts))
     return texts
 
 
-def _bold(marked: Marked) -> list[bool]:
-    inside = {place for span in marked.spans for place in range(*span)}
-    return [place in inside for place in range(len(marked.text))]
+def _tags(line: Marked, units: Iterable[Unit]) -> str:
+    """A BIO tag for each unit. Punctuation is outside every mark."""
+    mark_at = {place: span for span in line.spans for place in range(*span)}
+    tags, before = [], None
+    for unit in units:
+        marks = filter(None, map(mark_at.get, range(unit.start, unit.end)))
+        mark = None if unit.kind == "punctuation" else next(marks, None)
+        tags.append("O" if mark is None else "I" if mark == before else "B")
+        before = mark
+    return "".join(tags)
 
 
-def _visible(line: str) -> tuple[str, list[bool]]:
-    """The visible text of a line of Markdown, and whether each character is bold."""
-    text, bold, depth = "", [], 0
+def _visible(line: str) -> Marked:
+    """The visible text of a line of Markdown, with its bold parts."""
+    text, spans, opened = "", [], []
     for block in _PARSER.parse(line):
         for token in block.children or ():
-            depth += {"strong_open": 1, "strong_close": -1}.get(token.type, 0)
-            if token.type == "code_inline":
+            if token.type == "strong_open":
+                opened.append(len(text))
+            elif token.type == "strong_close":
+                spans.append((opened.pop(), len(text)))
+            elif token.type == "code_inline":
                 text += token.content
-                bold += [depth > 0] * len(token.content)
             elif token.type == "text":
                 # CommonMark ignores marks such as "**Note:**this", but their author meant them.
-                marked = read_marks(token.content, loose=True)
-                text += marked.text
-                bold += [depth > 0 or inside for inside in _bold(marked)]
-    return text, bold
+                part = read_marks(token.content, loose=True)
+                spans += [(len(text) + start, len(text) + end) for start, end in part.spans]
+                text += part.text
+    return Marked(text, spans)

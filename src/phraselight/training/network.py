@@ -1,4 +1,4 @@
-"""A transformer that gives each token a score, and the batches that it reads."""
+"""A transformer that gives each token a score and a link, and the batches that it reads."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,10 +13,11 @@ from phraselight.runtime.devices import mixed_precision
 from phraselight.runtime.vocabulary import Vocabulary
 
 _USUAL_LENGTH = 4
+_NO_LINK = -3.0
 
 
 class EmphasisNetwork(nn.Module):
-    """An encoder that is also told each word's letter case and length, with a linear head."""
+    """An encoder that is also told each word's letter case and length, with linear heads."""
 
     def __init__(self, encoder: Any) -> None:
         super().__init__()
@@ -31,19 +32,23 @@ class EmphasisNetwork(nn.Module):
         self.length = nn.Parameter(torch.zeros(words.embedding_dim))
         self.dropout = nn.Dropout(0.1)
         self.head = nn.Linear(encoder.config.hidden_size, 1)
+        self.link = nn.Linear(encoder.config.hidden_size, 1)
+        # Until it is taught otherwise, each word is a term by itself.
+        nn.init.zeros_(self.link.weight)
+        nn.init.constant_(self.link.bias, _NO_LINK)
 
     def forward(
         self, ids: Tensor, cases: Tensor, lengths: Tensor, mask: Tensor | None = None
     ) -> Tensor:
-        """A logit per piece. Vectors in place of `ids` keep the table out of a graph."""
+        """The logits of each piece's score and link. `ids` may be the pieces' vectors instead."""
         words = ids if ids.is_floating_point() else self.encoder.get_input_embeddings()(ids)
         embedded = words + self.case(cases)
         embedded = embedded + (lengths[..., None].float() - _USUAL_LENGTH) / 8 * self.length
         states = self.encoder(inputs_embeds=embedded, attention_mask=mask).last_hidden_state
         # bfloat16 logits would tie.
         with torch.autocast(ids.device.type, enabled=False):
-            logits: Tensor = self.head(self.dropout(states.float()))
-        return logits[..., 0]
+            states = self.dropout(states.float())
+            return torch.cat([self.head(states), self.link(states)], dim=-1)
 
     def use_vocabulary(self, vocabulary: Vocabulary) -> None:
         """Replace the word embeddings."""
@@ -52,12 +57,12 @@ class EmphasisNetwork(nn.Module):
         self.encoder.config.vocab_size = vocabulary.size
 
     def token_logits(self, windows: Sequence[Window]) -> tuple[Tensor, Tensor]:
-        """The mean logit of each token's pieces, padded, and which entries are real tokens."""
+        """The mean logits of each token's pieces, padded, and which entries are real tokens."""
         device = self.head.weight.device
         *inputs, pooling = (part.to(device) for part in pad(windows))
         with mixed_precision(device):
             logits = self(*inputs)
-        return (pooling @ logits[..., None])[..., 0], pooling.sum(-1) > 0
+        return pooling @ logits, pooling.sum(-1) > 0
 
 
 @torch.no_grad()
@@ -67,8 +72,8 @@ def predict(
     """A score per token of each text."""
     scores = [np.zeros(len(text), np.float32) for text in texts]
     for rows, windows in window_batches(pieces, texts, 2048):
-        logits, _ = network.token_logits(windows)
-        for row, window, values in zip(rows, windows, logits.sigmoid().cpu().numpy(), strict=True):
+        batch = network.token_logits(windows)[0][..., 0].sigmoid().cpu().numpy()
+        for row, window, values in zip(rows, windows, batch, strict=True):
             scores[row][window.first :][window.kept] = values[window.kept]
     return scores
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from phraselight.emphasis.pieces import PieceEncoder
-from phraselight.errors import ModelError, UsageError
+from phraselight.errors import ModelError, UsageError, spell
 from phraselight.training.network import EmphasisNetwork, predict_sample
 from phraselight.training.tracing import watch
 
@@ -21,12 +21,11 @@ def keep_layers(network: EmphasisNetwork, count: int) -> None:
     config = network.encoder.config
     present = config.num_hidden_layers
     if count > present:
-        raise UsageError(
-            f"this encoder has only {present} layers. Give --layers {present} or less."
-        )
+        cure = f"Give {spell('layers', present)} or less."
+        raise UsageError(f"this encoder has only {present} layers. {cure}", option="layers")
     lists = (part for part in network.encoder.modules() if isinstance(part, nn.ModuleList))
     if (layers := next((part for part in lists if len(part) == present), None)) is None:
-        raise ModelError(f"--layers does not know a {config.model_type} encoder. Leave it out.")
+        raise _unknown_encoder("layers", config.model_type)
     del layers[count:]
     config.num_hidden_layers = count
 
@@ -48,7 +47,7 @@ def prune(
         if up.out_features == down.in_features == width
     }
     if not width or len(pairs) != config.num_hidden_layers:
-        raise ModelError(f"--prune does not know a {config.model_type} encoder. Leave it out.")
+        raise _unknown_encoder("prune", config.model_type)
     moments = {key: torch.zeros(width + 1, width + 1, dtype=torch.float64) for key in pairs}
 
     def add(key: str, rows: Tensor) -> None:
@@ -65,6 +64,11 @@ def prune(
         _refill(up, up.weight[kept], up.bias[kept])
         _refill(down, weights[:, :-1], weights[:, -1])
     setattr(config, name, count)
+
+
+def _unknown_encoder(option: str, kind: str) -> ModelError:
+    message = f"{spell(option)} does not know a {kind} encoder. Leave it out."
+    return ModelError(message, option=option)
 
 
 def _fewer(weights: Tensor, moment: Tensor, count: int) -> tuple[list[int], Tensor]:

@@ -9,11 +9,11 @@ from torch.nn import Dropout
 from phraselight.emphasis.manifest import describe
 from phraselight.emphasis.pieces import PieceEncoder
 from phraselight.emphasis.scorer import model_folder
-from phraselight.errors import UsageError
+from phraselight.errors import UsageError, spell
 from phraselight.runtime import devices, vocabulary
 from phraselight.runtime.revision import revision
 from phraselight.text.language import ENGLISH
-from phraselight.training.distil import student_texts
+from phraselight.training.distil import student_texts, with_links
 from phraselight.training.export import export, restore
 from phraselight.training.finetune import Hyperparameters, default_rate, finetune, from_base
 from phraselight.training.labelled import LabelledText
@@ -66,9 +66,8 @@ def _start(run: TrainingRun) -> tuple[EmphasisNetwork, PieceEncoder, dict[str, o
             pieces = PieceEncoder(pieces.tokenizer, pieces.window, multilingual=True)
     if settings.shared_vocabulary:
         if origin["base"] != vocabulary.BASE:
-            raise UsageError(
-                f"--shared-vocabulary is only for models made from {vocabulary.BASE}. Leave it out."
-            )
+            rule = f"is only for models made from {vocabulary.BASE}. Leave it out."
+            raise UsageError(f"{spell('shared_vocabulary')} {rule}", option="shared_vocabulary")
         shared = vocabulary.load_vocabulary()
         network.use_vocabulary(shared)
         pieces = PieceEncoder(shared.tokenizer, pieces.window, multilingual=True)
@@ -86,6 +85,7 @@ def _train(
     origin: dict[str, object],
 ) -> None:
     settings = run.settings
+    texts = with_links(texts, [*filter(None, [settings.start_from]), *settings.teacher])
     network.to(devices.choose_device(settings.device))
     sample = [text.tokens for text in texts]
     if settings.prune:

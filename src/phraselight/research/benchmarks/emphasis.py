@@ -1,4 +1,4 @@
-"""The emphasis benchmark: SemEval-2020 Task 10, slides from CAD21, and the project's own lines."""
+"""The emphasis benchmark: SemEval-2020 Task 10, slides from CAD21, and marked lines."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -17,13 +17,15 @@ from phraselight.emphasis.scorer import (
     score_corpus,
 )
 from phraselight.emphasis.tokens import Scores, as_typed, plain
-from phraselight.errors import InputError
+from phraselight.errors import InputError, spell
 from phraselight.files.replacing import check_writable, write_bytes
 from phraselight.research.benchmarks.emphasis_lines import (
+    authors_table,
     find_lines,
     held_out_table,
     translated_table,
 )
+from phraselight.research.datasets.authors import AUTHORS
 from phraselight.research.datasets.downloads import data_file, find_data_file
 from phraselight.research.elbert import tables
 from phraselight.research.elbert.figure import check_figure, draw_figure
@@ -37,7 +39,9 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Model:
+class Entrant:
+    """A model that the benchmark scores."""
+
     name: str
     folder: Path
     kind: str
@@ -107,7 +111,7 @@ def bench_emphasis(
             ["Model", *(f"m={m}" for m in SLIDE_MS), *tables.FIGURES[-2:]],
             on_slides,
         ),
-        *_own_tables(models, lines),
+        *_marked_tables(models, data, lines),
         tables.paper_table(systems),
         tables.best_ensembles_table(ranked, systems),
         tables.differences_table(systems, whole, rival),
@@ -122,7 +126,7 @@ def bench_emphasis(
     return Report([table for table in shown if table.rows], appendix)
 
 
-def find_models(names: Sequence[str]) -> list[Model]:
+def find_models(names: Sequence[str]) -> list[Entrant]:
     """Each name is "bundled", a model's folder, or a folder of models' folders."""
     folders: dict[Path, Path] = {}
     for folder in map(model_folder, names or ["bundled"]):
@@ -134,7 +138,7 @@ def find_models(names: Sequence[str]) -> list[Model]:
     for folder, given in folders.items():
         manifest = describe(given)
         name = folder.name if short.count(folder.name) == 1 else str(given)
-        models.append(Model(name, given, str(manifest.get("kind")), str(manifest.get("recipe"))))
+        models.append(Entrant(name, given, str(manifest.get("kind")), str(manifest.get("recipe"))))
     return models
 
 
@@ -153,12 +157,17 @@ def scores_as_typed(model: Emphasizer, texts: Sequence[LabelledText]) -> list[Sc
     return scores
 
 
-def _own_tables(models: Sequence[Model], lines: Path | None) -> list[ResultTable]:
-    if lines is None:
-        log.info("Held-out topics and languages are left out. Name data/emphasis with --lines.")
-        return []
+def _marked_tables(
+    models: Sequence[Entrant], data: Path | None, lines: Path | None
+) -> Iterator[ResultTable]:
     loaded = {model.name: model.emphasizer() for model in models if model.kind == "transformer"}
-    return [held_out_table(loaded, lines), translated_table(loaded, lines)]
+    if path := find_data_file(AUTHORS, data):
+        yield authors_table(loaded, path)
+    if lines:
+        yield from (held_out_table(loaded, lines), translated_table(loaded, lines))
+    else:
+        cure = f"Name data/emphasis with {spell('lines')}."
+        log.info("Held-out topics and languages are left out. %s", cure)
 
 
 def _read(path: Path) -> list[LabelledText]:
@@ -182,12 +191,12 @@ def _rival(dev: Sequence[LabelledText], data: Path | None) -> System | None:
     return System("The third-placed team (IITK)", dev, [np.array(v, np.float32) for v in scores])
 
 
-def _system(model: Model, scorer: Scorer, texts: Sequence[LabelledText]) -> System:
+def _system(model: Entrant, scorer: Scorer, texts: Sequence[LabelledText]) -> System:
     scores = score_corpus(scorer, [text.tokens for text in texts])
     return System(model.name, texts, scores, (model.recipe,))
 
 
-def _in_use(model: Model, scorer: Scorer, tokenised: System) -> Iterator[list[Cell]]:
+def _in_use(model: Entrant, scorer: Scorer, tokenised: System) -> Iterator[list[Cell]]:
     texts = tokenised.texts
     capitals = [[token.upper() for token in text.tokens] for text in texts]
     forms = {

@@ -1,4 +1,4 @@
-"""The project's own test lines: held-out topics in English, and the same lines in each language."""
+"""Scores on marked lines: authors' own bold, held-out topics, and the same in each language."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,9 @@ import numpy as np
 from phraselight.emphasis.emphasizer import Emphasizer
 from phraselight.emphasis.spans import Word
 from phraselight.errors import InputError
+from phraselight.research.datasets import authors
 from phraselight.research.results import Cell, ResultTable
+from phraselight.text.marks import Marked
 from phraselight.training.marked import FILLER, read_lines
 from phraselight.training.reading import tables_in
 
@@ -20,10 +22,12 @@ _KINDS = {
     "copy": ("offer", "announcement", "headline"),
     "slides and sayings": ("slide", "saying"),
 }
-_FIGURES = ("Lines", "Best word marked", "Match", "F1")
+_FIGURES = ("Lines", "Best word marked", "Match", "F1", "Whole")
+_LONGEST = ("Longest word marked", "Longest words' Match")
 _NOTES = (
     "Match is the share of a line's m best words that are marked, where m is its number of marks.",
     "F1 is that of the default choice, over all words. Lines without marks are left out.",
+    "Whole is how often that choice has all of a mark of several words, if it has any of it.",
 )
 
 
@@ -31,7 +35,12 @@ _NOTES = (
 class ScoredLine:
     genre: str
     words: Sequence[Word]
-    marked: Sequence[bool]
+    marks: Sequence[Sequence[int]]
+    """The indices of each mark's words."""
+
+    @property
+    def marked(self) -> list[bool]:
+        return [any(index in mark for mark in self.marks) for index in range(len(self.words))]
 
 
 def find_lines(folder: Path | None) -> Path | None:
@@ -40,6 +49,23 @@ def find_lines(folder: Path | None) -> Path | None:
         raise InputError(f"{folder} has no folder held-out. Name the project's data/emphasis.")
     places = [folder] if folder else [_FOLDER, Path(__file__).parents[4] / _FOLDER]
     return next((place for place in places if (place / "held-out").is_dir()), None)
+
+
+def authors_table(models: Mapping[str, Emphasizer], path: Path) -> ResultTable:
+    rows: list[list[Cell]] = []
+    for name, model in models.items():
+        test, tuning = (
+            score_marked(model, [("prose", line) for line in authors.read_authors(path, sources)])
+            for sources in (authors.TEST, authors.TUNING)
+        )
+        for kind, lines in {"test": test, "tuning": tuning, "both": test + tuning}.items():
+            rows.append([name, kind, *figures(lines), *_longest_words(lines)])
+    return ResultTable(
+        "Authors' own bold and italics, in sources that the bundled model did not train on",
+        ["Model", "Sources", *_FIGURES, *_LONGEST],
+        rows,
+        [f"Test: {', '.join(authors.TEST)}. Tuning: {', '.join(authors.TUNING)}.", *_NOTES],
+    )
 
 
 def held_out_table(models: Mapping[str, Emphasizer], folder: Path) -> ResultTable:
@@ -60,42 +86,44 @@ def translated_table(models: Mapping[str, Emphasizer], folder: Path) -> ResultTa
     for name, model in models.items():
         for path in tables_in(folder / "translated"):
             lines = score_lines(model, [path])
-            marked = [line for line in lines if any(line.marked)]
-            lengths = [[len(word.text) for word in line.words] for line in marked]
-            rows.append([name, path.stem, *figures(lines), *_ranking(marked, lengths)])
+            rows.append([name, path.stem, *figures(lines), *_longest_words(lines)])
     return ResultTable(
         "The same lines in each language, model-translated with their marks",
-        ["Model", "Language", *_FIGURES, "Longest word marked", "Longest words' Match"],
+        ["Model", "Language", *_FIGURES, *_LONGEST],
         rows,
         ["No language is given, so each line's is detected from that line alone."],
     )
 
 
 def score_lines(model: Emphasizer, paths: Sequence[Path]) -> list[ScoredLine]:
-    lines = [line for path in paths for line in read_lines(path)]
+    return score_marked(model, [line for path in paths for line in read_lines(path)])
+
+
+def score_marked(model: Emphasizer, lines: Sequence[tuple[str, Marked]]) -> list[ScoredLine]:
+    """`lines` have a genre and a text. A word is marked if any part of it is."""
+    scored = []
     results = model.emphasize_many([marked.text for _, marked in lines])
-    return [
-        ScoredLine(
-            genre,
-            result.words,
-            [
-                any(a < word.end and word.start < b for a, b in marked.spans)
-                for word in result.words
-            ],
-        )
-        for (genre, marked), result in zip(lines, results, strict=True)
-    ]
+    for (genre, marked), result in zip(lines, results, strict=True):
+        marks = [
+            [i for i, word in enumerate(result.words) if start < word.end and word.start < end]
+            for start, end in marked.spans
+        ]
+        scored.append(ScoredLine(genre, result.words, [mark for mark in marks if mark]))
+    return scored
 
 
 def figures(lines: Sequence[ScoredLine]) -> list[Cell]:
-    """The number of lines with marks, how often the best word is marked, Match, and F1."""
-    lines = [line for line in lines if any(line.marked)]
+    """The number of lines with marks, how often the best word is marked, Match, F1 and Whole."""
+    lines = [line for line in lines if line.marks]
     if not lines:
-        return [0, None, None, None]
+        return [0, None, None, None, None]
     marked = np.concatenate([line.marked for line in lines])
     chosen = np.array([word.emphasized for line in lines for word in line.words])
     f1 = float(2 * (marked & chosen).sum() / (marked.sum() + chosen.sum()))
-    return [len(lines), *_ranking(lines, [[w.score for w in line.words] for line in lines]), f1]
+    terms = [[line.words[i].emphasized for i in mark] for line in lines for mark in line.marks]
+    whole = [all(term) for term in terms if len(term) > 1 and any(term)]
+    ranking = _ranking(lines, [[word.score for word in line.words] for line in lines])
+    return [len(lines), *ranking, f1, fmean(whole) if whole else None]
 
 
 def filler_auc(lines: Sequence[ScoredLine]) -> float | None:
@@ -104,6 +132,12 @@ def filler_auc(lines: Sequence[ScoredLine]) -> float | None:
     filler = best[[line.genre == FILLER for line in lines]]
     marked = best[[any(line.marked) for line in lines]]
     return float((marked[:, None] > filler).mean()) if filler.size and marked.size else None
+
+
+def _longest_words(lines: Sequence[ScoredLine]) -> list[Cell]:
+    """As `_ranking`, for the baseline that scores a word by its length."""
+    lines = [line for line in lines if line.marks]
+    return _ranking(lines, [[len(word.text) for word in line.words] for line in lines])
 
 
 def _ranking(lines: Sequence[ScoredLine], scores: Sequence[Sequence[float]]) -> list[Cell]:

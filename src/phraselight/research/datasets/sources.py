@@ -14,6 +14,9 @@ REPOSITORIES = {
 
 # The files' digests, by set and by folder in its repository. None is for files that are not there.
 _DIGESTS: dict[tuple[str, str | None], dict[str, str]] = {
+    ("authors", None): {
+        "marked.tsv": "5847dae50d8b23f8392a28705be436ce286c63f3151365af265b8a7707091467",
+    },
     ("bc5cdr", "data/bc5cdr/"): {
         "dev.json": "c2c96c6dcb439583a28136ad6d12fa3f8acee5609f2e4fbe6464faadd84cc7fb",
         "test.json": "5a5f1994188efb84da3b03b728c915bf5c1b8c10db332eea1c7c8727d0a87c7a",
