@@ -3,14 +3,15 @@
 They stand for the models that users have saved, so a later release must still open them. Do not
 remake them to make a test pass. `transformer` has a graph that takes one text at a time, and
 `pruned` one that takes batches. Those, `bilstm` and `crf` have format 1. `format-2` is `pruned` as
-that format saves it, with words' lengths, and `format-3` is the same but multilingual. For a new
-format, add new ones:
+that format saves it, with words' lengths, and `format-3` is the same but multilingual.
+`format-4` has links, and has learnt to stress a quality with its thing. For a new format, add more:
 
     python -m tests.stored.make_models FOLDER
 """
 
 import json
 import os
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -18,7 +19,7 @@ from pathlib import Path
 from phraselight import Emphasizer
 from phraselight.training.settings import Settings
 from phraselight.training.train import train
-from tests.tiny_emphasis import marked_lines, tiny_glove, write_voted
+from tests.tiny_emphasis import marked_lines, tiny_glove, write_marked, write_voted
 from tests.tiny_text_models import tiny_bert
 
 TEXTS = ["They ordered nine secret pianos at sunrise.", "DON’T PAY $12 FOR 40 LAMPS!"]
@@ -41,10 +42,13 @@ def main(folder):
         train(data, folder / "transformer", "finetune", Settings(base=base, **quick))
         settings = Settings(base=base, prune=0.5, language="de", **quick)
         train(data, folder / "pruned", "finetune", settings)
+        terms = [re.sub(r"\*\*(\w+)\*\* (\w+ \w+)", r"\1 **\2**", line) for line in lines]
+        marked = [write_marked(Path(scratch, "terms.md"), terms)]
+        train(marked, folder / "format-4", "finetune", Settings(base=base, prune=0.5, **quick))
         settings = Settings(glove=glove, layer_size=24, **quick)
         train(data, folder / "bilstm", "dl-glove-attention", settings)
         train(data, folder / "crf", "crf", Settings())
-    for kind in ("transformer", "pruned"):
+    for kind in ("transformer", "pruned", "format-4"):
         rename(folder / kind / "model.json", base, "tiny-bert")
     rename(folder / "bilstm" / "model.json", glove, "glove.txt")
     answers = {
@@ -52,7 +56,7 @@ def main(folder):
             text: [round(word.score, 5) for word in Emphasizer(kind).emphasize(text).words]
             for text in TEXTS
         }
-        for kind in ("transformer", "pruned", "bilstm", "crf")
+        for kind in ("transformer", "pruned", "format-4", "bilstm", "crf")
     }
     (folder / "answers.json").write_text(json.dumps(answers, indent=2) + "\n")
 

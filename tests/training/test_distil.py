@@ -6,7 +6,7 @@ import pytest
 
 from phraselight import Emphasizer
 from phraselight.emphasis.manifest import describe
-from phraselight.training.distil import student_texts
+from phraselight.training.distil import student_texts, with_links
 from phraselight.training.labelled import LabelledText, read_labelled
 from phraselight.training.settings import Settings
 from phraselight.training.train import train
@@ -115,6 +115,15 @@ def test_a_teacher_that_knows_no_filler_gives_way_on_it(kit, teacher, tmp_path):
     best = {text.tokens[0]: max(text.shares) for text in student_texts(run)[0]}
     assert max(Emphasizer(teacher).score_tokens(["um", "120", "um"])) > 0.4
     assert best["um"] < 0.15 and best["We"] > 0.4
+
+
+def test_links_that_the_marks_leave_open_come_from_a_model_that_has_links():
+    stored = Path(__file__).parents[1] / "stored" / "emphasis"
+    tokens = ("We", "keep", "nine", "golden", "lamps", "today")
+    given = [LabelledText(tokens, (0,) * 6, links=(None, 1, None, None, None, 0))]
+    assert with_links(given, [str(stored / "format-3")]) == given
+    (text,) = with_links(given, [str(stored / "format-3"), str(stored / "format-4")])
+    assert [round(link) for link in text.links] == [0, 1, 0, 0, 1, 0]
 
 
 def test_each_language_is_scored_by_the_teachers_that_know_it(teacher):

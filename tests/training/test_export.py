@@ -117,7 +117,7 @@ def test_pruning_loses_nothing_when_neurons_repeat_each_other(tmp_path):
     assert flat(network, pieces) != pytest.approx(expected, abs=0.01)
 
 
-@pytest.mark.parametrize("name", ["transformer", "pruned", "format-2"])
+@pytest.mark.parametrize("name", ["transformer", "pruned", "format-2", "format-4"])
 def test_a_model_of_any_format_is_restored_as_it_scores(name):
     folder = Path(__file__).parents[1] / "stored" / "emphasis" / name
     saved = np.concatenate(load_scorer(folder).score(TEXTS))
