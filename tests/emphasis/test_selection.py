@@ -114,8 +114,8 @@ def test_asking_for_one_more_word_only_adds(scores, top):
     ("options", "message"),
     [
         ({"top": 1, "share": 0.5}, "do not go together"),
-        ({"top": 1, "density": 0.5}, "top and density do not go together"),
-        ({"density": 10}, "density must be a number from 0 to 1"),
+        ({"top": 1, "density": 0.5}, "`top` and `density` do not go together"),
+        ({"density": 10}, "`density` must be a number from 0 to 1"),
         ({"top": -1}, "not -1"),
         ({"top": 1.5}, "whole number"),
         ({"share": 25}, "from 0 to 1, not 25"),

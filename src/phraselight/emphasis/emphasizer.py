@@ -50,7 +50,7 @@ class Emphasizer:
         self._multilingual: Scorer | None = None
         self._loading = Lock()
         self._calibrated = {*folders} <= {BUNDLED, MULTILINGUAL}
-        self._warns = not all(
+        self._english_only = not all(
             name == "bundled" or describe(folder).get("multilingual")
             for name, folder in zip(names, folders, strict=True)
         )
@@ -85,7 +85,7 @@ class Emphasizer:
         """
         selection = Selection.of(top=top, share=share, density=density, always=always, never=never)
         (scored,) = self._score([self._checked(text)], _language_of(language))
-        return _chosen(selection, scored)
+        return _select(selection, scored)
 
     def emphasize_many(
         self,
@@ -102,7 +102,7 @@ class Emphasizer:
         if isinstance(texts, str):
             raise UsageError("emphasize_many takes several texts. For one, call emphasize.")
         selection = Selection.of(top=top, share=share, density=density, always=always, never=never)
-        return (_chosen(selection, scored) for scored in score_many(self, texts, language))
+        return (_select(selection, scored) for scored in score_many(self, texts, language))
 
     def score_tokens(self, tokens: Sequence[str], *, language: str | None = None) -> list[float]:
         """One score, 0 to 1, for each token of a text that is already tokenised."""
@@ -118,8 +118,8 @@ class Emphasizer:
         if not isinstance(text, str):
             raise UsageError(f"a text must be a str, not {type(text).__name__}.")
         _check_length(len(text), "characters")
-        if self._warns and has_other_script(text):
-            self._warns = False
+        if self._english_only and has_other_script(text):
+            self._english_only = False
             warn(
                 "the model knows English. Text in other scripts is kept intact, but which of its "
                 "words are stressed is close to chance. The bundled model knows other languages."
@@ -186,7 +186,7 @@ def _is_english(language: str) -> bool:
     return language[:2] == ENGLISH
 
 
-def _chosen(selection: Selection, scored: Scored) -> Emphasis:
+def _select(selection: Selection, scored: Scored) -> Emphasis:
     spared = spared_words(scored.text, scored.words)
     if selection.density is None:
         named = replace(selection, top=0).fixed(scored)[0] & spared if spared else set()

@@ -9,20 +9,20 @@ from phraselight.emphasis.selection import Scored, count_of
 
 DENSITY = 0.1
 
-_NOTHING = 0.2
+_FILLER_SCORE = 0.2
 """A calibrated model that scores no word of a text this high has found nothing in it."""
-_MOSTLY = 0.6
+_FILLER_SHARE = 0.6
 """The share of light words that makes such a text filler. Any other text needs all to be."""
-_SURE = 0.6
+_TRUSTED_SCORE = 0.6
 """From this score on, a calibrated model knows better than the lists of light words."""
-_LIGHT = 0.4
+_FUNCTION_WORD_FACTOR = 0.4
 """What is left of a function word's score."""
 _HALF_LIFE = 1000
 """The words after which a reader has half forgotten one."""
-_STEM = 7
+_STEM_LETTERS = 7
 """Words that start with this many of the same letters are forms of one word."""
 _NEAR = 6
-_CROWDED = 0.75
+_CROWDING_FACTOR = 0.75
 """What is left of a score for each better word that is within `_NEAR` words."""
 
 
@@ -30,7 +30,7 @@ class _Entry(NamedTuple):
     weight: float
     text: int
     word: int
-    place: int
+    position: int
     """Among the words of the whole document."""
 
 
@@ -47,10 +47,10 @@ class Ranking:
         # A word on its own has nothing to stand out from, unless every word is on its own.
         entries = [entry for entry in entries if len(texts[entry.text].words) > 1] or entries
         self._order = _spread(entries, texts)
-        sizes = [len(text.words) - len(shut) for text, shut in zip(texts, locked, strict=True)]
-        saying = sum(sizes[text] for text in {entry.text for entry in entries})
+        sizes = [len(text.words) - len(closed) for text, closed in zip(texts, locked, strict=True)]
+        with_content = sum(sizes[text] for text in {entry.text for entry in entries})
         # Where most is filler, the rest would drown if it got the whole document's share.
-        self._size = min(sum(sizes), 2 * saying)
+        self._size = min(sum(sizes), 2 * with_content)
 
     def cut(
         self, density: float, given: Sequence[Set[int]], barred: Sequence[Set[int]]
@@ -69,48 +69,49 @@ class Ranking:
 
 
 def _entries(texts: Sequence[Scored], locked: Sequence[Set[int]]) -> Iterator[_Entry]:
-    """Each word that may be stressed. One that keeps coming back fades."""
-    heard: dict[tuple[str, ...], tuple[float, int]] = {}
+    """An entry for each word that may be stressed, with less weight for each repeat."""
+    seen: dict[tuple[str, ...], tuple[float, int]] = {}
     start = 0
-    for number, (text, shut) in enumerate(zip(texts, locked, strict=True)):
+    for number, (text, closed) in enumerate(zip(texts, locked, strict=True)):
         for index, weight in _weights(text):
-            place = start + index
+            position = start + index
             # "Nine pounds" is news, however often "pounds" has been said.
             keys = (text.bonds.wording.keys[i] for i in [index, *sorted(text.bonds.needs(index))])
-            stem = tuple(key.rstrip("s")[:_STEM] for key in keys)
-            familiar, last = heard.get(stem, (0.0, place))
-            familiar *= 0.5 ** ((place - last) / _HALF_LIFE)
+            stem = tuple(key.rstrip("s")[:_STEM_LETTERS] for key in keys)
+            familiarity, last = seen.get(stem, (0.0, position))
+            familiarity *= 0.5 ** ((position - last) / _HALF_LIFE)
             # A word that stood out is remembered better than one that was said in passing.
-            heard[stem] = familiar + 0.1 + weight, place
-            if index not in shut:
-                yield _Entry(weight / (1 + familiar), number, index, place)
+            seen[stem] = familiarity + 0.1 + weight, position
+            if index not in closed:
+                yield _Entry(weight / (1 + familiarity), number, index, position)
         start += len(text.words)
 
 
 def _weights(text: Scored) -> Iterator[tuple[int, float]]:
     """The scores of a text's words. Filler has none, whether it is a word or the whole text."""
     keys, lexicon = text.bonds.wording.keys, text.bonds.wording.lexicon
-    spelt = [index for index, word in enumerate(text.words) if word.kind == "word"]
+    written = [index for index, word in enumerate(text.words) if word.kind == "word"]
     fillers = lexicon.fillers(keys)
-    light = fillers | {index for index in spelt if keys[index] in lexicon.function.words}
-    finds_nothing = text.calibrated and max(text.scores, default=0) < _NOTHING
-    if len(light) >= len(spelt) * (_MOSTLY if finds_nothing else 1):
+    light = fillers | {index for index in written if keys[index] in lexicon.function.words}
+    is_flat = text.calibrated and max(text.scores, default=0) < _FILLER_SCORE
+    if len(light) >= len(written) * (_FILLER_SHARE if is_flat else 1):
         return
-    for index in spelt:
+    for index in written:
         score = text.scores[index]
-        if index not in light or (text.calibrated and score >= _SURE):
+        if index not in light or (text.calibrated and score >= _TRUSTED_SCORE):
             yield index, score
         elif index not in fillers:
-            yield index, _LIGHT * score
+            yield index, _FUNCTION_WORD_FACTOR * score
 
 
 def _spread(entries: list[_Entry], texts: Sequence[Scored]) -> list[_Entry]:
-    """Best first, once each has given way to the better words around it."""
+    """The entries, best first, after a penalty for each better word nearby."""
     crowd = np.zeros(sum(len(text.words) for text in texts), np.int32)
     spread = []
-    for weight, text, word, place in sorted(entries, key=_rank):
-        spread.append(_Entry(weight * _CROWDED ** int(crowd[place]), text, word, place))
-        crowd[max(0, place - _NEAR) : place + _NEAR + 1] += 1
+    for weight, text, word, position in sorted(entries, key=_rank):
+        penalty = _CROWDING_FACTOR ** int(crowd[position])
+        spread.append(_Entry(weight * penalty, text, word, position))
+        crowd[max(0, position - _NEAR) : position + _NEAR + 1] += 1
     return sorted(spread, key=_rank)
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from phraselight.emphasis.result import Emphasis, Word
 from phraselight.emphasis.tokens import plain
-from phraselight.errors import UsageError, fraction, whole_number
+from phraselight.errors import UsageError, fraction, spell, whole_number
 from phraselight.text.bonds import Bonds
 from phraselight.text.language import ENGLISH
 from phraselight.text.scripts import UNSPACED_LETTER
@@ -71,10 +71,14 @@ class Selection:
     ) -> "Selection":
         amounts = {"top": top, "share": share, "density": density}
         if len(given := [name for name, value in amounts.items() if value is not None]) > 1:
-            raise UsageError(f"{given[0]} and {given[1]} do not go together. Give one of them.")
-        wanted, banned = _phrases(always), _phrases(never)
+            pair = f"{spell(given[0])} and {spell(given[1])}"
+            raise UsageError(f"{pair} do not go together. Give one of them.", option=given[1])
+        wanted, banned = _phrases("always", always), _phrases("never", never)
         if both := wanted & banned:
-            raise UsageError(f'"{" ".join(min(both))}" is in both always and never. Drop one.')
+            pair = f"{spell('always')} and {spell('never')}"
+            raise UsageError(
+                f'"{" ".join(min(both))}" is in both {pair}. Drop one.', option="never"
+            )
         return cls(
             None if top is None else whole_number("top", top),
             None if share is None else fraction("share", share),
@@ -148,11 +152,11 @@ def _keys(text: str) -> Iterator[str]:
     return (plain(unit.text).casefold() for unit in find_units(text) if unit.kind != "punctuation")
 
 
-def _phrases(entries: Iterable[str]) -> Phrases:
+def _phrases(option: str, entries: Iterable[str]) -> Phrases:
     phrases = set()
     for entry in [entries] if isinstance(entries, str) else entries:
         if not (keys := tuple(_keys(entry))):
-            raise UsageError(f'always and never take words, and "{entry}" has none.')
+            raise UsageError(f'{spell(option)} takes words, and "{entry}" has none.', option=option)
         phrases.add(keys)
     return frozenset(phrases)
 

@@ -15,12 +15,12 @@ _LONGEST = 8
 def find_amounts(wording: Wording) -> Iterator[range]:
     """The words of each number, in order. A bare number is one word."""
     done = 0
-    for index in wording.binding:
+    for index in wording.candidates:
         if index < done or not _is_number(wording, index):
             continue
-        start = index - (index > done and _leads(wording, index - 1))
+        start = index - (index > done and _is_prefix(wording, index - 1))
         done = index + 1
-        while done - index < _LONGEST and (more := _follows(wording, done)):
+        while done - index < _LONGEST and (more := _suffix_length(wording, done)):
             done += more
         yield range(start, done)
 
@@ -32,7 +32,7 @@ def _is_number(wording: Wording, index: int) -> bool:
     return all(map(words.is_number, key)) if words.counters else words.is_number(key)
 
 
-def _leads(wording: Wording, index: int) -> bool:
+def _is_prefix(wording: Wording, index: int) -> bool:
     """Whether a word belongs to the number after it, as in "minus 5" and "US$5"."""
     key, number = wording.keys[index], wording.keys[index + 1]
     if not wording.gaps[index + 1] and key.isascii():
@@ -44,7 +44,7 @@ def _leads(wording: Wording, index: int) -> bool:
     )
 
 
-def _follows(wording: Wording, index: int) -> int:
+def _suffix_length(wording: Wording, index: int) -> int:
     """How many words from `index` on belong to the number before them."""
     if index == len(wording.keys):
         return 0

@@ -65,7 +65,8 @@ def language_tag(code: str) -> str:
     if not match or match[1] not in _ISO_639_1:
         raise UsageError(
             f'there is no language "{code}". Give a two-letter ISO 639-1 code, such as '
-            "en, de, ja or zh, with a region if you like: pt-BR."
+            "en, de, ja or zh, with a region if you like: pt-BR.",
+            option="language",
         )
     language, script, region = match.groups("")
     return "-".join(filter(None, [language, script.title(), region.upper()]))
@@ -133,7 +134,7 @@ def _by_other_script(letters: str) -> str | None:
         return None
     if 2 * (han + kana) > size:
         return "ja" if 20 * kana > han else "zh"
-    chances = _chances(other.lower())
+    chances = _probabilities(other.lower())
     return max(_IN_OTHER_SCRIPTS & chances.keys(), key=lambda code: chances[code], default=None)
 
 
@@ -142,10 +143,10 @@ def _by_latin_words(words: list[str]) -> str:
     if len(words) == 1 and typed.isascii():
         return ENGLISH
     # Capitals mislead the detector on headlines and help it on German, so it reads both ways.
-    lower = _chances(typed.lower())
+    lower = _probabilities(typed.lower())
     if lower[ENGLISH] > 0.7:
         return ENGLISH
-    both = lower + (lower if typed.isupper() else _chances(typed))
+    both = lower + (lower if typed.isupper() else _probabilities(typed))
     best = max(sorted(_IN_LATIN), key=lambda code: both[code])
     chance, english = both[best] / 2, both[ENGLISH] / 2
     may_be_name = not typed.isupper() and all(word[0].isupper() for word in words)
@@ -153,18 +154,18 @@ def _by_latin_words(words: list[str]) -> str:
         return ENGLISH
     if len(words) <= _FEW_WORDS:
         # One word can carry a short line, as "hat" makes "hat pin" German. So each has a vote.
-        each = [_word_chances(word.lower()) for word in words]
+        each = [_word_probabilities(word.lower()) for word in words]
         if fmean(one[best] for one in each) < 1.5 * fmean(one[ENGLISH] for one in each):
             return ENGLISH
     return best
 
 
-def _chances(text: str) -> Counter[str]:
+def _probabilities(text: str) -> Counter[str]:
     labels, chances = _detector().predict(text, k=-1, threshold=0.001)
     return Counter(dict(zip((label.split("__")[-1] for label in labels), chances, strict=True)))
 
 
-_word_chances = lru_cache(maxsize=10_000)(_chances)
+_word_probabilities = lru_cache(maxsize=10_000)(_probabilities)
 
 
 @cache

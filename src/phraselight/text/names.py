@@ -20,7 +20,9 @@ def find_names(wording: Wording) -> Iterator[range]:
             stop = index + wording.length_at(names, index)
             if not is_lower:
                 by_capitals = _end_in_headline if headline else _end_in_prose
-                stop = max(stop, by_capitals(wording, index), _end_by_sound(wording, index))
+                stop = max(
+                    stop, by_capitals(wording, index), _end_in_transliteration(wording, index)
+                )
             if stop > index + 1:
                 yield range(index, stop)
                 done = stop
@@ -101,7 +103,7 @@ def _end_in_headline(wording: Wording, start: int) -> int:
     return stop if stop - start == 2 and not follows_rare else start
 
 
-def _end_by_sound(wording: Wording, start: int) -> int:
+def _end_in_transliteration(wording: Wording, start: int) -> int:
     """Chinese and Japanese part a foreign name with dots, or spell it in a run of katakana."""
     keys, gaps, stop = wording.keys, wording.gaps, start + 1
     while stop < min(len(keys), start + _LONGEST) and (

@@ -21,35 +21,35 @@ class Negation(NamedTuple):
 
 def find_negations(wording: Wording) -> Iterator[Negation]:
     words, closed = wording.lexicon, -1
-    for index in wording.binding:
+    for index in wording.candidates:
         key = wording.keys[index]
         if index <= closed:
             continue
         if key in words.negation_opener and (closer := _closer(wording, index)):
             # "ne marche pas": the second half is the one that negates.
             closed = closer
-            _, scope, core = _reaching(wording, closer, 1)
+            _, scope, core = _reach(wording, closer, 1)
             has_verb = closer - index > 1 and not words.is_light(wording.keys[closer - 1])
             stop = closer + 1 if has_verb else core.stop
             yield Negation(closer, range(index, scope.stop), range(index, stop))
         elif key in words.negation_after:
-            yield _reaching(wording, index, -1)
+            yield _reach(wording, index, -1)
         elif key in words.negation:
-            yield from _either_way(wording, index)
+            yield from _in_both_directions(wording, index)
         elif key in words.negation_suffix.words and _follows_content(wording, index):
             yield Negation(index, range(index - 1, index + 1), range(index, index + 1))
             if wording.length_at(words.negation_suffix, index - 1) == 2:
                 yield Negation(index - 1, range(index - 1, index + 1), range(index - 1, index + 1))
 
 
-def _either_way(wording: Wording, index: int) -> Iterator[Negation]:
-    forward = _reaching(wording, index, 1)
+def _in_both_directions(wording: Wording, index: int) -> Iterator[Negation]:
+    forward = _reach(wording, index, 1)
     yield forward
     words = wording.lexicon
     if words.verb_before_negation or wording.keys[index] in words.negation_closer:
         if len(forward.scope) == 1:
             # "Das gefällt mir nicht", "ça marche pas".
-            yield _reaching(wording, index, -1)
+            yield _reach(wording, index, -1)
         elif _follows_content(wording, index) and (
             not wording.typed[index - 1][0].isupper() or wording.starts_sentence(index - 1)
         ):
@@ -70,7 +70,7 @@ def _follows_content(wording: Wording, index: int) -> bool:
     return wording.joined(index) and not wording.lexicon.is_light(wording.keys[index - 1])
 
 
-def _hesitation(wording: Wording, word: int, index: int) -> int:
+def _filler_length(wording: Wording, word: int, index: int) -> int:
     """How many words from `index` on are filler between commas: "not, you know, cheap"."""
     words, keys, gaps = wording.lexicon, wording.keys, wording.gaps
     if gaps[index] != ", " or keys[word] in words.answer.words:
@@ -79,7 +79,7 @@ def _hesitation(wording: Wording, word: int, index: int) -> int:
     return length if length and gaps[index + length] in (", ", " ") else 0
 
 
-def _reaching(wording: Wording, word: int, step: int) -> Negation:
+def _reach(wording: Wording, word: int, step: int) -> Negation:
     """A negation reaches over a few light words to the next words that say something.
 
     Going forward it reaches over one more gap, from a verb to its object: "don't need a card".
@@ -89,7 +89,7 @@ def _reaching(wording: Wording, word: int, step: int) -> Negation:
     first = None
     light = negated = 0
     while light <= _MOST_LIGHT and negated < _MOST_NEGATED:
-        if step > 0 and not negated and (hesitation := _hesitation(wording, word, index + 1)):
+        if step > 0 and not negated and (hesitation := _filler_length(wording, word, index + 1)):
             index, light = index + hesitation, light + 1
         elif not wording.joined(index + (step > 0)):
             break

@@ -31,7 +31,7 @@ def segment(run: str, *, japanese: bool) -> list[str]:
         return list(rjieba.cut(run))
     from icu4py.breakers import WordBreaker
 
-    return _rejoined(WordBreaker(run, "und"))
+    return _join_inflections(WordBreaker(run, "und"))
 
 
 def _is_simplified(run: str) -> bool:
@@ -39,7 +39,7 @@ def _is_simplified(run: str) -> bool:
     return len(run.encode("gb2312", "ignore")) == 2 * len(run)
 
 
-def _rejoined(pieces: Iterable[str]) -> list[str]:
+def _join_inflections(pieces: Iterable[str]) -> list[str]:
     """ICU's dictionary has no inflections, so it cuts できません into でき, ま and せん."""
     words: list[list[str]] = []
     for piece in pieces:

@@ -15,9 +15,9 @@ _SPACES = re.compile(r"\s+")
 
 
 class Wording:
-    """`breaks` are the words that start a new paragraph, if every other line is only wrapped.
+    """A text's words as `typed`, their folded `keys`, and the `gaps` between them.
 
-    Without them, a line is taken to be wrapped if the next does not start with a capital.
+    `breaks` are the words that start a paragraph. By default, those with a capital after a newline.
     """
 
     def __init__(
@@ -27,8 +27,8 @@ class Wording:
         self.typed = [word.text for word in words]
         self.keys = [fold(word) for word in self.typed]
         may_bind = self.lexicon.may_bind
-        self.binding = [index for index, key in enumerate(self.keys) if may_bind(key)]
-        """The words that may be numbers or negations."""
+        self.candidates = [index for index, key in enumerate(self.keys) if may_bind(key)]
+        """The indices of the words that may be numbers or negations."""
         self.gaps = ["\n", *(text[a.end : b.start] for a, b in pairwise(words)), "\n"]
         """What stands before each word, and after the last."""
         for index, gap in enumerate(self.gaps[1:-1], 1):

@@ -45,7 +45,7 @@ _VOTES = {
 }
 """The weight of a text's own labels in its target. The teachers' mean score has the rest."""
 _VARIANTS = 3
-_SAYS_SOMETHING = 0.3
+_FILLER_SCORE = 0.3
 """A best score below this, from a model that knows filler, is a sign of it."""
 
 
@@ -65,7 +65,7 @@ def student_texts(run: TrainingRun) -> tuple[list[LabelledText], dict[str, objec
         known = any(genre in _genres(folder) for folder in teachers)
         originals = [text.tokens for text in texts] if known or not any_known else []
         extra = extra_texts(originals, copies, unlabelled, barred, settings.seed)
-        everything += _taught(run, teachers, texts + [LabelledText(t, ()) for t in extra])
+        everything += _with_targets(run, teachers, texts + [LabelledText(t, ()) for t in extra])
         unlabelled = []
 
     slides = [text for text in run.texts if text.genre == "slides"]
@@ -73,7 +73,9 @@ def student_texts(run: TrainingRun) -> tuple[list[LabelledText], dict[str, objec
         # Every third kind of variant is a clause, which is no slide.
         copies = min(copies, _VARIANTS) * 2 // 3
         extra = extra_texts([text.tokens for text in slides], copies, [], barred, settings.seed)
-        slides = _taught(run, teachers, slides + [LabelledText(t, (), (), "slides") for t in extra])
+        slides = _with_targets(
+            run, teachers, slides + [LabelledText(t, (), (), "slides") for t in extra]
+        )
     everything += slides
 
     bases = [describe(folder).get("base") for folder in folders]
@@ -127,16 +129,16 @@ def _genres(folder: Path) -> list[str]:
     return list(describe(folder).get("genres", ["short texts"]))
 
 
-def _taught(
+def _with_targets(
     run: TrainingRun, teachers: Sequence[Path], texts: Sequence[LabelledText]
 ) -> list[LabelledText]:
-    """The texts with their targets."""
+    """The texts, with shares that mix their own labels and the teachers' mean score."""
     if not texts:
         return []
     log.info("Scoring %d texts with %s.", len(texts), ", ".join(f.name for f in teachers))
     tokens = [text.tokens for text in texts]
     scores = [_label(folder, tokens, run.settings.device) for folder in teachers]
-    means = mean_scores(_quiet_on_filler(scores, ["filler" in _genres(f) for f in teachers]))
+    means = mean_scores(_damp_on_filler(scores, ["filler" in _genres(f) for f in teachers]))
     taught = []
     for text, target in zip(texts, means, strict=True):
         if text.shares:
@@ -145,12 +147,12 @@ def _taught(
     return taught
 
 
-def _quiet_on_filler(scores: list[list[Scores]], know_filler: Sequence[bool]) -> list[list[Scores]]:
-    """Each teacher's scores. One that finds stress in any text gives way where others find none."""
+def _damp_on_filler(scores: list[list[Scores]], know_filler: Sequence[bool]) -> list[list[Scores]]:
+    """Each teacher's scores, scaled down on filler if that teacher was never trained on any."""
     if not any(know_filler):
         return scores
     judged = mean_scores(list(compress(scores, know_filler)))
-    weights = [min(1.0, float(values.max()) / _SAYS_SOMETHING) for values in judged]
+    weights = [min(1.0, float(values.max()) / _FILLER_SCORE) for values in judged]
     return [
         own if knows else [values * weight for values, weight in zip(own, weights, strict=True)]
         for own, knows in zip(scores, know_filler, strict=True)

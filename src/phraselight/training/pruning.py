@@ -60,9 +60,9 @@ def prune(
     count = max(1, round(width * (1 - share)))
     for key, (up, down) in pairs.items():
         weights = torch.cat([down.weight, down.bias[:, None]], dim=1).cpu().double()
-        kept, weights = _fewer(weights, moments[key], count)
-        _refill(up, up.weight[kept], up.bias[kept])
-        _refill(down, weights[:, :-1], weights[:, -1])
+        kept, weights = _remove_neurons(weights, moments[key], count)
+        _set_weights(up, up.weight[kept], up.bias[kept])
+        _set_weights(down, weights[:, :-1], weights[:, -1])
     setattr(config, name, count)
 
 
@@ -71,7 +71,7 @@ def _unknown_encoder(option: str, kind: str) -> ModelError:
     return ModelError(message, option=option)
 
 
-def _fewer(weights: Tensor, moment: Tensor, count: int) -> tuple[list[int], Tensor]:
+def _remove_neurons(weights: Tensor, moment: Tensor, count: int) -> tuple[list[int], Tensor]:
     """The neurons to keep, and the weights with which they best give the old output.
 
     This is Hassibi and Stork's Optimal Brain Surgeon, on whole neurons. The changes to the inverse
@@ -93,7 +93,7 @@ def _fewer(weights: Tensor, moment: Tensor, count: int) -> tuple[list[int], Tens
     return (~gone[:-1]).nonzero()[:, 0].tolist(), weights[:, ~gone]
 
 
-def _refill(layer: nn.Linear, weight: Tensor, bias: Tensor) -> None:
+def _set_weights(layer: nn.Linear, weight: Tensor, bias: Tensor) -> None:
     layer.weight = nn.Parameter(weight.to(layer.weight).contiguous())
     layer.bias = nn.Parameter(bias.to(layer.weight).contiguous())
     layer.out_features, layer.in_features = weight.shape

@@ -12,9 +12,7 @@ from phraselight.errors import UsageError, require_extra, spell
 from phraselight.files.replacing import check_folder
 from phraselight.text.language import ENGLISH
 from phraselight.training.heldout import scores_by_genre
-from phraselight.training.labelled import (
-    LabelledText,
-)
+from phraselight.training.labelled import LabelledText
 from phraselight.training.reading import read_data
 from phraselight.training.recipes import Recipe, find_recipe
 from phraselight.training.settings import Settings, TrainingRun
