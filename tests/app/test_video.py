@@ -52,11 +52,11 @@ def test_a_video_plays_with_its_captions_and_is_downloaded_as_shown(app, page, r
         reds.append(int((pixels[..., 0] - pixels[..., 1] > 100).sum()))
     assert reds[0] == 0 and reds[1] > 50
     texts = [
-        s["text"]
+        "".join(w["word"].upper() if w["emphasized"] else w["word"] for w in s["words"])
         for s in json.loads(download(page, "Transcript", tmp_path).read_bytes())["segments"]
     ]
-    assert texts[0] == "Great bread **needs** only four ingredients."
-    assert "**" not in "".join(texts[1:])
+    assert texts[0] == " Great bread NEEDS only four ingredients."
+    assert not any(word.isupper() and len(word) > 1 for word in "".join(texts[1:]).split())
 
 
 def test_listening_shows_progress_outlives_a_reload_and_can_be_cancelled(

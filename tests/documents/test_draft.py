@@ -1,7 +1,4 @@
-import json
-
 import pytest
-from hypothesis import given, strategies as st
 
 from phraselight import PhraselightError, emphasize_file
 from phraselight.documents import old_draft as drafts
@@ -26,7 +23,7 @@ def stressed(draft, corrections):
     return [word.key for word, is_on in pairs if is_on]
 
 
-@pytest.mark.parametrize("ending", [e for e in SAVED if e not in ("json", "csv")])
+@pytest.mark.parametrize("ending", [e for e in SAVED if e not in ("json", "sbv", "csv")])
 def test_every_format_is_written_with_exactly_the_corrected_marks(ending, tmp_path):
     options, source = Options(), saved(tmp_path, ending, SAVED[ending](TEXT))
     draft, output = FileDraft(source, options), tmp_path / f"out.{ending}"
@@ -78,52 +75,3 @@ def test_a_file_with_no_words_or_too_many_is_refused(content, tmp_path, monkeypa
     monkeypatch.setattr(drafts, "MOST_WORDS", 20)
     with pytest.raises(PhraselightError, match=r"no words|at most 20"):
         FileDraft(saved(tmp_path, "txt", content), Options())
-
-
-@pytest.fixture(scope="module")
-def spoken(tmp_path_factory):
-    texts = "We bake good bread. It rests all night. Then we eat.".split()
-    words = [{"word": f" {text}", "start": n, "end": n + 1} for n, text in enumerate(texts)]
-    content = json.dumps({"segments": [{"words": words[:6]}, {"words": words[6:]}]})
-    return TranscriptDraft.read(saved(tmp_path_factory.mktemp("said"), "json", content), Options())
-
-
-def said(draft):
-    return [(word.text, word.start) for word in draft.transcript(Corrections(0)).words]
-
-
-sentences = st.lists(
-    st.sampled_from("It rests all day and a <i> night".split()), min_size=1, max_size=9
-)
-
-
-@given(sentences, sentences)
-def test_retyping_changes_that_sentence_alone_however_often(spoken, first, second):
-    changes, draft = [], spoken
-    for words in (first, second):
-        changes.append(draft.retyping(1, " ".join(["It", *words, "through."])))
-        draft = spoken.retyped(changes, ())
-    now, before = said(draft), said(spoken)
-    assert [text for text, _ in now[4:-3]] == ["It", *second, "through."]
-    assert (now[:4], now[-3:]) == (before[:4], before[-3:])
-
-
-def test_words_that_are_not_retyped_keep_their_times_and_pins(spoken):
-    corrections = Corrections(0, pins={spoken.words[6].key: True})
-    draft = spoken.retyped([spoken.retyping(1, "It sleeps all through the **long** night.")], ())
-    assert said(draft)[4:7] == [("It", 4), ("sleeps", 5), ("all", 6)]
-    assert said(draft)[10] == ("night.", 7)
-    assert [w.text for w in draft.transcript(corrections).words if w.starred] == ["all", "long"]
-
-
-def test_only_the_retyped_sentence_is_scored_again(spoken):
-    draft = spoken.retyped([spoken.retyping(0, "We bake rye bread.")], ())
-    assert [new is old for new, old in zip(draft.scored, spoken.scored, strict=True)] == [0, 1, 1]
-
-
-def test_text_without_spaces_is_retyped_letter_by_letter(tmp_path):
-    draft = TranscriptDraft.read(saved(tmp_path, "srt", srt("我们今天做面包。")), Options())
-    again = draft.retyped([draft.retyping(0, "我们明天做面包。")], ())
-    assert "".join(text for text, _ in said(again)) == "我们明天做面包。"
-    assert said(again)[-1] == said(draft)[-1]
-    assert not any(word.timed for word in again.transcript(Corrections()).words)

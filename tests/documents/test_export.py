@@ -33,6 +33,7 @@ SAVED = {
     "ssml": "<speak>{}</speak>".format,
     "srt": srt,
     "vtt": vtt,
+    "sbv": "0:00:00.000,0:00:02.000\n{}\n".format,
     "ass": ass,
     "json": lambda text: json.dumps({"segments": [{"start": 0, "end": 2, "text": text}]}),
     "csv": "line\n{}\n".format,

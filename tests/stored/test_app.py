@@ -32,7 +32,9 @@ def test_a_transcript_keeps_what_was_retyped(works):
     client, ids = works
     assert client.act(ids["talk.json"], "open")["state"]["look"] == {"preset": "boxed"}
     transcript = json.loads(client.fetch(ids["talk.json"], what="captions", format="json"))
-    assert transcript["segments"][0]["text"] == "We bake **rye** bread daily."
+    first = transcript["segments"][0]
+    assert first["text"] == "We bake rye bread daily."
+    assert [word["word"] for word in first["words"] if word["emphasized"]] == [" rye"]
 
 
 def test_groups_keep_their_moves_and_names(works):

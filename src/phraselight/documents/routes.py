@@ -45,7 +45,7 @@ _SAVE_AS = {
     **dict.fromkeys((".ppt", ".odp", ".key", ".pptm", ".ppsx", ".potx"), ".pptx"),
     **dict.fromkeys((".doc", ".docm", ".dotx", ".odt", ".pages", ".rtf", ".pdf"), ".docx"),
     ".numbers": ".xlsx",
-    **dict.fromkeys((".sbv", ".sub", ".ttml", ".dfxp", ".scc"), ".srt or .vtt"),
+    **dict.fromkeys((".sub", ".ttml", ".dfxp", ".scc"), ".srt or .vtt"),
 }
 _PARTICULAR = {"heatmap": "text and tables", "engine": "SSML", "voice": "SSML", "column": "tables"}
 
@@ -77,7 +77,8 @@ def plan(
             * (name == "markdown"),
             option="to",
         )
-    if named and named != target and not {named, target} <= set(MARKUPS):
+    written = "json" if target == "transcript" else target
+    if named and named != written and not {named, target} <= set(MARKUPS):
         raise UsageError(f"{output} would hold {target}, not {named}. Give it another name.")
     if is_export:
         options.markup(target)
@@ -93,7 +94,8 @@ def plan(
             f"{options.lays_out} writes ass, not {target}. Leave out {spell('to')}.", option="to"
         )
     if output and into_folder and name not in (target, "table"):
-        output = output.with_suffix((_MARKUP_ENDINGS | FORMATS).get(target, (".ans",))[0])
+        kind = "whisper" if target == "transcript" else target
+        output = output.with_suffix((_MARKUP_ENDINGS | FORMATS).get(kind, (".ans",))[0])
     if output and into_folder and output.suffix.lower() in (".xls", ".ods"):
         output = output.with_suffix(".xlsx")
     return Conversion(source, output, name, target, options, is_export)

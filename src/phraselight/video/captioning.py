@@ -5,27 +5,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from phraselight.documents.captions.cue import Cue, Word, cue_of
-from phraselight.documents.captions.screens import Screen
-from phraselight.documents.captions.short_video import lay_out
-from phraselight.documents.captions.transcript import Transcript, to_lay_out
-from phraselight.documents.captions.writing import write_captions
-from phraselight.documents.conversion import Conversion
-from phraselight.documents.document import Choice, Document
-from phraselight.documents.draft import Draft
-from phraselight.documents.formats.ass import is_finished
+from phraselight.captions.screens import Screen
+from phraselight.documents.transcript import emphasize_transcript, lay_out, write_captions
 from phraselight.errors import InputError, UsageError, require_extra, warn
-from phraselight.files.media import Media, clock, probe
+from phraselight.files.decoding import read_text
+from phraselight.files.media import clock, probe
 from phraselight.files.replacing import Kind, check_writable, forced, kind_of, write_bytes
 from phraselight.options import PathName, taking
-from phraselight.speech.listening import Listener, remembered
+from phraselight.speech.listening import Listener
 from phraselight.speech.whisper import SpeechModel
+from phraselight.transcripts.formats import ass, format_of
+from phraselight.transcripts.transcript import Transcript
 from phraselight.video.containers import CONTAINERS
 from phraselight.video.drawing import PREVIEW_SECONDS, Canvas
 from phraselight.video.hdr import for_hdr
 from phraselight.video.options import CaptionOptions
 from phraselight.video.picture import picture_of
-from phraselight.video.transcripts import cues_of, transcript_file, with_word_times
 
 log = logging.getLogger(__name__)
 
@@ -52,12 +47,15 @@ class _Job:
     def __init__(self, source: Path, output: Path, options: CaptionOptions) -> None:
         self.output, self.options, self.ending = output, options, output.suffix.lower()
         self.is_preview = options.preview or options.at is not None or self.ending == _STILL
-        self.words_from: Conversion | Listener
+        self.words_from: Transcript | Path | Listener
         if options.transcript is None:
             model = SpeechModel(options.speech_model)
             self.words_from = Listener(model, options.language, tuple(options.hint), options.track)
+        elif isinstance(options.transcript, Transcript):
+            self.words_from = options.transcript
         else:
-            self.words_from = transcript_file(Path(options.transcript), options.marking)
+            self.words_from = Path(options.transcript)
+            format_of(self.words_from)
         self._check_call()
         require_extra("video", "Captioning a recording")
         self.media = probe(source)
@@ -67,29 +65,35 @@ class _Job:
             raise UsageError(
                 f"{source} ends at {clock(self.media.duration)}. Give an earlier --at."
             )
-        self.kind = kind_of(output, Path(options.transcript or source))
+        self.kind = kind_of(
+            output, self.words_from if isinstance(self.words_from, Path) else source
+        )
         check_writable(output, kind=Kind.PREVIEW if self.is_preview else self.kind)
         _ = options.marking.emphasizer
 
     def run(self) -> None:
         given, marking = self.words_from, self.options.marking
         if isinstance(given, Listener):
-            document = self._heard(given)
-        elif self.canvas and given.format == "ass" and is_finished(given.text):
-            self._draw_as_it_is(self.canvas, given)
+            transcript = self._heard(given)
+        elif isinstance(given, Transcript):
+            transcript = given
+        elif self.canvas and ass.is_finished(
+            text := read_text(given, encoding="utf-8").text if format_of(given) == "ass" else ""
+        ):
+            self._draw_as_it_is(self.canvas, text, str(given))
             return
         else:
-            document = self._read(given)
-        choices = Draft(document, marking).choices()
+            transcript = self._read(given)
+        transcript = emphasize_transcript(transcript, marking)
         if self.canvas:
-            self._draw_words(self.canvas, document.body, choices)
+            self._draw_words(self.canvas, transcript)
         else:
             picture = None if marking.frame else self.picture
             frame = picture.frame if picture else None
-            content = write_captions(document.body, choices, self.ending[1:], marking, frame)
-            write_bytes(self.output, content, kind=self.kind)
+            content = write_captions(transcript, self.ending[1:], marking, frame)
+            write_bytes(self.output, content, kind=max(self.kind, transcript.kind))
         if not self.is_preview:
-            stressed = document.body.stressed(choices)
+            stressed = [word.emphasized for word in transcript.words]
             log.info("Wrote %s: %d words, %d stressed.", self.output, len(stressed), sum(stressed))
 
     def _check_call(self) -> None:
@@ -123,56 +127,54 @@ class _Job:
                 f"captions, end the output's name in {', '.join(_CAPTIONS)}."
             )
         # This finds a theme or a font that is not there.
-        lay_out(Transcript([]), [], self.options.marking, self.picture.frame)
+        lay_out(Transcript(), self.options.marking, self.picture.frame)
         return Canvas(self.media, self.picture, self.output)
 
-    def _heard(self, listener: Listener) -> Document[Transcript]:
+    def _heard(self, listener: Listener) -> Transcript:
         media, moment = self.media, self.options.moment or 0.0
         segments = listener.near(media, moment) if self.is_preview else listener.whole(media)
-        document = to_lay_out(
-            [cue_of([Word(*w) for w in segment]) for segment in segments if segment]
-        )
-        if not document.body.words:
+        transcript = Transcript.from_words(segments, language=self.options.language)
+        if not transcript.cues:
             where = f" after {clock(moment)}" * bool(moment)
             raise InputError(
                 f"no speech was heard in {media.path}{where}, so nothing was written. If there is "
                 "some, or it is sung, give its words with --transcript."
             )
-        return document
+        return transcript
 
-    def _read(self, transcript: Conversion) -> Document[Transcript]:
-        cues = cues_of(transcript)
-        if not any(cue.spoken for cue in cues):
-            cues = _timed(cues, self.media)
-        document = to_lay_out(cues, transcript.name)
-        if not (words := document.body.words):
-            raise InputError(f"{transcript.name} has no words. Name another file, or leave it out.")
+    def _read(self, path: Path) -> Transcript:
+        options = self.options
+        transcript = Transcript.load(path, encoding=options.encoding, language=options.language)
+        if not (words := [word for word in transcript.words if not word.aside]):
+            raise InputError(f"{path} has no words. Name another file, or leave it out.")
         if (end := self.media.duration) and (late := sum(word.start > end for word in words)):
             problem = (
-                f"{transcript.name} has {late} of its {len(words)} words after the end of "
+                f"{path} has {late} of its {len(words)} words after the end of "
                 f"{self.media.path}, at {clock(end)}. Check that the two belong together, and "
                 "that its times start from zero."
             )
             if late == len(words):
                 raise InputError(problem)
             warn(problem)
-        return document
+        return transcript
 
-    def _draw_words(self, canvas: Canvas, transcript: Transcript, choices: list[Choice]) -> None:
+    def _draw_words(self, canvas: Canvas, transcript: Transcript) -> None:
         picture, marking = canvas.picture, self.options.marking
         look = for_hdr(marking, picture.frame, picture.hdr) if picture.hdr else marking
-        script = lay_out(transcript, choices, look, picture.frame)
+        script = lay_out(transcript, look, picture.frame)
         self._draw(canvas, script.text, _showpiece(script.screens, self.media.duration))
 
-    def _draw_as_it_is(self, canvas: Canvas, script: Conversion) -> None:
+    def _draw_as_it_is(self, canvas: Canvas, script: str, name: str) -> None:
         """A script of ours, which the user may have changed in an editor."""
-        options = script.options
+        options = self.options.marking
         if options.lays_out or options.style or options.color:
             warn(
-                f"{script.name} is laid out already, and is drawn as it is. For another look, "
+                f"{name} is laid out already, and is drawn as it is. For another look, "
                 "start again from the recording or a transcript."
             )
-        self._draw(canvas, script.text, next(((c.start + c.end) / 2 for c in cues_of(script)), 0.0))
+        self._draw(
+            canvas, script, next(((c.start + c.end) / 2 for c in ass.parse(script, name)), 0.0)
+        )
 
     def _draw(self, canvas: Canvas, script: str, showpiece: float) -> None:
         moment = self.options.moment
@@ -188,16 +190,9 @@ class _Job:
         log.info("Wrote %s, a preview at %s.", self.output, clock(moment))
 
 
-def _timed(cues: list[Cue], media: Media) -> list[Cue]:
-    timed = list(with_word_times(cues, [Word(*w) for w in remembered(media)]))
-    if any(cue.spoken for cue in timed):
-        log.info("Words are timed as they were heard in %s.", media.path)
-    return timed
-
-
 def _showpiece(screens: list[Screen], end: float | None) -> float:
     """A moment that shows most of a look: a stressed word, while a later one is being said."""
     shown = [screen for screen in screens if not end or screen.end < end] or screens[:1]
     words = [[word for line in screen.lines for word in line] for screen in shown]
-    best = max(words, key=lambda w: (any(x.stressed for x in w), not w[-1].stressed))
+    best = max(words, key=lambda w: (any(x.emphasized for x in w), not w[-1].emphasized))
     return (best[-1].start + best[-1].end) / 2

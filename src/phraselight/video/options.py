@@ -14,6 +14,7 @@ from phraselight.themes.frames import FRAMES
 
 if TYPE_CHECKING:
     from phraselight.emphasis.emphasizer import Emphasizer
+    from phraselight.transcripts.transcript import Transcript
 
 _TIME = re.compile(r"(?:\d{1,4}:){0,2}\d{1,6}(?:\.\d+)?")
 
@@ -21,7 +22,7 @@ _TIME = re.compile(r"(?:\d{1,4}:){0,2}\d{1,6}(?:\.\d+)?")
 @dataclass(frozen=True, kw_only=True)
 class CaptionOptions(LookOptions):
     transcript: Annotated[
-        str | PathLike[str] | None,
+        "Transcript | str | PathLike[str] | None",
         Option("Take the words from this SRT, VTT, ASS or JSON file, and do not listen.", kind=str),
     ] = None
     speech_model: Annotated[

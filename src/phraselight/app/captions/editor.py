@@ -1,6 +1,5 @@
 """The editor of captions."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
@@ -18,13 +17,14 @@ from phraselight.app.results import Result
 from phraselight.app.store import new_name
 from phraselight.app.words import outputs, steps as words
 from phraselight.app.words.editor import WordsEditor, content_of
-from phraselight.documents.captions.transcript import Transcript
-from phraselight.documents.captions.writing import write_captions
 from phraselight.documents.options import Options
+from phraselight.documents.transcript import lay_out, write_captions
 from phraselight.documents.transcript_draft import Retyping, TranscriptDraft
 from phraselight.files.media import MEDIA_ENDINGS, SOUND_ENDINGS
 from phraselight.themes.frames import Frame, frame_named
 from phraselight.themes.presets import PRESETS
+from phraselight.transcripts.cue import TimedWord
+from phraselight.transcripts.transcript import Transcript
 from phraselight.video.options import CaptionOptions
 
 _BEFORE, _AFTER = 10, 30
@@ -129,7 +129,7 @@ class CaptionsEditor(WordsEditor):
                 _draw(source, transcript, options, path)
             else:
                 format = path.suffix[1:]
-                path.write_bytes(write_captions(transcript, [], format, options, self._frame))
+                path.write_bytes(write_captions(transcript, format, options, self._frame))
 
         found = [
             Download("captions", *offer, Result(source.named(f"-marked.{offer[0]}"), write))
@@ -173,38 +173,30 @@ class CaptionsEditor(WordsEditor):
 
 
 def _draw(source: Source, transcript: Transcript, options: Options, path: Path) -> None:
-    starred = path.with_suffix(".json")
-    content = json.loads(write_captions(transcript, [], "json", options))
-    if not any(word.timed for word in transcript.words):
-        # Written out, times that are only guesses would be taken as known.
-        for segment in content["segments"]:
-            del segment["words"]
-    starred.write_text(json.dumps(content))
     look = {name: getattr(options, name) for name in ("preset", "position", "color", "language")}
-    phraselight.caption(source.path, path, transcript=starred, density=0, **look)
+    phraselight.caption(source.path, path, transcript=transcript, density=0, **look)
+
+
+def _shown(word: TimedWord) -> Reply:
+    times = {"start": word.start, "end": word.end}
+    return {"text": word.text, "stressed": word.emphasized, "space": bool(word.space), **times}
 
 
 def _screens(
     draft: TranscriptDraft, state: words.State, options: Options, wanted: Screens
 ) -> Reply:
-    from phraselight.documents.captions.short_video import lay_out
-
     low, high = wanted.time - _BEFORE, wanted.time + _AFTER
-    # From the start of a sentence, so that the screens break where the video's will.
-    starts = [passage.start or 0.0 for passage in draft.document.passages]
-    first = max((start for start in starts if start <= low), default=0.0)
-    stop = min((start for start in starts if start > high), default=float("inf"))
-    said = [w for w in draft.transcript(state.corrections).words if first <= w.start < stop]
+    transcript = draft.transcript(state.corrections)
     frame = Frame(*wanted.frame) if wanted.frame else frame_named(None)
-    script = lay_out(Transcript(said), [], options, frame)
+    script = lay_out(transcript, options, frame, start=low, end=high)
     return {
         "from": low,
         "to": high,
         "frame": frame,
         "look": asdict(replace(script.preset, font_paths=())),
-        "isTimed": all(word.timed for word in said),
+        "isTimed": all(cue.timed for cue in transcript.cues),
         "screens": [
-            vars(screen) | {"lines": [[w._asdict() for w in line] for line in screen.lines]}
+            vars(screen) | {"lines": [[_shown(w) for w in line] for line in screen.lines]}
             for screen in script.screens
         ],
     }

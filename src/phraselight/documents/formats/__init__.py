@@ -8,6 +8,7 @@ FORMATS = {
     "ssml": (".ssml",),
     "srt": (".srt",),
     "vtt": (".vtt",),
+    "sbv": (".sbv",),
     "ass": (".ass", ".ssa"),
     "whisper": (".json", ".json3"),
     "pptx": (".pptx",),

@@ -3,12 +3,20 @@
 import html
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import pairwise
 
-from phraselight.documents.captions.cue import CLOCK, STYLE_LETTERS, UNSAFE, Cue, Spoken, seconds
 from phraselight.errors import warn
-from phraselight.text.look import Look
 from phraselight.text.passage import Passage, Styles, TextRun
+from phraselight.transcripts.formats.markup import (
+    CLOCK,
+    JOINER,
+    STYLE_LETTERS,
+    TOP,
+    UNSAFE,
+    seconds,
+)
+from phraselight.transcripts.reading.block import Block, Timing
 
 VTT_COLORS = {
     "FFFFFF": "white",
@@ -20,7 +28,7 @@ VTT_COLORS = {
     "0000FF": "blue",
     "000000": "black",
 }
-"""The classes that WebVTT defines. Any other colour needs a STYLE block."""
+"""The classes that WebVTT defines. Any other color needs a STYLE block."""
 
 _STYLES = {letter: style for style, letter in STYLE_LETTERS.items()}
 _CLASSES = {name: code for code, name in VTT_COLORS.items()}
@@ -32,22 +40,27 @@ _MARKUP = re.compile(
     | (?P<terminal>\x1b\[[\d;]*+m)
     | (?P<entity>&\#?\w{{1,32}};)
     | (?P<newline>[\r\n]\s*+)
+    | (?P<escaped>(?:[<{{\\&]|-(?=\u2060>))\u2060)
     | (?P<stray><)
     """,
     re.VERBOSE,
 )
 _OPENS_A_TAG = re.compile(r"< {0,9}/? {0,9}[A-Za-z]")
 _SWITCH = re.compile(r"\\([biu])([01])")
+_AT_THE_TOP = re.compile(r"\\an[789]")
+_OUR_CLASS = re.compile(r"<c\.color-([0-9A-F]{6})>")
 _CLASS_LIST = re.compile(r"\A\.\S*")
 _CLASS_COLOR = re.compile(r"\Acolor-?")
 _FONT_COLOR = re.compile(r"""color\s{0,9}=\s{0,9}["']?#?(\w+)""", re.IGNORECASE)
 
 
-def read_cue(source: str, low: int, high: int, start: float, end: float, *, vtt: bool) -> Cue:
-    """The cue whose text is `source[low:high]`."""
+def read_block(
+    source: str, low: int, high: int, start: float, end: float, settings: str, *, vtt: bool
+) -> Block:
+    """The block whose text is `source[low:high]`."""
     runs: list[TextRun] = []
     tags = _OpenTags()
-    clocks = [(0, start)]
+    clocks, voices = [(0, start)], []
     length, markable = 0, True
 
     def add(text: str, low: int, high: int, markable: bool) -> None:
@@ -62,10 +75,16 @@ def read_cue(source: str, low: int, high: int, start: float, end: float, *, vtt:
         if match["clock"]:
             clocks.append((length, seconds(match["clock"])))
         elif match["override"]:
+            settings = TOP if _AT_THE_TOP.search(match[0]) else settings
             for letter, state in _SWITCH.findall(match[0]):
                 tags.see(letter, "", closing=state == "0")
         elif match["newline"] or (match["name"] or "").lower() == "br":
             add("\n", *match.span(), False)
+        elif match["escaped"]:
+            add(match[0][0], *match.span(), False)
+        elif match["name"] == "v" and not match["closing"]:
+            name = html.unescape(_CLASS_LIST.sub("", match["rest"]))
+            voices.append((length, name.replace(JOINER, "").strip()))
         elif match["name"]:
             tags.see(match["name"].lower(), match["rest"], closing=bool(match["closing"]))
         elif not match["terminal"]:
@@ -76,37 +95,33 @@ def read_cue(source: str, low: int, high: int, start: float, end: float, *, vtt:
     add(source[low:high], low, high, markable)
 
     steps = pairwise([*clocks, (length, end)]) if len(clocks) > 1 else ()
-    spoken = tuple(Spoken(a, b, since, until) for (a, since), (b, until) in steps if a < b)
-    return Cue(start, end, Passage(runs).locking(UNSAFE), tags.speaker, spoken=spoken)
+    timings = tuple(Timing(a, b, since, until) for (a, since), (b, until) in steps if a < b)
+    passage = Passage(runs).locking(UNSAFE)
+    return Block(start, end, passage, tuple(voices), timings, settings=settings)
 
 
-def spell(look: Look, *, vtt: bool) -> tuple[str, str]:
-    """The tags that open and close a mark."""
-    letter = STYLE_LETTERS.get(look.style)
-    start, end = (f"<{letter}>", f"</{letter}>") if letter else ("", "")
-    if not look.color:
+def spell(letters: Sequence[str], color: str, *, vtt: bool) -> tuple[str, str]:
+    """The tags that open and close some styles, and a color as RRGGBB or nothing."""
+    start = "".join(f"<{letter}>" for letter in letters)
+    end = "".join(f"</{letter}>" for letter in reversed(letters))
+    if not color:
         return start, end
     if vtt:
-        return f"<c.{vtt_class(look)}>{start}", f"{end}</c>"
-    return f'<font color="#{look.hex}">{start}', f"{end}</font>"
+        return f"<c.{VTT_COLORS.get(color, f'color-{color}')}>{start}", f"{end}</c>"
+    return f'<font color="#{color}">{start}', f"{end}</font>"
 
 
-def vtt_style(look: Look) -> str:
-    """The rule that defines the class of a colour that WebVTT has none for, or else nothing."""
-    if not look.color or look.hex in VTT_COLORS:
-        return ""
-    return f"::cue(.{vtt_class(look)}) {{ color: #{look.hex}; }}"
-
-
-def warn_of_style() -> None:
+def vtt_style(tagged: str, source: str = "") -> list[str]:
+    """The lines of a STYLE block for the colors in `tagged` that WebVTT and `source` lack."""
+    colors = sorted(set(_OUR_CLASS.findall(tagged)))
+    rules = (f"::cue(.color-{color}) {{ color: #{color}; }}" for color in colors)
+    if not (missing := [rule for rule in rules if rule not in source]):
+        return []
     warn(
         "this color needs a STYLE block, and some versions of ffmpeg then find no cues. "
         f"For ffmpeg, choose one of: {', '.join(VTT_COLORS.values())}."
     )
-
-
-def vtt_class(look: Look) -> str:
-    return VTT_COLORS.get(look.hex, f"color-{look.hex}")
+    return ["STYLE", *missing]
 
 
 class _OpenTags:
@@ -114,11 +129,8 @@ class _OpenTags:
         self._open: dict[str, list[str]] = defaultdict(list)
         self.styles: Styles = frozenset()
         self.hidden = False
-        self.speaker = ""
 
     def see(self, name: str, rest: str, *, closing: bool) -> None:
-        if name == "v" and not closing:
-            self.speaker = self.speaker or html.unescape(_CLASS_LIST.sub("", rest)).strip()
         if name not in (*_STYLES, "font", "c", "rt"):
             return
         stack = self._open[name]

@@ -5,17 +5,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from phraselight.documents.captions.overrides import FINISHED, clock, color_tag, escape, swap
-from phraselight.documents.captions.screens import Room, Screen, ShownWord, screens
-from phraselight.documents.captions.shapes import Box, drawing, left_to_right
-from phraselight.documents.captions.transcript import Transcript
-from phraselight.documents.document import Choice
-from phraselight.documents.options import Options
-from phraselight.errors import warn
+from phraselight.captions.screens import SHORTEST, Cutter, Screen
+from phraselight.captions.shapes import Box, drawing, left_to_right
+from phraselight.errors import spell, warn
 from phraselight.text.scripts import UNSPACED_LETTER
-from phraselight.themes.frames import Frame, frame_named
+from phraselight.themes.frames import Frame
 from phraselight.themes.lettering import Lettering, Piece
 from phraselight.themes.presets import Preset
+from phraselight.transcripts.breaks import Room
+from phraselight.transcripts.cue import TimedWord
+from phraselight.transcripts.formats.ass import (
+    EVENTS,
+    FINISHED,
+    STYLES,
+    clock,
+    color_tag,
+    escape,
+    swap,
+)
+from phraselight.transcripts.transcript import Transcript
 
 _HEADER = """\
 [Script Info]
@@ -28,18 +36,15 @@ ScaledBorderAndShadow: yes
 Kerning: yes
 YCbCr Matrix: None
 
-[V4+ Styles]
-Format: Name, Fontname, Fontsize, PrimaryColour, SecondaryColour, OutlineColour, BackColour, \
-Bold, Italic, Underline, StrikeOut, ScaleX, ScaleY, Spacing, Angle, BorderStyle, Outline, Shadow, \
-Alignment, MarginL, MarginR, MarginV, Encoding
+{styles}\
 Style: Default,{font},{size:.4g},&H00{text},&H00{text},&H00{ground},&H{back}{ground},-1,0,0,0,\
 100,100,0,0,{border},{outline:.3g},{shadow:.3g},2,{side},{side},{bottom},-1
 
-[Events]
-Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
-"""
+{events}"""
 _OVERHANG = 0.12
 """The ems by which accents, tails and italics may reach past their line."""
+_SMALLEST = 0.6
+"""The share of their size to which words shrink to stay on one screen."""
 _PILL = 0.17
 _HALO = 0.08
 _BASE64 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
@@ -56,23 +61,30 @@ class Script:
     fonts: dict[str, bytes]
 
 
-def lay_out(
+def make_script(
     transcript: Transcript,
-    choices: Sequence[Choice],
-    options: Options,
-    frame: tuple[int, int] | None = None,
+    cues: range,
+    look: Preset,
+    frame: Frame,
+    *,
+    stretches: bool,
+    punctuation: bool,
 ) -> Script:
-    """`frame` is the width and height of the picture, where that is known."""
-    size = Frame(*frame) if frame else frame_named(options.frame)
-    language = transcript.language(options.language)
-    layout = _Layout(options.caption_look(size), size, language)
-    found = screens(transcript.words, transcript.stressed(choices), layout.room, language)
-    placed = [layout.placed(screen) for screen in found]
-    events = [event for screen in placed for event in layout.events(screen, transcript)]
+    """The script for some of a transcript's cues. With `stretches`, a screen may have more than
+    the look's number of words, where it reads better so."""
+    language = transcript.language
+    layout = _Layout(look, frame, language, stretches=stretches)
+    capitals = _turkish_capitals if language in ("tr", "az") else str.upper
+    cutter = Cutter(
+        layout.room, capitals if look.capitals else str, punctuation, look.effect == "none"
+    )
+    placed = [layout.placed(screen) for screen in cutter.screens(transcript, cues)]
+    events = [event for screen in placed for event in layout.events(screen)]
     if missing := list(layout.lettering.missing):
         warn(
             f'no font that captions can use has "{"".join(missing[:12])[:40]}". Install a font '
-            "with those characters, or give its folder with --font-dir. Emoji need one in outline."
+            f"with those characters, or give its folder with {spell('font_dir')}. Emoji need one "
+            "in outline."
         )
     fonts = layout.lettering.files()
     text = "".join([layout.header(), *events, "\n[Fonts]\n", *map(_embedded, fonts.items())])
@@ -88,7 +100,7 @@ def _embedded(font: tuple[str, bytes]) -> str:
 
 
 class _Layout:
-    def __init__(self, look: Preset, frame: Frame, language: str) -> None:
+    def __init__(self, look: Preset, frame: Frame, language: str, *, stretches: bool) -> None:
         self.look, self.frame, self.lettering = look, frame, Lettering(look, language)
         beyond = _PILL * look.larger if look.effect == "pill" else 0.0
         edge = look.edge + look.shadow + (2 * _HALO if look.backing == "halo" else 0.0)
@@ -99,14 +111,25 @@ class _Layout:
         self.em = min(look.font_size, tallest, (right - left) / 4)
         self.pad = reach * self.em
         width = (right - left - 2 * self.pad) / self.em
-        capitals = _turkish_capitals if language in ("tr", "az") else str.upper
-        self.room = Room(look.words, width, self._measure, capitals if look.capitals else str)
+        # One word at a time follows the voice, however fast that is.
+        has_phrases = look.words > 1
+        self.room = Room(
+            look.words,
+            width,
+            self._measure,
+            shortest=SHORTEST * has_phrases,
+            brevity=4,
+            stretches=stretches and has_phrases,
+            smallest=_SMALLEST,
+        )
 
     def header(self) -> str:
         look, is_boxed = self.look, self.look.backing == "box"
         has_edge = look.backing in ("outline", "halo")
         return _HEADER.format(
             finished=FINISHED,
+            styles=STYLES,
+            events=EVENTS,
             frame=self.frame,
             font=self.lettering.plain.name,
             size=self.em * look.leading,
@@ -131,34 +154,38 @@ class _Layout:
         base = int(min(max(wanted, top + self.pad + height + 1), bottom - self.pad))
         return replace(screen, top=base - height)
 
-    def events(self, screen: Screen, transcript: Transcript) -> Iterator[str]:
+    def events(self, screen: Screen) -> Iterator[str]:
         look, words = self.look, [word for line in screen.lines for word in line]
         margin = round(self.frame.height - screen.top - self._height(screen))
         layer = 2 * (look.backing == "labels" or look.effect == "pill")
-        # A colour on the wrong word misleads. The other effects only set the pace.
-        is_timed = look.effect != "color" or all(transcript.words[w.index].timed for w in words)
+        # A color on the wrong word misleads. The other effects only set the pace.
+        is_timed = look.effect != "color" or all(word.timed for word in words)
         follows = is_timed and look.effect not in ("none", "bounce")
-        starts = [word.start for word in words] if follows else [screen.start]
+        # A screen may come before its first word is said.
+        said = [None, *words] if follows else [None]
+        starts = [word.start if word else screen.start for word in said]
         if look.backing == "labels":
             labels = drawing(list(self._labels(screen)), look.outline_color)
             yield _event(0, screen.start, screen.end, 0, labels)
-        for word, start, end in zip(words, starts, [*starts[1:], screen.end], strict=False):
-            if look.effect == "pill":
+        for word, start, end in zip(said, starts, [*starts[1:], screen.end], strict=True):
+            if clock(start) == clock(end):
+                continue
+            if word and look.effect == "pill":
                 yield _event(
                     1, start, end, 0, drawing([self._pill(screen, word)], look.spoken_color)
                 )
-            yield _event(layer, start, end, margin, self._spell(screen, word if follows else None))
+            yield _event(layer, start, end, margin, self._spell(screen, word))
 
     def _measure(self, text: str, stressed: bool) -> float:
         return self.lettering.width(text, stressed) * (self.look.larger if stressed else 1)
 
-    def _scale(self, line: Sequence[ShownWord]) -> float:
-        return self.look.larger if any(word.stressed for word in line) else 1.0
+    def _scale(self, line: Sequence[TimedWord]) -> float:
+        return self.look.larger if any(word.emphasized for word in line) else 1.0
 
     def _height(self, screen: Screen) -> float:
         return screen.size * self.look.leading * sum(map(self._scale, screen.lines))
 
-    def _lines(self, screen: Screen) -> Iterator[tuple[list[ShownWord], float, float]]:
+    def _lines(self, screen: Screen) -> Iterator[tuple[list[TimedWord], float, float]]:
         """Each line with its left end and its top."""
         top = screen.top
         for line in screen.lines:
@@ -173,29 +200,29 @@ class _Layout:
             right = self.frame.width - left
             yield Box(left - side, top - end, right + side, bottom + end, size * 0.28)
 
-    def _pill(self, screen: Screen, spoken: ShownWord) -> Box:
+    def _pill(self, screen: Screen, spoken: TimedWord) -> Box:
         line, left, top = next(each for each in self._lines(screen) if spoken in each[0])
         order = left_to_right(line)
         before = order[: order.index(spoken) + 1]
         right = left + screen.size * self.room.line_width(before)
-        left = right - screen.size * self._measure(spoken.text, spoken.stressed)
+        left = right - screen.size * self._measure(spoken.text, spoken.emphasized)
         size, ascent = screen.size * self._scale([spoken]), self.lettering.ascent
         top += ascent * (screen.size * self._scale(line) - size)
         # Where no spaces part words, the pill would cover its neighbours.
         side = size * (_PILL / 4 if UNSPACED_LETTER.match(spoken.text) else _PILL)
         return Box(left - side, top, right + side, top + size * self.look.leading, size * 0.24)
 
-    def _spell(self, screen: Screen, spoken: ShownWord | None) -> str:
+    def _spell(self, screen: Screen, spoken: TimedWord | None) -> str:
         """The text of the event in which `spoken` is being said."""
         look, runs = self.look, list[tuple[str, str]]()
         for number, line in enumerate(screen.lines):
             runs += [("", "\\N")] * number
             for before, word in zip([None, *line], line, strict=False):
                 if before and word.space:
-                    is_inside = before.stressed and word.stressed
+                    is_inside = before.emphasized and word.emphasized
                     font = self._font_tag(self.lettering.pieces(" ", is_inside)[0])
                     runs.append((self._tags(word, spoken) + font if is_inside else "", " "))
-                for piece in self.lettering.pieces(word.text, word.stressed):
+                for piece in self.lettering.pieces(word.text, word.emphasized):
                     tags = self._tags(word, spoken) + self._font_tag(piece)
                     runs.append((tags, escape(piece.text)))
         shared = f"\\fs{screen.size * look.leading:.4g}" * (screen.size < self.em)
@@ -212,11 +239,11 @@ class _Layout:
             return ""
         return f"\\fn{piece.font.name}" + "\\i1" * piece.font.slants
 
-    def _tags(self, word: ShownWord, spoken: ShownWord | None) -> str:
-        """A stressed word keeps its colour while it is said: that is the moment it is for."""
+    def _tags(self, word: TimedWord, spoken: TimedWord | None) -> str:
+        """A stressed word keeps its color while it is said: that is the moment it is for."""
         look, tags = self.look, ""
         is_said = spoken is not None and word.start <= spoken.start
-        if word.stressed:
+        if word.emphasized:
             percent = f"{100 * look.larger:.0f}"
             tags = color_tag(look.color) + f"\\fscx{percent}\\fscy{percent}"
             tags += "\\u1" * look.underline
@@ -236,7 +263,4 @@ def _bounce(scale: float) -> str:
 
 
 def _event(layer: int, start: float, end: float, margin: int, text: str) -> str:
-    """Nothing, for the part of a word whose time is less than the hundredth that ASS counts in."""
-    if clock(start) == clock(end):
-        return ""
     return f"Dialogue: {layer},{clock(start)},{clock(end)},Default,,0,0,{margin},,{text}\n"

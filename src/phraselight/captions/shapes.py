@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from phraselight.documents.captions.overrides import color_tag
-from phraselight.documents.captions.screens import ShownWord
 from phraselight.text.scripts import has_right_to_left, reads_from_the_right
+from phraselight.transcripts.cue import TimedWord
+from phraselight.transcripts.formats.ass import color_tag
 
 _BULGE = 0.448
 """How far from a corner, in radii, the control points of a quarter circle lie."""
@@ -26,7 +26,7 @@ def drawing(boxes: Sequence[Box], color: str) -> str:
     return f"{{\\an7\\pos(0,0)\\bord0\\shad0{color_tag(color)}\\p1}}{paths}{{\\p0}}"
 
 
-def left_to_right(line: Sequence[ShownWord]) -> list[ShownWord]:
+def left_to_right(line: Sequence[TimedWord]) -> list[TimedWord]:
     """A line's words in the order in which they are drawn. Numbers go with the words before."""
     is_reversed = state = reads_from_the_right(" ".join(word.text for word in line))
     flags = []

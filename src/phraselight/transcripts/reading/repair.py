@@ -1,15 +1,16 @@
 """Putting times in order, so that a bad one harms only its own word."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 from math import inf, isnan, nan
-from unicodedata import combining
 
-from phraselight.documents.captions.cue import SENTENCE_END, Cue
+from phraselight.text.sentences import ends_sentence
+from phraselight.transcripts.reading.block import Block
+from phraselight.transcripts.times import length, shares
 
-_LATEST = 360_000
+LATEST = 360_000
 _WINDOW = 30
 """The seconds that Whisper hears at once, after which some tools count from zero again."""
 _JUMP = 10
@@ -45,9 +46,9 @@ class Slot:
 def repair(slots: Sequence[Slot]) -> None:
     """Give all slots times, in order and without overlap. Those that had a bad one are flagged."""
     for slot in slots:
-        if slot.start < 0 or abs(slot.start) > _LATEST:
+        if slot.start < 0 or abs(slot.start) > LATEST:
             slot.start, slot.is_bad = 0.0 if -_JUMP < slot.start < 0 else nan, True
-        if slot.end < 0 or slot.end > _LATEST:
+        if slot.end < 0 or slot.end > LATEST:
             slot.end, slot.is_bad = nan, True
     _undo_restarts([slot for slot in slots if not isnan(slot.start)])
     _forget_wild_starts([slot for slot in slots if not isnan(slot.start)])
@@ -67,28 +68,19 @@ def bad_times(slots: Sequence[Slot]) -> str:
     return f"{count} negative, of no length or out of order ({place})"
 
 
-def in_order(cues: list[Cue]) -> list[Cue]:
-    """Sorted, if some cues are merely listed out of turn. A wild time must not move its words."""
-    if all(one.start <= other.start for one, other in pairwise(cues)):
-        return cues
-    ordered = sorted(cues, key=lambda cue: cue.start)
-    kept = _rising([cue.start for cue in cues])
-    latest = cues[max(kept)].end + _JUMP
+def in_order(blocks: list[Block]) -> list[Block]:
+    """Sorted, if some blocks are merely listed out of turn. A wild time must not move its words."""
+    if all(one.start <= other.start for one, other in pairwise(blocks)):
+        return blocks
+    ordered = sorted(blocks, key=lambda block: block.start)
+    kept = _rising([block.start for block in blocks])
+    latest = blocks[max(kept)].end + _JUMP
     are_apart = all(one.start < one.end <= other.start + 0.05 for one, other in pairwise(ordered))
-    strays = [cue for index, cue in enumerate(cues) if index not in kept]
-    can_move = all(0 <= cue.start < latest and len(cue.passage.text.split()) > 1 for cue in strays)
-    return ordered if are_apart and can_move else cues
-
-
-def length(text: str) -> int:
-    """The same, whether or not accents are characters of their own."""
-    return len(text) if text.isascii() else len(text) - sum(map(bool, map(combining, text)))
-
-
-def shares(start: float, end: float, texts: Iterable[str]) -> Iterator[tuple[float, float]]:
-    """The time from `start` to `end`, divided among texts by their lengths."""
-    edges = list(accumulate((length(text) + 1 for text in texts), initial=0))
-    return pairwise(start + (end - start) * edge / edges[-1] for edge in edges)
+    strays = [block for index, block in enumerate(blocks) if index not in kept]
+    can_move = all(
+        0 <= block.start < latest and len(block.passage.text.split()) > 1 for block in strays
+    )
+    return ordered if are_apart and can_move else blocks
 
 
 def _undo_restarts(slots: list[Slot]) -> None:
@@ -164,7 +156,7 @@ def _forget_wild_starts(slots: list[Slot]) -> None:
 def _is_too_late(before: Slot, last: Slot) -> bool:
     """No later time can contradict the last. But nobody waits so long to say so little."""
     silence = last.start - before.start - before.natural
-    if last.words == before.words == 1 and not SENTENCE_END.match(before.text):
+    if last.words == before.words == 1 and not ends_sentence(before.text):
         return silence > _WINDOW
     return silence > max(_HALF_AN_HOUR, before.start)
 
@@ -174,9 +166,9 @@ def _rising(times: list[float]) -> set[int]:
     tails: list[int] = []
     before = []
     for index, time in enumerate(times):
-        length = bisect_left(tails, time, key=times.__getitem__)
-        before.append(tails[length - 1] if length else -1)
-        tails[length : length + 1] = [index]
+        size = bisect_left(tails, time, key=times.__getitem__)
+        before.append(tails[size - 1] if size else -1)
+        tails[size : size + 1] = [index]
     kept, index = set(), tails[-1] if tails else -1
     while index >= 0:
         kept.add(index)

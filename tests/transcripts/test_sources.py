@@ -7,8 +7,8 @@ from unicodedata import normalize
 import pytest
 
 from phraselight import PhraselightWarning
-from tests.documents.captions.scripts import case, cues, events, lit, said, shown, stressed
 from tests.documents.samples import ass, srt, vtt
+from tests.transcripts.scripts import case, cues, events, lit, said, shown, stressed
 
 pytestmark = pytest.mark.filterwarnings("error::phraselight.PhraselightWarning")
 

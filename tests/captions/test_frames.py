@@ -10,7 +10,7 @@ from phraselight.text.colors import parse_color
 from phraselight.themes.frames import FRAMES, Frame
 from phraselight.themes.lettering import Lettering
 from phraselight.themes.presets import PRESETS
-from tests.documents.captions.scripts import case, cues, spoken
+from tests.transcripts.scripts import case, cues, spoken
 
 GROUND = (128, 0, 128)
 HARD = [

@@ -1,4 +1,4 @@
-"""From cues to the sentences spoken in them."""
+"""The sentences that are spoken in captions, as passages for the emphasis model to score."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import regex
 
-from phraselight.documents.captions.cue import Cue
 from phraselight.text.bonds import find_ties
 from phraselight.text.language import detect_language
 from phraselight.text.passage import Passage, gap
 from phraselight.text.scripts import UNSPACED_LETTER
+from phraselight.text.sentences import sentence_ends
+from phraselight.transcripts.reading.block import Block
 
 _PAUSE = 2.0
 """Seconds of silence that end a sentence."""
@@ -30,30 +31,24 @@ _BREAK = regex.compile(
         | ^[ ]{{0,9}} (?:[-–—](?![-\d])|>>+)
         | [♪♫]
       )
-    | (?P<trail> (?:\.{{2,}}+|…) ["'”’]*+ (?!\S) )
-    | (?P<stop>
-          (?: (?<!\b(?i:mrs?|ms|dr|prof|st|vs|[a-z]\.[a-z])|\b[A-HJ-Z]) \. | [!?؟।] )
-          ["'”’*]*+ (?!\S)
-        | [。！？]
-      )
-    | \.{{2,}}+
     """,
     regex.VERBOSE | regex.MULTILINE,
 )
+_TRAILS_OFF = regex.compile(r"""(?r)(?:\.\.|…)["'”’]*""")
 
 
 class _Stretch(NamedTuple):
-    cue: Cue
+    block: Block
     low: int
     high: int
 
 
-def sentences(cues: Sequence[Cue]) -> Iterator[Passage]:
-    """The sentences of cues that are in order, without asides and words before a colon."""
+def sentences(blocks: Sequence[Block]) -> Iterator[Passage]:
+    """The sentences of blocks that are in order, without asides and words before a colon."""
     tracks = defaultdict(list)
-    for cue in cues:
-        tracks[cue.track].append(cue)
-    language = cache(lambda: detect_language(cue.passage.text for cue in cues))
+    for block in blocks:
+        tracks[block.track].append(block)
+    language = cache(lambda: detect_language(block.passage.text for block in blocks))
     for track in tracks.values():
         for is_speech, group in groupby(_speech(track, language), key=bool):
             if is_speech:
@@ -61,52 +56,58 @@ def sentences(cues: Sequence[Cue]) -> Iterator[Passage]:
 
 
 def _sentence(stretches: list[_Stretch]) -> Passage:
-    runs = (run for cue, low, high in stretches for run in (*cue.passage.cut(low, high), gap()))
+    runs = (run for block, low, high in stretches for run in (*block.passage.cut(low, high), gap()))
     (first, low, _), (last, _, high) = stretches[0], stretches[-1]
     start, end = first.start, last.end
-    if (index := bisect_right(first.spoken, low, key=lambda word: word.high)) < len(first.spoken):
-        start = first.spoken[index].start
-    if stop := bisect_left(last.spoken, high, key=lambda word: word.low):
-        end = last.spoken[stop - 1].end
+    if (index := bisect_right(first.timings, low, key=lambda timing: timing.high)) < len(
+        first.timings
+    ):
+        start = first.timings[index].start
+    if stop := bisect_left(last.timings, high, key=lambda timing: timing.low):
+        end = last.timings[stop - 1].end
     return Passage(runs, start, end, first.speaker)
 
 
-def _speech(cues: list[Cue], language: Callable[[], str]) -> Iterator[_Stretch | None]:
+def _speech(blocks: list[Block], language: Callable[[], str]) -> Iterator[_Stretch | None]:
     """Stretches of speech, with None wherever a sentence ends."""
-    words, trailing, last = 0, False, cues[0]
-    for cue in cues:
-        other_voice = cue.turn or (cue.speaker and cue.speaker != last.speaker)
+    words, trailing, last = 0, False, blocks[0]
+    for block in blocks:
+        other_voice = block.turn or (block.speaker and block.speaker != last.speaker)
         is_full = words >= _MOST_WORDS and (
-            words >= 2 * _MOST_WORDS or not _are_tied(last, cue, language())
+            words >= 2 * _MOST_WORDS or not _are_tied(last, block, language())
         )
-        if other_voice or cue.start - last.end > _PAUSE or is_full:
+        if other_voice or block.start - last.end > _PAUSE or is_full:
             words = 0
             yield None
-        for low, high, ending in _stretches(cue.passage.text):
-            if text := cue.passage.text[low:high].strip():
+        for low, high, ending in _stretches(block.passage.text):
+            if text := block.passage.text[low:high].strip():
                 if trailing and text[0].isupper():
                     words = 0
                     yield None
                 words += len(text.split()) + len(UNSPACED_LETTER.findall(text)) // 2
                 trailing = ending == "trail"
-                yield _Stretch(cue, low, high)
+                yield _Stretch(block, low, high)
             if ending in ("turn", "stop"):
                 words = 0
                 yield None
-        last = cue
+        last = block
 
 
-def _are_tied(last: Cue, cue: Cue, language: str) -> bool:
-    """Whether a negation or an amount goes on from one cue into the next."""
+def _are_tied(last: Block, block: Block, language: str) -> bool:
+    """Whether a negation or an amount goes on from one block into the next."""
     before = " ".join(last.passage.text.split()[-6:])
-    ties = find_ties(" ".join([before, *cue.passage.text.split()[:6]]), language)
+    ties = find_ties(" ".join([before, *block.passage.text.split()[:6]]), language)
     return any(tie.start < len(before) < tie.end for tie in ties)
 
 
 def _stretches(text: str) -> Iterator[tuple[int, int, str]]:
+    """The stretches of text to score, each with the kind of thing that ends it."""
+    breaks = [(*match.span(), match.lastgroup or "") for match in _BREAK.finditer(text)]
+    for end in sentence_ends(text):
+        breaks.append((end, end, "trail" if _TRAILS_OFF.match(text, 0, end) else "stop"))
     done = 0
-    for match in _BREAK.finditer(text):
-        if kind := match.lastgroup:
-            yield done, match.start() if kind in ("aside", "turn") else match.end(), kind
-            done = match.end()
+    for start, end, kind in sorted(breaks):
+        if start > done or (start == done and end > start):
+            yield done, start, kind
+            done = end
     yield done, len(text), ""

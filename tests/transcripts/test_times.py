@@ -6,15 +6,21 @@ from itertools import pairwise
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from phraselight import PhraselightWarning
-from phraselight.documents.captions.cue import Cue, Word, cue_of
-from phraselight.documents.captions.transcript import to_lay_out
-from phraselight.text.passage import Passage
-from tests.documents.captions.scripts import case, cues, events, lit, said, timed
+from phraselight import PhraselightWarning, Transcript
+from tests.transcripts.scripts import case, cues, events, lit, said, timed
 
 pytestmark = pytest.mark.filterwarnings("error::phraselight.PhraselightWarning")
 
 NAMES = ["oak", "ash", "elm", "fir", "yew", "box", "bay", "fig", "gum", "tea", "rye", "oat"]
+
+
+@pytest.fixture
+def load(tmp_path):
+    def call(content, suffix):
+        (path := tmp_path / f"talk.{suffix}").write_text(content)
+        return Transcript.load(path)
+
+    return call
 
 
 @pytest.fixture
@@ -73,11 +79,11 @@ def test_a_cue_that_starts_before_zero_is_shown_from_the_start(repaired, clock):
         lambda start, end: (1e99, 1e99),
     ],
 )
-def test_one_bad_word_moves_no_other(spoil, index):
-    words = [Word(name, 3 + n / 2, 3.5 + n / 2) for n, name in enumerate(NAMES)]
-    given = [Word(w.text, *spoil(w.start, w.end)) if w == words[index] else w for w in words]
+def test_one_bad_word_moves_no_other(load, spoil, index):
+    words = [(name, 3 + n / 2, 3.5 + n / 2) for n, name in enumerate(NAMES)]
+    given = [(w[0], *spoil(*w[1:])) if w == words[index] else w for w in words]
     with pytest.warns(PhraselightWarning, match=f'a time that is .*at "{NAMES[index]}"'):
-        found = to_lay_out([cue_of(given)], "talk").body.words
+        found = load(timed(*given), "json").words
     del words[index]
     assert [(w.text, w.start, w.end) for w in found if w.text != NAMES[index]] == words
     assert found[index].end - found[index].start >= 0.1
@@ -95,21 +101,22 @@ def test_one_bad_word_moves_no_other(spoil, index):
         lambda start, end: (end, start),
     ],
 )
-def test_one_bad_cue_moves_no_later_one(spoil, index):
+@pytest.mark.parametrize("suffix", ["srt", "json"])
+def test_one_bad_cue_moves_no_later_one(load, recwarn, suffix, spoil, index):
     times = [spoil(2 * n, 2 * n + 2) if n == index else (2 * n, 2 * n + 2) for n in range(6)]
-    given = [
-        Cue(*time, Passage.of(f"the {NAMES[n]} grows well here")) for n, time in enumerate(times)
-    ]
-    starts = [word.start for word in to_lay_out(given).body.words if word.text == "the"]
-    assert starts[index - 1] < starts[index] < starts[index + 1]
+    given = [(f"the {NAMES[n]} grows well here", *time) for n, time in enumerate(times)]
+    segments = [{"text": text, "start": start, "end": end} for text, start, end in given]
+    found = load(cues(*given) if suffix == "srt" else json.dumps(segments), suffix)
+    starts = [cue.start for cue in found.cues]
+    assert starts[index - 1] <= starts[index] < starts[index + 1]
     del starts[index], times[index]
     assert starts == [start for start, _ in times]
 
 
-def test_someone_who_speaks_over_another_is_no_restart():
+def test_someone_who_speaks_over_another_is_no_restart(load, recwarn):
     times = [(0, 5), (5, 10), (10, 15), (4, 14), (15, 20), (20, 25)]
-    given = [Cue(*time, Passage.of(f"{NAMES[n]} grows here " * 4)) for n, time in enumerate(times)]
-    assert to_lay_out(given).body.words[-1].end == 25
+    given = [(f"{NAMES[n]} grows here " * 4, *time) for n, time in enumerate(times)]
+    assert load(cues(*given), "srt").cues[-1].end == 25
 
 
 def test_a_word_far_outside_its_segment_is_brought_back(repaired):

@@ -101,7 +101,7 @@ def test_encoding_and_line_ends_are_kept(mark, encoding, bom, end):
 
 
 def test_a_guessed_encoding_is_kept_with_a_warning(mark):
-    with pytest.warns(PhraselightWarning, match="--encoding"):
+    with pytest.warns(PhraselightWarning, match="`encoding`"):
         marked = mark(srt("A crème to go.").encode("cp1252"), "srt")
     assert marked == srt("A <b>crème</b> to go.").encode("cp1252")
 

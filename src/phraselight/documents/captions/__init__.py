@@ -1,1 +1,0 @@
-"""Captions: reading cues from each format, marking them in place, and restyling them."""

@@ -1,0 +1,144 @@
+"""A `Transcript` as a document: choosing its stressed words, and writing it in a look."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from math import inf
+from typing import TYPE_CHECKING
+
+from phraselight.documents.conversion import Conversion
+from phraselight.documents.document import Choice, Document
+from phraselight.documents.draft import Draft
+from phraselight.documents.options import Options
+from phraselight.text.passage import STARRED, Passage, TextRun
+from phraselight.themes.frames import Frame, frame_named
+from phraselight.themes.presets import PRESETS
+from phraselight.transcripts import broadcast, formats
+from phraselight.transcripts.cue import TimedWord
+from phraselight.transcripts.reading.block import Block, Timing, voice
+from phraselight.transcripts.reading.cues import note_asides
+from phraselight.transcripts.sentences import sentences
+from phraselight.transcripts.transcript import Transcript
+from phraselight.transcripts.words import space_between
+
+if TYPE_CHECKING:
+    from phraselight.captions.script import Script
+
+log = logging.getLogger(__name__)
+
+_Placed = tuple[TimedWord, TextRun, TextRun]
+"""A word, and the runs of the space before it and of itself."""
+
+
+def emphasize_transcript(transcript: Transcript, options: Options) -> Transcript:
+    """With the model's choice of words. The user's own win over it, and move no other word."""
+    return with_choices(transcript, Draft(as_document(transcript), options).choices())
+
+
+def as_document(transcript: Transcript, *, settled: bool = False) -> Document[Transcript]:
+    """Its sentences, for a `Draft`. If `settled`, that can only choose what is stressed already."""
+    blocks, speaker = [], ""
+    for placed in _turns(transcript, settled=settled):
+        first, last, offset = placed[0][0], placed[-1][0], placed[0][2].start
+        speaker = first.speaker or ("" if first.turn else speaker)
+        timings = tuple(
+            Timing(run.start - offset, run.end - offset, word.start, word.end)
+            for word, _, run in placed
+        )
+        passage = Passage([run for _, *runs in placed for run in runs][1:])
+        blocks.append(
+            Block(first.start, last.end, passage, voice(speaker), timings, turn=first.turn)
+        )
+    return Document(list(sentences(blocks)), transcript)
+
+
+def with_choices(transcript: Transcript, choices: Sequence[Choice]) -> Transcript:
+    """With the words that a draft of `as_document(transcript)` has chosen."""
+    marked = {at for choice in choices for run in choice.runs for at in range(run.start, run.end)}
+    return transcript.with_draft(
+        {
+            word.id
+            for placed in _turns(transcript)
+            for word, _, run in placed
+            if not marked.isdisjoint(range(run.start, run.end))
+        }
+    )
+
+
+def lay_out(
+    transcript: Transcript,
+    options: Options,
+    frame: tuple[int, int] | None = None,
+    *,
+    start: float = 0.0,
+    end: float = inf,
+    punctuation: bool = True,
+) -> "Script":
+    """The captions of a video, from `start` to `end`. They are the same there as in the whole.
+
+    `frame` is the width and height of the picture, where that is known.
+    """
+    from phraselight.captions.script import make_script
+
+    size = Frame(*frame) if frame else frame_named(options.frame)
+    look, cues = options.caption_look(size), transcript.between(start, end)
+    if (start, end) == (0, inf):
+        note_asides(cue.words for cue in transcript.cues)
+    # A number of words that the user asked for is a limit. A preset's is an aim.
+    stretches = options.words is None and look.words == PRESETS[look.name].words
+    return make_script(transcript, cues, look, size, stretches=stretches, punctuation=punctuation)
+
+
+def write_captions(
+    transcript: Transcript,
+    target: str,
+    options: Options,
+    frame: tuple[int, int] | None = None,
+    *,
+    punctuation: bool = True,
+) -> bytes:
+    """`target` is "srt", "vtt", "sbv", "json", or "ass" for a script that is laid out for video."""
+    if target == "ass":
+        return lay_out(transcript, options, frame, punctuation=punctuation).text.encode()
+    if target != "json":
+        transcript = transcript.with_short_cues(options.words) if options.words else transcript
+        if report := broadcast.report(transcript.cues):
+            log.info("%s", report)
+    return transcript.to(target, options.look, punctuation=punctuation).encode()
+
+
+def read(conversion: Conversion) -> Document[Transcript]:
+    """Any caption file, to be written as another format."""
+    format = "json" if conversion.format == "whisper" else conversion.format
+    options = conversion.options
+    found = Transcript.of(formats.read(conversion.text, format, conversion.name, options.language))
+    # An export has only the draft to go by, and that knows nothing of a transcript's pins.
+    if conversion.is_export and any(word.pin is not None for word in found.words):
+        return as_document(emphasize_transcript(found, options), settled=True)
+    return as_document(found)
+
+
+def write(document: Document[Transcript], choices: list[Choice], conversion: Conversion) -> bytes:
+    target = "json" if conversion.target == "transcript" else conversion.target
+    return write_captions(with_choices(document.body, choices), target, conversion.options)
+
+
+def _turns(transcript: Transcript, *, settled: bool = False) -> Iterator[list[_Placed]]:
+    """The spoken words of each speaker in each cue, placed as if their text were a source."""
+    offset, plain, starred = 0, frozenset[str](), frozenset({STARRED})
+    for cue in transcript.cues:
+        placed: list[_Placed] = []
+        last = None
+        for word in cue.spoken:
+            if last and word.starts_turn(last):
+                yield placed
+                placed = []
+            space = (
+                space_between(last.text, word.text) if last and word.space == "\n" else word.space
+            )
+            low, high = offset + len(space), offset + len(space) + len(word.text)
+            is_on = word.emphasized if settled else word.authored
+            run = TextRun(word.text, low, high, starred if is_on else plain, not settled)
+            placed.append((word, TextRun(space, offset, low), run))
+            offset, last = high, word
+        if placed:
+            yield placed

@@ -1,0 +1,1 @@
+"""From the blocks of any caption file to cues of timed words."""
