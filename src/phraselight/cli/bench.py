@@ -50,10 +50,25 @@ def emphasis(
     typer.echo("\n\n".join(map(as_text, report.tables)))
 
 
+def coding(
+    data: Annotated[Path | None, Option(help="The folder of benchmark data.")] = None,
+    output: Annotated[Path | None, Option("-o", "--output", help="A JSON file.")] = None,
+) -> None:
+    """Score `code` beside the usual recipes, and check its shares and intervals."""
+    from phraselight.research.benchmarks.coding import bench_coding
+
+    if output:
+        check_writable(output)
+    tables = bench_coding(data)
+    if output:
+        write_results(output, tables)
+    typer.echo("\n\n".join(map(as_text, tables)))
+
+
 def speed(
     part: Annotated[
         list[str] | None,
-        Option(help="emphasis, lines, rows, grouping, video, video-memory, app, captions, cards."),
+        Option(help="A part to run, such as grouping or coding. Repeatable; by default all."),
     ] = None,
     data: Annotated[Path | None, Option(help="The folder of benchmark data.")] = None,
     output: Annotated[Path | None, Option("-o", "--output", help="A JSON file.")] = None,
@@ -79,5 +94,5 @@ def speed(
 
 
 bench = typer.Typer(help="Reproduce the published tables, and our own.", no_args_is_help=True)
-for _command in (emphasis, phrases, speed):
+for _command in (emphasis, phrases, coding, speed):
     bench.command()(with_force(_command))

@@ -120,6 +120,7 @@ PARTS = {
     "video-memory": "phraselight.research.benchmarks.video:memory",
     "rows": "phraselight.research.benchmarks.phrase_speed:growing",
     "grouping": "phraselight.research.benchmarks.phrase_speed:beside_peers",
+    "coding": "phraselight.research.benchmarks.coding:speed",
     "app": "phraselight.research.benchmarks.app:corrections",
     "captions": "phraselight.research.benchmarks.speed:captions",
     "cards": "phraselight.research.benchmarks.speed:cards",

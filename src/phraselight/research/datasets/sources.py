@@ -47,6 +47,9 @@ _DIGESTS: dict[tuple[str, str | None], dict[str, str]] = {
     },
     ("tuning", None): {
         "categories.csv": "3c92641a664531299418289b2bc16b9b43c5ac09105404ecae0e59e6b659d5a6",
+        "coded-laptops.csv": "495fac524684f870e026aa3c62e7212f34f2be4558739abb127659f2a1a7b9c3",
+        "coded-requests.csv": "4ca2ab6e758cb9204f416d849dabb0b4fbc7575f4097634d1ca33c679463c84d",
+        "coded-survey.csv": "57c044e87a5f86cdf29ca1e228dfaa48d2cc01711ee161916ae7d159c66a4a24",
         "duplicates.csv": "15782bcfc84c40892a9906a04fd575682c6e63afe4c46bd15f2b8bae1144537e",
         "news.csv": "d44bdee1fd04bfccce631713a3dfc292aad11f79556546422e67fc52cf5a3843",
         "politics.csv": "2182422d83bd7a6d3fdfd7253274e021c3ef99a908923d5bb6f5b68d296c12f7",
