@@ -81,7 +81,7 @@ class Editing(RuleBasedStateMachine):
     @rule()
     def undo(self):
         self.coding, self.own, codes = self.history.pop()
-        assert phraselight.Coding(self.coding._state).codes == codes
+        assert phraselight.Coding(self.coding.state).codes == codes
 
     @rule()
     def save_and_load(self):

@@ -4,6 +4,7 @@ import mimetypes
 from pathlib import Path
 
 from phraselight.app.captions.editor import CaptionsEditor
+from phraselight.app.coding.editor import CodingEditor
 from phraselight.app.editor import Editor
 from phraselight.app.groups import GroupsEditor
 from phraselight.app.words.editor import WordsEditor
@@ -15,6 +16,7 @@ EDITORS: dict[str, type[Editor]] = {
     "words": WordsEditor,
     "captions": CaptionsEditor,
     "groups": GroupsEditor,
+    "coding": CodingEditor,
 }
 
 _OTHER_TEXT = ("text/", "application/json", "application/xml")

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from phraselight.coding.codebook import Labels
 from phraselight.coding.coder import Coder
@@ -86,18 +86,19 @@ def suggest(
     probabilities[places[places >= 0]] = coder.left_out[places >= 0]
 
     chosen = np.zeros(probabilities.shape, bool)
-    real = targets[len(hints) :][~examples.silent[len(hints) :]]
-    is_forced = not len(real) or real.any(1).mean() >= _MOSTLY_CODED
-    chosen[~silent] = _choose(probabilities[~silent], coder.threshold, np.full(count, is_forced))
-    # A non-answer gets only codes that the user has given to non-answers.
     # Codes may be called "A" or "No", which is no sign that they are for non-answers.
     is_short_name = (np.arange(len(examples)) < len(hints)) & (examples.lengths < 3)
     covering = targets[examples.silent & ~is_short_name].sum(0)
+    for_silence = (covering > 0) & (2 * covering >= targets.sum(0))
+    real = targets[len(hints) :][~examples.silent[len(hints) :]]
+    is_forced = not len(real) or real.any(1).mean() >= _MOSTLY_CODED
+    thresholds = np.where(for_silence, 0.5, coder.threshold)
+    chosen[~silent] = _choose(probabilities[~silent], thresholds, is_forced & ~for_silence)
+    # A non-answer gets only codes that the user has given to non-answers.
     probabilities[silent] *= covering > 0
-    are_for_them = (covering > 0) & (2 * covering >= targets.sum(0))
-    chosen[silent] = _choose(probabilities[silent], coder.threshold, are_for_them)
-    probabilities[silent], chosen[-1] = chosen[silent], False
-    probabilities[-1] = 0
+    chosen[silent] = _choose(probabilities[silent], coder.threshold, for_silence)
+    chosen[-1] = False
+    probabilities[silent] = chosen[silent]
     found = Suggestions(probabilities[items.rows], chosen[items.rows], ~silent[items.rows])
     _copy_known(found, items, known, own)
     return found
@@ -127,9 +128,9 @@ def _places(items: Items, texts: Sequence[str]) -> Indices:
     return np.array([next(iter(items.find(text)), -1) for text in texts], np.intp)
 
 
-def _choose(probabilities: NDArray[np.float16], threshold: float, fallbacks: Mask) -> Mask:
+def _choose(probabilities: NDArray[np.float16], threshold: ArrayLike, fallbacks: Mask) -> Mask:
     """The codes that pass the threshold, and in any case the best of the `fallbacks`."""
-    chosen = probabilities > threshold
+    chosen: Mask = np.greater(probabilities, threshold)
     if fallbacks.any():
         best = np.where(fallbacks, probabilities, -1).argmax(1)
         chosen[np.arange(len(chosen)), best] |= ~chosen.any(1)

@@ -33,19 +33,19 @@ from phraselight.phrases.items import tidy
 class Coding:
     """The codes of a list of answers. Every edit returns a new `Coding`."""
 
-    _state: State
+    state: State
 
     def __len__(self) -> int:
-        return len(self._state.rows)
+        return len(self.state.rows)
 
     def __repr__(self) -> str:
-        own = len(self._state.coded)
+        own = len(self.state.coded)
         return f"<Coding of {len(self):,} rows, {own:,} by you, with {len(self.names)} codes>"
 
     @property
     def codebook(self) -> tuple[Code, ...]:
         """Each code's name, description and examples."""
-        return self._state.codebook
+        return self.state.codebook
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -53,24 +53,24 @@ class Coding:
 
     @property
     def segments(self) -> tuple[str, ...]:
-        segments = self._state.rows.segments
+        segments = self.state.rows.segments
         return segments.names if segments else ()
 
     @cached_property
     def texts(self) -> tuple[str, ...]:
-        items = self._state.rows.items
+        items = self.state.rows.items
         return tuple(text or "" for text in items.for_rows(items.spellings))
 
     @cached_property
     def codes(self) -> tuple[tuple[str, ...], ...]:
         """The names of each row's codes: the user's if they gave any, and else the model's."""
-        labels = map(self._state.labels_of, range(len(self)))
+        labels = map(self.state.labels_of, range(len(self)))
         return tuple(tuple(self.names[label] for label in row) for row in labels)
 
     @cached_property
     def coded_by(self) -> tuple[Literal["you", "model"] | None, ...]:
         """None for a blank row."""
-        coded, counted = self._state.coded, self._state.counted.tolist()
+        coded, counted = self.state.coded, self.state.counted.tolist()
         return tuple(
             "you" if row in coded else "model" if is_counted else None
             for row, is_counted in enumerate(counted)
@@ -79,31 +79,35 @@ class Coding:
     @cached_property
     def doubts(self) -> tuple[float | None, ...]:
         """From 0 to 1: one less the F1 that each row's codes can be expected to have."""
-        pairs = zip(self._state.doubts.tolist(), self._state.counted.tolist(), strict=True)
+        pairs = zip(self.state.doubts.tolist(), self.state.counted.tolist(), strict=True)
         return tuple(doubt if is_counted else None for doubt, is_counted in pairs)
 
     @property
     def sample(self) -> frozenset[int]:
         """The coded rows that count as a random sample."""
-        return self._state.sample
+        return self.state.sample
 
     @property
     def f1(self) -> float | None:
         """The model's micro F1 on the user's rows, each left out in turn."""
-        return self._tally.f1
+        return self.tally.f1
+
+    def label_of(self, name: str) -> int:
+        """A code's index in `names`."""
+        return self._labels([checked_name(name)])[0]
 
     def summary(self, segment: object = None) -> list[CodeSummary]:
         """A row for each code, of all rows or of one segment. `pandas.DataFrame` takes it."""
         if segment is None:
-            return self._tally.summary()
-        if (segments := self._state.rows.segments) is None:
+            return self.tally.summary()
+        if (segments := self.state.rows.segments) is None:
             cure = f"Give {spell('segment')} with the answers."
             raise UsageError(f"this coding has no segments. {cure}", option="segment")
-        return self._tally.summary(segments.mask(segment))
+        return self.tally.summary(segments.mask(segment))
 
     def draw(self, count: int = 1) -> list[int]:
         """The next rows to code for the random sample. Their order never changes."""
-        state = self._state
+        state = self.state
         order = np.random.default_rng(0).permutation(len(self))
         order = order[state.suggestions.answered[order]]
         drawn: list[int] = order[~np.isin(order, list(state.sample))][:count].tolist()
@@ -114,40 +118,40 @@ class Coding:
 
         A row that was `drawn` at random, as by `draw`, joins the sample that corrects the shares.
         """
-        state, row = self._state, checked_row(row, len(self))
+        state, row = self.state, checked_row(row, len(self))
         coded = {**state.coded, row: self._labels(split_names(codes))}
         sample = state.sample | {row} if drawn else state.sample
         return Coding(replace(state, coded=coded, sample=sample, is_edited=True))
 
     def learn(self) -> "Coding":
         """Suggest codes anew, from the codebook and every row that the user has coded."""
-        return Coding(self._state.learnt())
+        return Coding(self.state.learnt())
 
     def add(self, name: str, description: str = "") -> "Coding":
         """Add a code. The model suggests it after `learn`."""
         codebook = checked([*self.codebook, Code(checked_name(name), tidy(description))])
-        return Coding(self._state.recoded(codebook, range(len(self.names))))
+        return Coding(self.state.recoded(codebook, range(len(self.names))))
 
     def rename(self, code: str, name: str) -> "Coding":
         """Rename a code. Another code's name merges the two."""
-        label, name = self._label(code), checked_name(name)
+        label, name = self.label_of(code), checked_name(name)
         if any(key_of(name) == key_of(own) for own in self.names if own != self.names[label]):
             return self.merge(name, code)
         return self._merged([label], name)
 
     def merge(self, *codes: str, name: str | None = None) -> "Coding":
         """Make one code of several, called `name` or else as the first."""
-        if len(labels := list(dict.fromkeys(map(self._label, codes)))) < 2:
+        if len(labels := list(dict.fromkeys(map(self.label_of, codes)))) < 2:
             raise UsageError("a merge needs two or more different codes.")
         return self._merged(labels, self.names[labels[0]] if name is None else checked_name(name))
 
     def remove(self, code: str) -> "Coding":
         """Take a code out of the codebook, and off every row."""
-        gone = self._label(code)
+        gone = self.label_of(code)
         if len(self.names) == 1:
             raise UsageError("a coding needs at least one code. Add another first.")
         moves = [None if n == gone else n - (n > gone) for n in range(len(self.names))]
-        return Coding(self._state.recoded(self.codebook[:gone] + self.codebook[gone + 1 :], moves))
+        return Coding(self.state.recoded(self.codebook[:gone] + self.codebook[gone + 1 :], moves))
 
     def assign(
         self,
@@ -157,7 +161,7 @@ class Coding:
         segment: Iterable[object] | None = None,
     ) -> "Coding":
         """Code other answers with what has been learnt. Their shares have no interval."""
-        old, bias = self._state, self._tally.bias
+        old, bias = self.state, self.tally.bias
         new = replace(
             old,
             rows=Rows.of(texts, weights, segment),
@@ -175,12 +179,12 @@ class Coding:
     ) -> None:
         """Write a page with the shares and their answers: one HTML file that works offline."""
         with forced(force):
-            write_bytes(Path(path), report_page(title, self._tally), kind=self._kind)
+            write_bytes(Path(path), report_page(title, self.tally), kind=self._kind)
 
     def save(self, folder: PathName, *, force: bool = False) -> None:
         """Write the coding to a folder. That holds the answers, their weights and segments."""
         with forced(force):
-            saving.save(Path(folder), self._state, self._kind)
+            saving.save(Path(folder), self.state, self._kind)
 
     @classmethod
     def load(cls, folder: PathName) -> "Coding":
@@ -188,18 +192,15 @@ class Coding:
         return cls(saving.load(Path(folder)))
 
     @cached_property
-    def _tally(self) -> Tally:
-        return Tally(self._state)
+    def tally(self) -> Tally:
+        return Tally(self.state)
 
     @property
     def _kind(self) -> Kind:
-        return Kind.CORRECTED if self._state.is_edited else Kind.DRAFT
+        return Kind.CORRECTED if self.state.is_edited else Kind.DRAFT
 
     def _labels(self, names: Iterable[str]) -> Labels:
         return finder(self.codebook)(names, "")
-
-    def _label(self, name: str) -> int:
-        return self._labels([checked_name(name)])[0]
 
     def _merged(self, labels: Sequence[int], name: str) -> "Coding":
         """The old names stay as examples, since they may be all that says what the code means."""
@@ -211,4 +212,4 @@ class Coding:
         kept = [label for label in range(len(self.names)) if label not in labels[1:]]
         codebook = checked([merged if n == labels[0] else self.codebook[n] for n in kept])
         moves = [kept.index(labels[0] if n in labels else n) for n in range(len(self.names))]
-        return Coding(self._state.recoded(codebook, moves))
+        return Coding(self.state.recoded(codebook, moves))

@@ -102,6 +102,11 @@ class State:
         )
         return (*self.earlier, *own)
 
+    @property
+    def can_learn(self) -> bool:
+        """Whether the user has coded anything since the model last learnt."""
+        return self.examples != self.lesson.examples
+
     def learnt(self) -> "State":
         hints = tuple(
             Example(normalise(text), (label,))

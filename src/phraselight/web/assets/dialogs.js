@@ -96,7 +96,7 @@ export async function menu(title, items) {
 }
 
 /** Choose a name by typing part of it. With `canCreate`, a name that is not listed will do too. */
-export function pick(title, options, { canCreate = false } = {}) {
+export function pick(title, options, { canCreate = false, noun = "group" } = {}) {
   return dialog(title, (close) => {
     const list = h(".options", {
       id: "options",
@@ -107,7 +107,7 @@ export function pick(title, options, { canCreate = false } = {}) {
     const input = h("input.input", {
       role: "combobox",
       dir: "auto",
-      placeholder: canCreate ? "Find a group, or name a new one" : "Find a group",
+      placeholder: `Find a ${noun}${canCreate ? ", or name a new one" : ""}`,
       "aria-label": title,
       "aria-controls": list.id,
       "aria-expanded": true,
@@ -127,7 +127,7 @@ export function pick(title, options, { canCreate = false } = {}) {
       shown = options.filter(({ name }) => folded(name).includes(folded(typed)));
       shown = shown.sort((a, b) => isExact(b) - isExact(a)).slice(0, MOST_OPTIONS);
       if (canCreate && typed && !options.some(isExact))
-        shown.push({ name: typed, hint: "new group" });
+        shown.push({ name: typed, hint: `new ${noun}` });
       const rows = shown.map(({ name, color, hint }, index) =>
         h(
           ".option",

@@ -12,9 +12,15 @@ const PAGE = 100;
 export function showAnswers(facts, code, part, load, { canChoose = false } = {}) {
   const title = facts.codes[code].name + (part ? ` · ${facts.parts[part].name}` : "");
   const build = (close) => {
-    const [about, list, foot] = [h("p.quiet.small"), h("ul.answers", { tabIndex: 0 }), h("footer")];
+    const [about, list, foot] = [
+      h("p.quiet.small"),
+      h("ul.coded-answers", { tabIndex: 0 }),
+      h("footer"),
+    ];
     const item = (answer) => {
-      const tags = answer.labels.map((label) => h("span.tag", null, own(facts.codes[label].name)));
+      const tags = answer.labels.map((label) =>
+        h("span.share-tag", null, own(facts.codes[label].name)),
+      );
       const content = [
         h("span", { dir: "auto" }, answer.text),
         h("span.row.wrap", null, tags, answer.isOwn && h("span.quiet.small", null, "by hand")),

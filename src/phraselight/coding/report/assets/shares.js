@@ -18,22 +18,25 @@ function bar([count, share, low, high], scale, facts, properties) {
   const range = low === null ? "" : `${Math.round(100 * low)}–${Math.round(100 * high)}%`;
   const amount = facts.isWeighted ? `weight ${number(count)}` : counted(count, "answer");
   return h(
-    "button.share",
+    "button.share-bar",
     { type: "button", title: `About ${amount}`, ...properties },
     h(
-      "span.track",
+      "span.share-track",
       { "--share": share / scale, "--low": low / scale, "--high": high / scale },
-      h("span.filled"),
-      range && h("span.interval"),
+      h("span.share-filled"),
+      range && h("span.share-interval"),
     ),
     h("b.number", null, percent(share)),
-    h("span.range.quiet.small.number", null, range),
+    h("span.quiet.small.number", null, range),
   );
 }
 
 function quality({ precision, recall, examples, isThin }) {
-  if (isThin) return h("span.thin.small", null, examples ? `only ${examples} coded` : "none coded");
-  const [right, found] = [precision, recall].map((value) => (value === null ? "–" : percent(value)));
+  if (isThin)
+    return h("span.share-thin.small", null, examples ? `only ${examples} coded` : "none coded");
+  const [right, found] = [precision, recall].map((value) =>
+    value === null ? "–" : percent(value),
+  );
   return h("span.quiet.small", null, `precision ${right} · recall ${found}`);
 }
 
@@ -58,7 +61,7 @@ export function shareTable({ open, tool }) {
         }),
       );
       const title = h(
-        "span.code",
+        "span.share-code",
         null,
         own(name),
         facts.coded > 0 && quality(facts.codes[code]),
