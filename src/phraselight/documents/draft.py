@@ -10,7 +10,7 @@ import regex
 
 from phraselight.documents.document import Choice, Document
 from phraselight.documents.options import Options
-from phraselight.documents.selection import DraftWord, Selector
+from phraselight.documents.selection import DraftWord, PassageWords, Selector
 from phraselight.emphasis.emphasizer import score_many, score_passages
 from phraselight.emphasis.result import Emphasis
 from phraselight.emphasis.selection import Scored, Selection
@@ -95,8 +95,18 @@ class Draft:
 
     def choices(self) -> list[Choice]:
         """What every writer takes: for each passage, the words that gain a mark."""
-        pairs = zip(self._selector.passages, self._added(), strict=True)
-        return [passage.choice(added) for passage, added in pairs]
+        return list(
+            map(PassageWords.choice, self._selector.passages, self._added(), self._drafted())
+        )
+
+    def standing_out(self) -> set[tuple[int, int]]:
+        """The passage and number of each stressed word whose whole paragraph has the look."""
+        rows = zip(self._selector.passages, self._added(), self._drafted(), strict=True)
+        return {
+            (index, number)
+            for index, (passage, added, drafted) in enumerate(rows)
+            for number in passage.standing_out(added & drafted, self.options.look)
+        }
 
     def stressed(self) -> list[bool]:
         """Whether each of `words` is stressed, by its author or in this draft."""
@@ -109,7 +119,7 @@ class Draft:
 
     def excerpt(self, first: DraftWord, last: DraftWord) -> Emphasis:
         """A part of one passage, with the punctuation that clings to its ends."""
-        whole = self._selector.passages[first.passage].choice(self._added()[first.passage]).shown
+        whole = self.choices()[first.passage].shown
         words = whole.words[first.number : max(first.number, last.number) + 1]
         low = words[0].start - len(_OPENING.findall(whole.text[: words[0].start])[0])
         high = words[-1].end + len(_CLOSING.findall(whole.text[words[-1].end :])[0])
@@ -132,12 +142,22 @@ class Draft:
     def _edited(self, **changes: Any) -> Self:
         return self.with_corrections(replace(self.corrections, **changes))
 
+    @property
+    def _selection(self) -> Selection:
+        selection, density = self.options.selection, self.corrections.density
+        return (
+            selection
+            if density is None
+            else replace(selection, top=None, share=None, density=density)
+        )
+
+    def _drafted(self) -> list[set[int]]:
+        return self._selector.choose(self._selection)
+
     def _added(self) -> list[set[int]]:
         """The words that the options choose, then the rules laid over them, then the pins."""
-        selector, own, selection = self._selector, self.corrections, self.options.selection
-        if own.density is not None:
-            selection = replace(selection, top=None, share=None, density=own.density)
-        added = selector.choose(selection, own.always, own.never)
+        selector, own = self._selector, self.corrections
+        added = selector.choose(self._selection, own.always, own.never)
         for key, stressed in own.pins.items():
             if (word := selector.by_key.get(key)) and word.can_change:
                 others = added[word.passage] - {word.number}

@@ -2,9 +2,9 @@
 
 import logging
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate
 from typing import Any
 
 from phraselight.documents.conversion import Conversion
@@ -12,7 +12,7 @@ from phraselight.documents.document import Choice, Document
 from phraselight.emphasis.markup.json import to_json
 from phraselight.emphasis.spans import StressedText, Word
 from phraselight.text.language import detect_language, passage_languages
-from phraselight.text.passage import Passage, gap
+from phraselight.text.passage import Passage, TextRun
 
 TARGETS = ("json", "ssml")
 
@@ -28,7 +28,7 @@ def write(document: Document[Any], choices: list[Choice], conversion: Conversion
     if document.separate:
         texts: list[tuple[StressedText, dict[str, object]]] = [(c.shown, {}) for c in choices]
     else:
-        texts = [text for choice in choices for text in _paragraphs(choice)]
+        texts = [(text, _facts(c.passage, run)) for c in choices for text, run in paragraphs(c)]
     if markup.speech is None:
         lines = [to_json(text, **facts) for text, facts in texts]
     else:
@@ -46,19 +46,14 @@ def write(document: Document[Any], choices: list[Choice], conversion: Conversion
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _paragraphs(choice: Choice) -> Iterator[tuple[StressedText, dict[str, object]]]:
-    """Each line of a passage that has words, such as a slide's bullet, and what is known of it."""
+def paragraphs(choice: Choice) -> Iterator[tuple[StressedText, TextRun]]:
+    """Each line of a passage that has words, such as a slide's bullet, and its first word's run."""
     passage, shown = choice.passage, choice.shown
-    ends = accumulate(len(run.text) for run in passage.runs)
-    breaks = [end for end, run in zip(ends, passage.runs, strict=True) if run == gap("\n")]
-    low, first = 0, 0
-    for high in [*breaks, len(passage.text)]:
-        last = first
-        while last < len(shown.words) and shown.words[last].end <= high:
-            last += 1
-        if words := shown.words[first:last]:
-            yield _tidied(passage.text, low, high, words), _facts(passage, words[0])
-        low, first = high, last
+    starts = [word.start for word in shown.words]
+    for low, high in passage.paragraphs():
+        if words := shown.words[bisect_left(starts, low) : bisect_left(starts, high)]:
+            first = passage.cut(words[0].start, words[0].end)[0]
+            yield _tidied(passage.text, low, high, words), first
 
 
 def _tidied(text: str, low: int, high: int, words: tuple[Word, ...]) -> StressedText:
@@ -76,8 +71,8 @@ def _tidied(text: str, low: int, high: int, words: tuple[Word, ...]) -> Stressed
     return StressedText("".join(pieces), tuple(placed))
 
 
-def _facts(passage: Passage, word: Word) -> dict[str, object]:
-    facts: dict[str, object] = {"role": passage.cut(word.start, word.end)[0].role}
+def _facts(passage: Passage, run: TextRun) -> dict[str, object]:
+    facts: dict[str, object] = {"role": run.role}
     if passage.start is not None and passage.end is not None:
         facts["time"] = {"start": round(passage.start, 3), "end": round(passage.end, 3)}
     if passage.speaker:

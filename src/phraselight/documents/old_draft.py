@@ -114,7 +114,7 @@ class Draft:
         )
         if self._last is None or self._last[0] != selection:
             chosen = self._selector.choose(selection)
-            choices = [p.choice(w) for p, w in zip(self._selector.passages, chosen, strict=True)]
+            choices = [p.choice(w, w) for p, w in zip(self._selector.passages, chosen, strict=True)]
             added = (word.emphasized for choice in choices for word in choice.added.words)
             flags = [is_on or word.authored for word, is_on in zip(self.words, added, strict=True)]
             self._last = selection, choices, flags

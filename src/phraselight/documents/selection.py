@@ -146,12 +146,12 @@ class PassageWords:
         """The words where a mark would mislead. Only the user can ask for one there."""
         self.speakers: set[int] = set()
         self._settled: set[int] = set()
-        self._standing_out: list[set[int]] = []
+        self._wholly_marked: list[set[int]] = []
         """The words of each paragraph that has the look as a whole, unlike most of the document."""
         self._parts: dict[int, set[int]] = defaultdict(set)
         self._plain: dict[int, Styles] = {}
         self._authored: list[TextRun] = []
-        self._last: tuple[set[int], Choice] | None = None
+        self._last: tuple[object, Choice] | None = None
 
     def read_markup(
         self,
@@ -187,7 +187,7 @@ class PassageWords:
         parts = {run.part for index in self.marked - self.speakers for run in runs[index]}
         self._settled = {index for index, own in enumerate(runs) if own[0].part in parts}
         self._plain = {part: styles for part, styles in plain.items() if styles}
-        self._standing_out = [
+        self._wholly_marked = [
             own
             for part, own in self._parts.items()
             if not lacking(look, self._plain.get(part, frozenset()))
@@ -205,7 +205,7 @@ class PassageWords:
     def new(self, chosen: set[int], selection: Selection) -> set[int]:
         """Those of the `chosen` words that may be added beside the author's marks."""
         left_out = self._settled | self.spared | (self.unmarkable - self.locked)
-        for words in self._standing_out if not selection.is_per_text else ():
+        for words in self._wholly_marked if not selection.is_per_text else ():
             left_out |= words
         if not left_out:
             return chosen
@@ -233,13 +233,23 @@ class PassageWords:
             named, *(unit(index, barred, terms=False) for index in named)
         )
 
-    def choice(self, added: set[int]) -> Choice:
+    def whole_parts(self, words: set[int]) -> set[int]:
+        """The parts with a look of their own that are all among `words`."""
+        return {part for part in self._plain if self._parts[part] <= words}
+
+    def standing_out(self, words: set[int], look: Look) -> set[int]:
+        """The words of those of them that have `look` already."""
+        parts = (part for part in self.whole_parts(words) if not lacking(look, self._plain[part]))
+        return {index for part in parts for index in self._parts[part]}
+
+    def choice(self, added: set[int], drafted: set[int]) -> Choice:
         # Most passages stay as they are from one choice to the next.
-        if self._last is None or self._last[0] != added:
-            # Where every word is stressed, none has to stand out from the others.
-            around = {p: s for p, s in self._plain.items() if not self._parts[p] <= added}
+        if self._last is None or self._last[0] != (added, drafted):
+            # Where the draft stresses every word, none has to stand out from the others.
+            whole = self.whole_parts(added & drafted)
+            around = {part: styles for part, styles in self._plain.items() if part not in whole}
             emphasis = to_emphasis(self.scored, added)
-            self._last = added, Choice(self.passage, emphasis, self._authored, around)
+            self._last = (added, drafted), Choice(self.passage, emphasis, self._authored, around)
         return self._last[1]
 
 

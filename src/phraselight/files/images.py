@@ -25,9 +25,9 @@ def open_picture(path: Path, *, keep_alpha: bool = False) -> Image.Image:
     except Image.DecompressionBombError as error:
         raise _too_large(path) from error
     except UnidentifiedImageError as error:
-        raise InputError(
-            f"{path} is not a picture, or is damaged. Save it as PNG, JPEG or WebP."
-        ) from error
+        is_heic = path.suffix.lower() in (".heic", ".heif")
+        fault = "is HEIC, which cannot be read" if is_heic else "is not a picture, or is damaged"
+        raise InputError(f"{path} {fault}. Save it as PNG, JPEG or WebP.") from error
     except (OSError, ValueError, SyntaxError, EOFError, TypeError, OverflowError) as error:
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"cannot read {path}: {error.strerror}. Check the path.") from error

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
 from phraselight.text.marks import Mark, find_marks
@@ -103,6 +103,13 @@ class Passage:
             runs.append(self.runs[index].cut(low - start, high - start))
             index += 1
         return runs
+
+    def paragraphs(self) -> list[tuple[int, int]]:
+        """The start and end of each line of `text` that the format breaks, such as a bullet."""
+        breaks = [
+            end for end, run in zip(self._starts[1:], self.runs, strict=True) if run == gap("\n")
+        ]
+        return list(pairwise([0, *breaks, len(self.text)]))
 
     def locking(self, pattern: re.Pattern[str]) -> "Passage":
         """The same passage, with no marks allowed in the text that `pattern` matches."""

@@ -9,14 +9,14 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 import phraselight
+from phraselight.app.captions.old_words import outputs, steps as words
+from phraselight.app.captions.old_words.editor import WordsEditor, content_of
 from phraselight.app.editor import Answer, Download, Source, at
 from phraselight.app.forms import Field, Form, field
 from phraselight.app.jobs import Reply
 from phraselight.app.record import FileName, Index, Setup, Tagged
 from phraselight.app.results import Result
 from phraselight.app.store import new_name
-from phraselight.app.words import outputs, steps as words
-from phraselight.app.words.editor import WordsEditor, content_of
 from phraselight.documents.options import Options
 from phraselight.documents.transcript import lay_out, write_captions
 from phraselight.documents.transcript_draft import Retyping, TranscriptDraft

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from phraselight.app.migration import captions
+from phraselight.app.migration import captions, words
 
 Fields = dict[str, Any]
 
@@ -12,4 +12,6 @@ def upgraded(record: Fields, folder: Path) -> Fields:
     """A record of format 1 in format 2. Each step gives one step, so the history is as it was."""
     if record.get("kind") == "words" and captions.is_captions(record):
         record |= {"kind": "captions", "steps": captions.upgraded(record, folder)}
+    if record.get("kind") == "words":
+        record |= {"steps": words.upgraded(record, folder)}
     return record | {"format": 2}

@@ -1,13 +1,14 @@
-"""The steps and the actions of work on words, and what the steps add up to."""
+"""The steps and the actions of work on words, and what each does to a draft."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta
 
 from phraselight.app.record import FileName, Index, Plain, Setup, Tagged
-from phraselight.documents.old_draft import Corrections
+from phraselight.documents.draft import Corrections, Draft
+from phraselight.errors import UsageError
+
+AnyDraft = TypeVar("AnyDraft", bound=Draft)
 
 
 class Look(Plain, frozen=True):
@@ -73,47 +74,27 @@ Setting = Density | Rule | Restyle | Model | Reset
 """The actions that are stored as they come."""
 
 
-@dataclass
-class State:
-    read: Read = field(default_factory=lambda: Read(Setup()))
-    model: str | None = None
-    look: Look = field(default_factory=Look)
-    density: float | None = None
-    rules: dict[str, Rule] = field(default_factory=dict)
-    pins: dict[str, bool] = field(default_factory=dict)
-
-    @property
-    def corrections(self) -> Corrections:
-        always, never = (
-            tuple(rule.word for rule in self.rules.values() if rule.rule == kind)
-            for kind in ("always", "never")
-        )
-        return Corrections(self.density, always, never, self.pins)
+def corrected(draft: AnyDraft, step: object) -> AnyDraft:
+    """The draft after a step. One that is no correction leaves it as it is."""
+    match step:
+        case Pin(words, stressed):
+            return draft.pin(words, stressed)
+        case Rule(word, rule):
+            return draft.rule(word, rule)
+        case Density(value):
+            return draft.with_density(value)
+        case Reset():
+            return draft.with_corrections(Corrections())
+    return draft
 
 
-def state_after(steps: Sequence[object]) -> State:
-    state = State()
-    for step in steps:
-        match step:
-            case Read():
-                state.read = step
-            case Model(style):
-                state.model = style
-            case Restyle(look):
-                state.look = look
-            case Density(value):
-                state.density = value
-            case Pin(words, stressed):
-                state.pins |= dict.fromkeys(words, stressed)
-            case Rule(word):
-                state.rules[word.casefold()] = step
-                # The latest word of the user's counts.
-                starts = tuple(word.casefold() + sign for sign in "#@") if step.rule else ()
-                state.pins = {
-                    key: on
-                    for key, on in state.pins.items()
-                    if not key.casefold().startswith(starts)
-                }
-            case Reset():
-                state.density, state.rules, state.pins = None, {}, {}
-    return state
+def check_rule(draft: Draft, step: Rule) -> None:
+    """Fail if a new rule could change no word."""
+    if step.rule is None:
+        return
+    if not (words := draft.matches(step.word)):
+        raise UsageError(f"“{step.word}” is not in this text. Check its spelling.")
+    if step.rule == "always" and all(word.locked and not word.authored for word in words):
+        raise UsageError(f"“{step.word}” is only where no mark can go, such as a heading or code.")
+    if step.rule == "never" and all(word.authored for word in words):
+        raise UsageError(f"the mark on “{step.word}” is in the file itself, so it stays.")

@@ -1,7 +1,6 @@
 """Every run of Typst. Text reaches its templates as JSON, and so is never read as markup."""
 
 import json
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -11,17 +10,11 @@ from typing import Any, Literal
 import typst
 
 from phraselight.errors import InputError
+from phraselight.files.atomic import scratch_folder
 
 TypstFormat = Literal["png", "svg", "pdf"]
 
 _HERE = Path(__file__).parent
-
-
-@contextmanager
-def workspace() -> Iterator[Path]:
-    """A folder for the pictures of one drawing. Typst can read nothing outside it."""
-    with tempfile.TemporaryDirectory(prefix="phraselight-") as folder:
-        yield Path(folder)
 
 
 def measure(runs: list[dict[str, Any]], fonts: typst.Fonts) -> list[list[float]]:
@@ -41,7 +34,7 @@ def measure(runs: list[dict[str, Any]], fonts: typst.Fonts) -> list[list[float]]
 
 
 def draw(document: dict[str, Any], kind: TypstFormat, fonts: typst.Fonts, folder: Path) -> bytes:
-    """A PNG or an SVG of one page, or a PDF of any number."""
+    """A PNG or an SVG of one page, or a PDF of any number. Typst can read only `folder`."""
     with _failures():
         drawn: bytes | list[bytes] = typst.compile(
             _template("draw"),
@@ -55,7 +48,7 @@ def draw(document: dict[str, Any], kind: TypstFormat, fonts: typst.Fonts, folder
 
 
 def can_draw(svg: bytes) -> bool:
-    with workspace() as folder, suppress(typst.TypstError):
+    with scratch_folder() as folder, suppress(typst.TypstError):
         (folder / "logo.svg").write_bytes(svg)
         typst.compile(  # type: ignore[call-overload]
             b'#image("logo.svg", width: 1cm, height: 1cm)',

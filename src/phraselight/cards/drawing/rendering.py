@@ -16,6 +16,7 @@ from phraselight.cards.drawing.engine import TypstFormat
 from phraselight.cards.drawing.scene import Line, Scene, Segment, StyledRun
 from phraselight.cards.sizes import Size
 from phraselight.errors import UsageError
+from phraselight.files.atomic import scratch_folder
 from phraselight.themes.fonts import FontBook
 from phraselight.themes.theme import Face
 
@@ -107,7 +108,7 @@ def render(page: Page, kind: CardFormat, book: FontBook, title: str) -> bytes:
 
 def render_pages(pages: Iterable[Page], kind: TypstFormat, book: FontBook, title: str) -> bytes:
     """Several pages make a PDF. Each is let go once its pictures are on disk."""
-    with engine.workspace() as folder:
+    with scratch_folder() as folder:
         return _Drawing(kind, book, folder).draw(pages, title)
 
 

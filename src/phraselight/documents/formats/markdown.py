@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
+from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from phraselight.documents.conversion import Conversion, Insertion, insert
@@ -83,6 +84,13 @@ def read(conversion: Conversion) -> Document[Parsed]:
             blocks.append(block)
             passages.append(Passage(runs))
     return Document(passages, (blocks, references), has_hidden=1 in hidden)
+
+
+def rendered(source: str) -> str:
+    """Markdown as HTML, without its front matter."""
+    front = _FRONT_MATTER.match(source)
+    markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    return str(markdown.render(source[front.end() if front else 0 :]))
 
 
 def _hidden_flags(prose: str, name: str) -> bytearray:

@@ -41,6 +41,18 @@ function nameOf(event) {
   return `${isMod ? "Mod+" : ""}${event.shiftKey && !isSign ? "Shift+" : ""}${key}`;
 }
 
+// A key that an input method is using is no one else's. Safari ends the composition before it sends
+// the Enter or the Escape that ended it, which is then known only by its code.
+addEventListener(
+  "keydown",
+  (event) => {
+    if (!event.isComposing && event.keyCode !== 229) return;
+    event.stopImmediatePropagation();
+    if (!event.isComposing && ["Enter", "Escape"].includes(event.key)) event.preventDefault();
+  },
+  { capture: true },
+);
+
 addEventListener("keydown", (event) => {
   if (event.defaultPrevented || event.target.closest?.(`dialog, ${TYPED_INTO}`)) return;
   const name = nameOf(event);

@@ -1,11 +1,13 @@
 // A line as a card, drawn by the server each time that a choice changes.
-import { CANCELLED, sentence } from "../api.js";
+import { CANCELLED, sentence as capitalized } from "../api.js";
 import { chooseFile } from "../files.js";
 import { button, choices, field, titled } from "../shared/controls.js";
 import { dialog } from "../shared/dialogs.js";
 import { fill, h } from "../shared/dom.js";
 
 const FORMATS = ["png", "jpg", "webp", "svg", "pdf"];
+// Asked for these, an iPhone converts its HEIC photos.
+const PHOTOS = "image/jpeg,image/png,image/webp,image/avif,image/tiff";
 const remembered = new WeakMap();
 
 /** `sentence` and `passage` are the indices of a first word and a last. */
@@ -20,21 +22,32 @@ export function showCard(session, { sentence, passage }) {
     format: "png",
   };
   remembered.set(session, card);
-  const easel = h(".easel");
+  const [easel, problem] = [h(".easel"), h("p.problem", { role: "alert", hidden: true })];
   let [words, isDrawing, isStale] = [sentence, false, false];
 
+  function showProblem(error) {
+    problem.hidden = !error || error === CANCELLED;
+    problem.textContent = problem.hidden ? "" : capitalized(error.message);
+  }
+
+  async function drawn(choices) {
+    const { url } = await session.ask({ type: "card", words, ...choices, format: "jpg" });
+    const picture = h("img", { src: url, alt: "The card" });
+    await picture.decode();
+    return picture;
+  }
+
   async function draw() {
-    if ((isStale = isDrawing)) return;
-    easel.setAttribute("aria-busy", (isDrawing = true));
-    try {
-      const { url } = await session.ask({ type: "card", words, ...card, format: "jpg" });
-      const picture = h("img", { src: url, alt: "The card" });
-      await picture.decode();
-      fill(easel, picture);
-    } catch (error) {
-      if (error !== CANCELLED) fill(easel, h("p", { role: "alert" }, sentence(error.message)));
-    }
-    easel.setAttribute("aria-busy", (isDrawing = false));
+    isStale = isDrawing;
+    if (isStale) return;
+    isDrawing = true;
+    easel.ariaBusy = true;
+    // A card that cannot be drawn is not shown as an earlier one.
+    const picture = await drawn(card).catch(showProblem);
+    if (picture) showProblem(null);
+    fill(easel, picture);
+    isDrawing = false;
+    easel.ariaBusy = false;
     if (isStale) draw();
   }
 
@@ -45,13 +58,14 @@ export function showCard(session, { sentence, passage }) {
     draw();
   }
 
+  /** A photo that cannot be drawn is reported, and leaves the card as it was. */
   async function usePhoto(file) {
-    const photo = file && (await session.attach(file));
-    if (photo) set({ photo, theme: "photo" });
+    const change = { photo: file && (await session.attach(file)), theme: "photo" };
+    if (change.photo) drawn({ ...card, ...change }).then(() => set(change), showProblem);
   }
 
   const theme = choices("Theme", themes.map(titled), card.theme, (name) => set({ theme: name }));
-  const photo = button("Choose a photo", async () => usePhoto(await chooseFile("image/*")), {
+  const photo = button("Choose a photo", async () => usePhoto(await chooseFile(PHOTOS)), {
     symbol: "upload",
   });
   const noPhoto = button("Remove", () => (photo.focus(), set({ photo: null })), { look: "plain" });
@@ -65,6 +79,7 @@ export function showCard(session, { sentence, passage }) {
   const controls = h(
     ".stack",
     null,
+    problem,
     `${sentence}` !== `${passage}` &&
       choices(
         "Text",

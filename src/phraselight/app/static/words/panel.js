@@ -2,7 +2,7 @@
 import { showOptions } from "../setup.js";
 import { button, choices, field, iconButton, select, titled } from "../shared/controls.js";
 import { dialog } from "../shared/dialogs.js";
-import { clamp, counted, fill, h, number, own, percent } from "../shared/dom.js";
+import { clamp, counted, fill, h, number, own, percent, quoted } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { isStressed } from "./text.js";
 
@@ -20,7 +20,7 @@ const COLORS = {
 
 const section = (title, ...content) => h("section.stack", null, h("h2", null, title), ...content);
 
-function densityPart(session, more) {
+export function densityPart(session, more) {
   const slider = h("input", {
     type: "range",
     min: 0,
@@ -35,8 +35,22 @@ function densityPart(session, more) {
     { type: "button", onclick: () => (set(null), slider.focus()) },
     "Reset",
   );
-  slider.oninput = () => set(slider.value / 100, { trial: true });
-  slider.onchange = () => set(slider.value / 100);
+  const placeOf = (share) => Math.min(Math.round(100 * share), DENSEST);
+  // The place where the slider first stood gives the first draft again.
+  const valueAt = (place) => (place === placeOf(session.view.state.drafted) ? null : place / 100);
+  let trial = null;
+  slider.oninput = () => {
+    trial = { from: session.view.state.density, ...trial, to: valueAt(Number(slider.value)) };
+    set(trial.to, { trial: true });
+  };
+  // A drag that ends where it began gives no change event.
+  for (const type of ["change", "pointerup", "pointercancel", "blur"]) {
+    slider.addEventListener(type, () => {
+      if (trial && trial.to === trial.from) session.endTrial();
+      else if (trial) set(trial.to);
+      trial = null;
+    });
+  }
   return {
     element: h(
       "section.stack.density",
@@ -45,11 +59,11 @@ function densityPart(session, more) {
       slider,
       h("p.quiet.small.wide-only", null, HINT),
     ),
-    step: (by) => set(clamp(Number(slider.value) + by, 0, DENSEST) / 100),
+    step: (by) => set(valueAt(clamp(Number(slider.value) + by, 0, DENSEST))),
     show({ marks, density, drafted }) {
       const stressed = Array.prototype.filter.call(marks, isStressed).length;
       count.textContent = `${number(stressed)} of ${counted(marks.length, "word")}`;
-      slider.value = Math.round(100 * (density ?? drafted));
+      slider.value = placeOf(density ?? drafted);
       slider.style.setProperty("--share", slider.value / DENSEST);
       slider.setAttribute("aria-valuetext", percent(slider.value / 100));
       reset.hidden = density === null;
@@ -57,15 +71,26 @@ function densityPart(session, more) {
   };
 }
 
-function rulePart(session, rule, label) {
+/** Set or drop a word's rule. The server refuses one that would change nothing. */
+export async function changeRule(session, word, rule) {
+  const answer = await session.edit({ type: "rule", word, rule });
+  const isLatest = answer && !document.body.hasAttribute("data-saving");
+  const outcome = rule ? `is ${rule} stressed` : "is left to the draft again";
+  if (isLatest) session.offerUndo(`${quoted(word)} ${outcome}`);
+  return Boolean(answer);
+}
+
+export function rulePart(session, rule, label) {
   const [tags, input] = [
     h(`.tags.${rule}`),
     h("input.input", { dir: "auto", placeholder: "Add a word or a phrase" }),
   ];
-  const onsubmit = (event) => {
+  const onsubmit = async (event) => {
     event.preventDefault();
-    if (input.value.trim()) session.edit({ type: "rule", word: input.value.trim(), rule });
+    const typed = input.value.trim();
     input.value = "";
+    // A word that was refused comes back, to be mended.
+    if (typed && !(await changeRule(session, typed, rule))) input.value ||= typed;
   };
   const tag = (word) => {
     const onclick = () => (input.focus(), session.edit({ type: "rule", word, rule: null }));
@@ -155,7 +180,7 @@ async function houseStyle(session) {
   }
 }
 
-function modelPart(session) {
+export function modelPart(session) {
   const holder = h("div");
   const when = (time) =>
     new Date(1000 * time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });

@@ -2,16 +2,16 @@
 import { report } from "../api.js";
 import { showCard } from "./card.js";
 import { workBar } from "../bar.js";
-import { panel } from "./panel.js";
+import { changeRule, panel } from "./panel.js";
 import { example } from "./example.js";
 import { button } from "../shared/controls.js";
-import { fill, h, own, quoted } from "../shared/dom.js";
+import { fill, h, own } from "../shared/dom.js";
 import { notify } from "../shared/notices.js";
 import { isStressed, textView } from "./text.js";
 
 const FIXED = {
   a: "This mark is in the file itself, so it stays.",
-  x: "This word cannot take a mark: it is a heading, a name of a speaker, code or the like.",
+  x: "This word cannot take a mark: it is a heading, a link, code or the like.",
 };
 
 function predict(state, action) {
@@ -36,18 +36,21 @@ function screen(session) {
   }
 
   function setRule(rule) {
-    const [word, isSet] = [text.word.text, hasRule(rule)];
-    session.edit({ type: "rule", word, rule: isSet ? null : rule });
-    session.offerUndo(
-      isSet ? `${quoted(word)} is left to the draft again` : `${quoted(word)} is ${rule} stressed`,
-    );
+    changeRule(session, text.word.text, hasRule(rule) ? null : rule);
   }
 
-  async function copy(action) {
-    const made = await session.run(action);
-    if (!made) return;
-    const content = await (await fetch(made.url)).text();
-    navigator.clipboard.writeText(content).then(() => notify("Copied"), report);
+  function copy() {
+    const made = async (format, type) => {
+      const { url } = await session.ask({ type: "export", what: "copy", format });
+      return new Blob([await (await fetch(url)).text()], { type });
+    };
+    const [html, plain] = [made("html", "text/html"), made("txt", "text/plain")];
+    // Safari takes the clipboard only during the click, so it is given promises of the content.
+    const item = new ClipboardItem({ "text/html": html, "text/plain": plain });
+    Promise.all([html, plain, navigator.clipboard.write([item])]).then(
+      () => notify("Copied"),
+      report,
+    );
   }
 
   function showWord() {
@@ -57,7 +60,7 @@ function screen(session) {
     never.setAttribute("aria-pressed", hasRule("never"));
   }
 
-  const text = textView({ onPress: toggle, onMove: showWord, onTime: () => {} });
+  const text = textView({ onPress: toggle, onMove: showWord });
   const side = panel(session);
   const top = workBar(session, { copy });
   const card = () => showCard(session, text.around());

@@ -14,7 +14,6 @@ export const isStressed = (mark) => "s+a".includes(mark);
 
 // The browser skips the layout of a chunk that is out of sight.
 const CHUNK = 25;
-const SENTENCE_END = /[.!?؟।]\S*\s|[。！？]/;
 
 export function clock(seconds) {
   const whole = Math.max(0, Math.floor(seconds));
@@ -24,26 +23,27 @@ export function clock(seconds) {
   return fields.map((field, index) => String(field).padStart(index ? 2 : 1, "0")).join(":");
 }
 
-export function textView({ onPress, onMove, onTime }) {
+export function textView({ onPress, onMove, onTime = () => {} }) {
   const element = h(".text", {
     role: "group",
     "aria-label": "The text. Arrow keys go from word to word.",
   });
   let [rows, spans, painted, place, playing] = [[], [], [], 0, null];
 
-  /** `parts` are by turns the text between words, and a word. */
-  function row({ parts, time, isTitle }, key) {
+  /** `parts` are by turns the text between words, and a word. `sentences` start at these words. */
+  function row({ parts, sentences = [], time, slide, bullet, isTitle, isBold }, key) {
     const content = parts.map((part, index) =>
       index % 2 ? h("span", { role: "button", tabIndex: -1 }, part) : part,
     );
     const stamp =
       time !== undefined && h("time.number", { onclick: () => onTime(time) }, clock(time));
-    const properties = { key, time, spans: content.filter((_, index) => index % 2) };
+    const spans = content.filter((_, index) => index % 2);
+    const classes = ["passage", isTitle && "title", isBold && "bold", bullet && "item"];
     return h(
-      isTitle ? ".passage.title" : ".passage",
-      properties,
+      `.${classes.filter(Boolean).join(".")}`,
+      { key, time, slide, spans, sentences, dir: bullet && "auto" },
       stamp,
-      h("p", { dir: "auto" }, content),
+      h("p", { dir: bullet ? null : "auto" }, content),
     );
   }
 
@@ -61,13 +61,15 @@ export function textView({ onPress, onMove, onTime }) {
     spans = rows.flatMap((made) => made.spans);
     spans.forEach((span, index) => (span.index = index));
     painted = [];
-    const chunks = Array.from(
-      { length: Math.ceil(rows.length / CHUNK) },
-      (_, index) => element.children[index] ?? h(".chunk"),
-    );
-    chunks.forEach((chunk, index) =>
-      arrange(chunk, rows.slice(index * CHUNK, (index + 1) * CHUNK)),
-    );
+    const isDeck = Boolean(rows[0].slide);
+    const groups = Map.groupBy(rows, (made, index) => made.slide ?? Math.floor(index / CHUNK));
+    const chunks = [...groups].map(([number, group], index) => {
+      const chunk = element.children[index] ?? h(isDeck ? "section.slide" : ".chunk");
+      if (isDeck) chunk.ariaLabel = `Slide ${number}`;
+      arrange(chunk, group);
+      return chunk;
+    });
+    element.classList.toggle("deck", isDeck);
     arrange(element, chunks);
     if (was) was.tabIndex = -1;
     point(place);
@@ -146,14 +148,13 @@ export function textView({ onPress, onMove, onTime }) {
     },
     /** The first and last words of the sentence, and of the passage, that the user is in. */
     around() {
-      const own = rowOf().spans;
-      const ends = own.filter(
-        (span) => span === own.at(-1) || SENTENCE_END.test(span.nextSibling?.data ?? ""),
-      );
-      const first = ends.findLast(({ index }) => index < place)?.index + 1 || own[0].index;
+      const { spans: own, sentences } = rowOf();
+      const [first, last] = [own[0].index, own.at(-1).index];
+      const starts = sentences.map((number) => first + number);
+      const next = starts.find((start) => start > place) ?? last + 1;
       return {
-        sentence: [first, ends.find(({ index }) => index >= place).index],
-        passage: [own[0].index, own.at(-1).index],
+        sentence: [starts.findLast((start) => start <= place) ?? first, next - 1],
+        passage: [first, last],
       };
     },
     /** Show a retyped passage until the server has sent its words. */

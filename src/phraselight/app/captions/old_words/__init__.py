@@ -1,0 +1,1 @@
+"""What captions shared with words, until they are rebuilt on Transcript."""
