@@ -69,12 +69,11 @@ def plan(
     is_export = target in export.TARGETS and target != name and not stays_table
     if target not in format.TARGETS and not is_export:
         cure = f" To read it as a text per line, give {spell('source_format', 'text')}."
+        cure = cure if name == "markdown" else ""
         asked = "" if options.to or options.lays_out else f"{output}: "
         raise UsageError(
             f'{asked}{name} input cannot be written as "{target}". '
-            f"Choose one of: {', '.join(dict.fromkeys(format.TARGETS + export.TARGETS))}."
-            + cure
-            * (name == "markdown"),
+            f"Choose one of: {', '.join(dict.fromkeys(format.TARGETS + export.TARGETS))}.{cure}",
             option="to",
         )
     written = "json" if target == "transcript" else target

@@ -126,9 +126,8 @@ def _is_speaker(name: str) -> bool:
 def _lines(index: int, passage: Passage) -> Iterator[_Line]:
     """A passage's paragraphs, and those of its lines that start with a bullet or a label."""
     text, starts = passage.text, [0]
-    for end in re.finditer(r"\n", text):
-        after = end.end()
-        is_break = passage.cut(end.start(), after) == [gap("\n")] or text[after : after + 1] == "\n"
+    for after in (found.end() for found in re.finditer(r"\n", text)):
+        is_break = passage.cut(after - 1, after) == [gap("\n")] or text[after : after + 1] == "\n"
         if is_break or _marker(text, after)[0] or _LABEL.match(text, after):
             starts.append(after)
     for start, end in pairwise([*starts, len(text)]):

@@ -54,7 +54,7 @@ def _new_keys(source: Path, options: Options) -> dict[str, str] | None:
             old, new = _lines(texts), _lines(_texts(source, options))
     if old == new:
         return None
-    old_keys, new_keys, keys = _keys(old), _keys(new), {}
+    old_keys, new_keys, keys = _keys(old), _keys(new), dict[str, str]()
     for _, low, high, first, stop in SequenceMatcher(None, old, new, False).get_opcodes():
         before = [key for line in old_keys[low:high] for key in line]
         after = [key for line in new_keys[first:stop] for key in line]
