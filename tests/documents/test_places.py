@@ -73,6 +73,10 @@ def test_nor_in_a_stream_that_arrives_a_line_at_a_time(marked, monkeypatch):
     assert marked("{}\nA. {}\nB. {}".format(QUESTION, *OPTIONS), "txt") == "Which planet is nearest"
 
 
+def test_nor_true_or_false(marked):
+    assert marked("True or false? Ice floats.", "md") == "Ice floats"
+
+
 def test_other_lists_and_initials_are_marked_as_usual(marked):
     assert "Mercury" in marked("Facts:\n\n- {}\n- {}".format(*OPTIONS), "md")
     assert "Smith" in marked("J. Smith won\n\nR. Jones lost", "md")
@@ -110,6 +114,7 @@ def test_short_bullets_are_equals(marked, suffix):
         ("Get a pineapple, a fig, or a plum for us.", "pineapple fig plum"),
         ("Work hard, dream big, stay determined.", "hard big determined"),
         ("We sell figs, nuts, oats, kale, limes and strawberries.", "sell"),
+        ("We demonstrated nets, red tape and old wool.", "demonstrated"),
         ("In May, sales and exports rose.", "exports"),
         ("Wir haben Obst, Brot und Schokolade.", "Obst Brot Schokolade"),
     ],
@@ -125,7 +130,7 @@ def test_a_text_given_to_emphasize_follows_the_same_rules():
 
 @pytest.mark.parametrize("suffix", SAVED)
 @pytest.mark.parametrize(
-    "name", ["Dr. Aldersley", "Prof. Aldersley", "DR. ALDERSLEY", "Rev. Aldersley"]
+    "name", ["Dr. Aldersley", "Prof. Aldersley", "DR. ALDERSLEY", "dr. aldersley", "Rev. Aldersley"]
 )
 def test_a_title_stays_with_its_name(marked, suffix, name):
     assert marked(SAVED[suffix]([f"{name} is in", f"so ask {name}"]), suffix, top=1).startswith(

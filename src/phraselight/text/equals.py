@@ -13,10 +13,12 @@ _LAST = frozenset(
 _OPENERS = frozenset(
     """
     after as at before by during for if in last next on once since today tomorrow tonight when
-    while with yesterday first second third sometimes meanwhile instead otherwise
+    while with yesterday first second third sometimes meanwhile instead otherwise throughout and but
     """.split()
 )
 """After "In May," or "Today," a pair is no list."""
+_SUBJECTS = frozenset("i we you they he she to will can".split())
+"""The word after these is a verb, and so is no part of a first item that is longer than it."""
 _LONGEST_ITEM = 3
 
 
@@ -52,7 +54,9 @@ def _list_from(wording: Wording, stretches: list[range], first: int) -> tuple[li
     if not middle:
         return [], 1
     size, opening = max(map(len, middle)), stretches[first]
-    items = [_content(wording, opening[::-1][:size])[::-1], *middle]
+    own = _content(wording, opening[::-1][:size])[::-1]
+    has_verb = len(own) > 1 and wording.joined(own[0]) and wording.keys[own[0] - 1] in _SUBJECTS
+    items = [own[has_verb:], *middle]
     if last:
         last = last[wording.keys[last.start] in wording.lexicon.determiner :]
         whole = _item(wording, last) if len(last) <= size + 1 else None
@@ -74,7 +78,8 @@ def _item(wording: Wording, words: range) -> range | None:
     if words and wording.keys[words.start] in wording.lexicon.determiner:
         words = words[1:]
     is_item = 0 < len(words) <= _LONGEST_ITEM and _content(wording, words) == words
-    return words if is_item else None
+    # In "tea, not coffee" the two are no equals.
+    return words if is_item and wording.keys[words.start] != "not" else None
 
 
 def _content(wording: Wording, words: range) -> range:

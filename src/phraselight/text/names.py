@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from phraselight.text.scripts import KATAKANA_WORD
+from phraselight.text.sentences import TITLES
 from phraselight.text.wording import Wording
 
 _LONGEST = 6
@@ -15,9 +16,15 @@ def find_names(wording: Wording) -> Iterator[range]:
         headline = _is_headline(wording, sentence)
         for index in sentence:
             is_lower = wording.typed[index].islower()
-            if index < done or (is_lower and wording.keys[index] not in names.sequences):
+            # A recogniser may write "dr. alder" with no capitals.
+            is_title = wording.keys[index] in TITLES and wording.gaps[index + 1] == ". "
+            if index < done or (
+                is_lower and not is_title and wording.keys[index] not in names.sequences
+            ):
                 continue
-            stop = index + wording.length_at(names, index)
+            stop = index + max(
+                wording.length_at(names, index), 2 * (is_title and index + 1 in sentence)
+            )
             if not is_lower:
                 by_capitals = _end_in_headline if headline else _end_in_prose
                 stop = max(

@@ -40,6 +40,7 @@ _QUESTION = regex.compile(
     regex.VERBOSE,
 )
 _INLINE_OPTIONS = regex.compile(r"(?<!\S)\(?(?:A[.)]\s.{1,200}?\s\(?B|a\)\s.{1,200}?\s\(?b)[.)]\s")
+_EITHER = regex.compile(r"(?i)\b(?:true|yes)(?: or | ?/ ?)(?:false|no)\b(?=\s*(?:[?:)]|\Z))")
 _ROLES = frozenset(
     """
     q a speaker interviewer interviewee respondent participant moderator facilitator host guest
@@ -91,6 +92,8 @@ def spared_spans(passages: Sequence[Passage], before: Sequence[Passage] = ()) ->
     for line in lines:
         if options := _INLINE_OPTIONS.search(line.text):
             of(line).spans.append((line.start + options.start(), line.span[1]))
+        elif options := _EITHER.search(line.text):
+            of(line).spans.append((line.start + options.start(), line.start + options.end()))
     labels = [(line, label) for line in lines if (label := _LABEL.match(line.text))]
     labels = [(line, label) for line, label in labels if fold(label["name"]) not in _SIGNALS]
     names = {fold(label["name"]) for _, label in labels}
@@ -103,7 +106,7 @@ def spared_spans(passages: Sequence[Passage], before: Sequence[Passage] = ()) ->
 
 def spared_words(text: str, words: Sequence[Unit]) -> set[int]:
     """The same for one text by itself, as the indices of its words."""
-    if not re.search(r"[\n:：)]|B\.", text):
+    if not re.search(r"[\n:：)]|B\.|(?i:(?:or |/ ?)(?:false|no))", text):
         return set()
     spared = spared_spans([Passage.of(text)]).get(0)
     return words_in(spared.spans, words) if spared else set()
