@@ -9,7 +9,7 @@ import numpy as np
 
 from phraselight.errors import ModelError
 from phraselight.files.manifest import read_manifest
-from phraselight.phrases.views.encoders.encoder import WORD, Encoded, Fills, Text
+from phraselight.phrases.views.encoders.encoder import WORD, Encoded, Fills, Text, Vectors
 from phraselight.runtime.batching import of_one_length
 from phraselight.runtime.threads import in_threads
 
@@ -76,6 +76,11 @@ class BundledEncoder:
             return Encoded(topics)
         kinds, probabilities, best = head
         return Encoded(topics, Fills(self._words[best], probabilities), kinds)
+
+    def topics(self, phrases: Sequence[str]) -> Vectors:
+        """The topic vector of each phrase, with length 1."""
+        vectors = self.encode([Text("", phrase, "") for phrase in phrases]).vectors
+        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
     def _run(self, ids: list[list[int]]) -> Any:
         # The runtime adds up a batch of one in another order, which would change its last bits.
