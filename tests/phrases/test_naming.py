@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, strategies as st
 
 from phraselight import embed, group
-from phraselight.phrases.clustering.strays import non_answers
 from phraselight.phrases.naming.names import Sample, name_groups
 from phraselight.phrases.views.encoders.encoder import WORD, Fills
 
@@ -52,6 +51,53 @@ def test_a_few_titles_with_no_word_in_common_are_not_named_by_one_product():
     assert group(audio + food, k=2).names[0].startswith("Headphones")
 
 
+def name_of(phrases):
+    return group(phrases.split("|"), k=1).names[0].lower()
+
+
+@pytest.mark.parametrize(
+    ("phrases", "name"),
+    [
+        (
+            "Hardly helpful at the desk|I wish reception were more helpful|Less than helpful "
+            "waiters|Staff could have been more helpful|The porter was far from helpful",
+            "not helpful",
+        ),
+        ("No privacy at all|More privacy please|Lack of privacy|too little privacy", "no privacy"),
+        ("Das Bad war nicht sauber|Der Boden ist nicht sauber|Nicht sauber genug", "nicht sauber"),
+        (
+            "Staff could not have been more helpful|Porters couldn't be more helpful|Helpful cooks",
+            "helpful",
+        ),
+        (
+            "My wife and I didn't like the food|By Friday I could not eat the food|"
+            "On two of the days I never got my food",
+            "food",
+        ),
+    ],
+)
+def test_a_name_keeps_the_negation_of_its_phrases_or_names_only_their_subject(phrases, name):
+    assert name_of(phrases) == name
+
+
+def test_a_quality_on_which_the_phrases_are_split_is_no_name():
+    phrases = "My parcel came fast|Shipping was fast|The courier is very fast|Fast shipping|"
+    phrases += (
+        "Slow postage again|The van was slow to come|Postage is not fast|Delivery speed varies"
+    )
+    assert not {"fast", "slow"} & set(name_of(phrases).replace(",", "").split())
+
+
+def test_statements_that_no_short_name_fits_are_named_by_the_most_typical():
+    phrases = [
+        "I had to send the thing back to the shop three times",
+        "It died on me one day after it came out of the box",
+        "Their repair people kept mine for over a month",
+        "My brother thinks that the colour is a bit much",
+    ]
+    assert name_of("|".join(phrases)) in map(str.lower, phrases[:3])
+
+
 def test_a_word_that_every_group_has_names_none():
     assert (
         names("red gloves|red hat gloves|gloves red", "ski gloves|gloves for ski|gloves ski")[0]
@@ -84,20 +130,3 @@ def test_names_are_short_distinct_and_never_blank(groups):
     found = names(*map("|".join, groups))
     assert len({name.casefold() for name in found}) == len(groups)
     assert all(name.strip() and len(name) <= 44 for name in found)
-
-
-@pytest.mark.parametrize(
-    ("language", "empty", "answers"),
-    [
-        (
-            "en",
-            "N.A.|Don’t know!|not sure, sorry|nothing at all|--|x",
-            "no parking|time|5|👍|not sure it is safe",
-        ),
-        ("de", "k. A.|Weiß ich nicht|n/a", "nicht sicher genug|keine Parkplätze"),
-        ("ja", "特になし。|なし", "駐車場がない"),
-    ],
-)
-def test_non_answers_are_told_from_short_answers(language, empty, answers):
-    assert non_answers(empty.split("|"), language).all()
-    assert not non_answers(answers.split("|"), language).any()

@@ -125,7 +125,9 @@ def _vocabulary() -> tuple[list[str], Vectors]:
 def _example_vectors(model: str, language: str) -> tuple[Vectors, Vectors]:
     """Of the non-answers, and of the real answers that look like them."""
     # An abbreviation means nothing to the encoder.
-    examples = [text for t in _tables_for(language) for text in t.examples if len(text.encode()) > 3]
+    examples = [
+        text for t in _tables_for(language) for text in t.examples if len(text.encode()) > 3
+    ]
     # "no reason" is a non-answer, and "reason" is none.
     words = {word for text in examples for word in text.split()}.difference(examples)
     encoder = load_bundled(model)

@@ -2,28 +2,31 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from phraselight.text.lexicon import Lexicon, fold
+from phraselight.phrases.naming.denials import SCALES, Denial, find_denials
+from phraselight.text.lexicon import Lexicon, fold, lexicon
 from phraselight.text.words import find_units
 
-_READ = 160
+_MOST_CHARACTERS = 160
 _LONGEST_RUN = 4
 _LEAST_SHARE = 0.05
 _PARTICLES = frozenset(["up", "out", "off", "over", "down", "back"])
+_OFTEN_DENIED, _MOSTLY_DENIED, _ALWAYS_DENIED = 0.3, 0.6, 0.7
+_MOST_CHECKED = 12
 
 
-class Word(NamedTuple):
+class Token(NamedTuple):
     key: str
     """The same for "Glove" and "gloves"."""
     start: int
     end: int
-    telling: bool
+    is_content: bool
     """False for a function word, a number, and anything else that cannot be a name by itself."""
-    opens: bool
-    """Whether a name may start here."""
+    can_start: bool
+    """Whether a name may start here: at a content word or a negation."""
     joined: bool
     """Whether no punctuation parts it from the word before."""
 
@@ -31,9 +34,13 @@ class Word(NamedTuple):
 class Term(NamedTuple):
     text: str
     keys: frozenset[str]
-    """Of its telling words."""
+    """Of its content words."""
     length: int
     """In words."""
+
+
+Places = dict[int, slice]
+"""Where a run of words stands in each phrase that has it."""
 
 
 def stem(word: str) -> str:
@@ -44,112 +51,160 @@ def stem(word: str) -> str:
     return word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] not in "su" else word
 
 
-def read_words(phrase: str, lexicon: Lexicon) -> list[Word]:
-    words, joined = [], False
-    for unit in find_units(phrase[:_READ]):
+def _tokenize(phrase: str, words: Lexicon) -> list[Token]:
+    tokens, joined = [], False
+    for unit in find_units(phrase[:_MOST_CHARACTERS]):
         if unit.kind == "punctuation" and unit.text != "&":
             joined = False
             continue
         key = fold(unit.text)
-        negates = key in lexicon.negation or key.endswith("n't")
+        negates = key in words.negation
         # Where the function words are not listed, most short words are among them.
-        shortest = 1 if key[0] >= "\u2e80" else 2 if len(lexicon.function.words) > 20 else 4
-        light = negates or lexicon.is_light(key) or len(key) < shortest or key[0].isdigit()
-        words.append(Word(stem(key), unit.start, unit.end, not light, negates or not light, joined))
+        shortest = 1 if key[0] >= "\u2e80" else 2 if len(words.function.words) > 20 else 4
+        light = negates or words.is_light(key) or len(key) < shortest or key[0].isdigit()
+        tokens.append(
+            Token(stem(key), unit.start, unit.end, not light, negates or not light, joined)
+        )
         joined = True
-    return words
+    return tokens
 
 
-def as_term(text: str, words: Sequence[Word]) -> Term:
-    return Term(text, frozenset(word.key for word in words if word.telling), len(words))
+def _term(text: str, tokens: Sequence[Token]) -> Term:
+    return Term(text, frozenset(token.key for token in tokens if token.is_content), len(tokens))
 
 
 @dataclass(frozen=True)
-class Wording:
-    """Some of a group's phrases, the most typical first."""
+class GroupTerms:
+    """The terms in some of a group's phrases, of which the most typical come first."""
 
     phrases: Sequence[str]
-    lexicon: Lexicon
+    language: str
+    _denials: dict[int, list[Denial]] = field(default_factory=dict)
 
     @cached_property
-    def words(self) -> list[list[Word]]:
-        return [read_words(phrase, self.lexicon) for phrase in self.phrases]
+    def tokens(self) -> list[list[Token]]:
+        return [_tokenize(phrase, lexicon(self.language)) for phrase in self.phrases]
 
     @cached_property
     def wholes(self) -> list[Term]:
-        return list(map(as_term, self.phrases, self.words))
+        return list(map(_term, self.phrases, self.tokens))
 
     @cached_property
-    def cover(self) -> dict[str, float]:
-        """The share of the phrases that has each telling word."""
+    def shares(self) -> dict[str, float]:
+        """The share of the phrases that has each content word."""
         counts = Counter(key for whole in self.wholes for key in whole.keys)
         return {key: count / len(self.phrases) for key, count in counts.items()}
 
     def support(self, key: str) -> float:
-        """As `cover`, but nothing for a word that one phrase has alone."""
-        share = self.cover[key]
+        """As `shares`, but nothing for a word that one phrase has alone."""
+        share = self.shares.get(key, 0)
         return share if share == 1 or share * len(self.phrases) > 1.5 else 0.0
 
-    def shared(self) -> dict[Term, float]:
-        """The runs that several phrases have, as most spell them, with the share that has each."""
-        found: dict[tuple[str, ...], dict[int, slice]] = {}
-        for row, words in enumerate(self.words):
-            for run in self._runs(words):
-                found.setdefault(tuple(word.key for word in words[run]), {})[row] = run
+    def shared(self) -> dict[Term, Places]:
+        """The runs that several phrases have, as most spell them."""
+        found: dict[tuple[str, ...], Places] = {}
+        for row, tokens in enumerate(self.tokens):
+            for run in self._runs(tokens):
+                found.setdefault(tuple(token.key for token in tokens[run]), {})[row] = run
         terms = {}
         for places in found.values():
-            if len(places) < max(2, _LEAST_SHARE * len(self.phrases)) or self._is_torn(places):
+            if len(places) < max(2, _LEAST_SHARE * len(self.phrases)) or self._is_cut(places):
                 continue
-            runs = [(self.phrases[row], self.words[row][run]) for row, run in places.items()]
+            runs = [(self.phrases[row], self.tokens[row][run]) for row, run in places.items()]
             texts = Counter(phrase[run[0].start : run[-1].end] for phrase, run in runs)
-            terms[as_term(texts.most_common(1)[0][0], runs[0][1])] = len(runs) / len(self.phrases)
+            terms[_term(texts.most_common(1)[0][0], runs[0][1])] = places
         return terms
 
-    def singular(self) -> Iterator[tuple[Term, int]]:
-        """The telling words that no other phrase has, each with its phrase's row."""
-        for row, (phrase, words) in enumerate(zip(self.phrases, self.words, strict=True)):
-            for word in words:
-                text = phrase[word.start : word.end]
-                if word.telling and text.isalpha() and not self.support(word.key):
-                    yield as_term(text, [word]), row
+    def unshared(self) -> Iterator[tuple[Term, Places]]:
+        """The content words that no other phrase has."""
+        for row, (phrase, tokens) in enumerate(zip(self.phrases, self.tokens, strict=True)):
+            for index, token in enumerate(tokens):
+                text = phrase[token.start : token.end]
+                if token.is_content and text.isalpha() and not self.support(token.key):
+                    yield _term(text, [token]), {row: slice(index, index + 1)}
 
-    def _runs(self, words: Sequence[Word]) -> Iterator[slice]:
-        for start, first in enumerate(words):
-            if not first.opens:
+    def as_meant(self, term: Term, places: Places) -> Term | None:
+        """`term`, negated if most of its phrases deny it. None if they are split."""
+        checked, negated = list(places.items())[:_MOST_CHECKED], Counter[str]()
+        for row, run in checked:
+            phrase, tokens = self.phrases[row], self.tokens[row][run]
+            start, end = tokens[0].start, tokens[-1].end
+            if denial := self._denial(row, start, end):
+                negated[denial.applied(phrase, start, end)] += 1
+        share = negated.total() / len(checked)
+        # Whether there is parking or "no parking", the subject is parking.
+        is_thing = all(text.lower().startswith(("no ", "without ")) for text in negated)
+        if share < (_ALWAYS_DENIED if is_thing else _OFTEN_DENIED):
+            return term
+        text = min(negated, key=lambda text: (len(text.split()), -negated[text]))
+        length = term.length + len(text.split()) - len(term.text.split())
+        is_clear = share >= _MOSTLY_DENIED and length <= _LONGEST_RUN
+        return term._replace(text=text, length=length) if is_clear else None
+
+    def contradict(self, name: str) -> bool:
+        """Whether many phrases hold the opposite of an opinion that `name` has."""
+        for scale, side in GroupTerms([name], self.language)._opinions:
+            agreeing, opposing = self._opinions[scale, side], self._opinions[scale, not side]
+            if opposing > max(1, _OFTEN_DENIED * (agreeing + opposing)):
+                return True
+        return False
+
+    @cached_property
+    def _opinions(self) -> Counter[tuple[str, bool]]:
+        """How often the phrases take each side of each scale. "not slow" is on that of "fast"."""
+        return Counter(
+            (scale, side != bool(self._denial(row, token.start, token.end)))
+            for row, tokens in enumerate(self.tokens)
+            for token in tokens
+            if token.key in SCALES
+            for scale, side in [SCALES[token.key]]
+        )
+
+    def _denial(self, row: int, start: int, end: int) -> Denial | None:
+        if row not in self._denials:
+            phrase = self.phrases[row][:_MOST_CHARACTERS]
+            self._denials[row] = list(find_denials(phrase, self.language))
+        return next((d for d in self._denials[row] if d.start < end and start < d.end), None)
+
+    def _runs(self, tokens: Sequence[Token]) -> Iterator[slice]:
+        determiners = lexicon(self.language).determiner
+        for start, first in enumerate(tokens):
+            if not first.can_start:
                 continue
             light = 0
-            for end, last in enumerate(words[start : start + _LONGEST_RUN], start):
-                is_rare = last.telling and not self.support(last.key)
-                light += not last.opens and last.key not in self.lexicon.determiner
+            for end, last in enumerate(tokens[start : start + _LONGEST_RUN], start):
+                is_rare = last.is_content and not self.support(last.key)
+                light += not last.can_start and last.key not in determiners
                 if is_rare or light > 1 or (end > start and not last.joined):
                     break
-                if last.telling or (end == start + 1 and self._is_particle(first, last)):
+                if last.is_content or (end == start + 1 and self._is_particle(first, last)):
                     yield slice(start, end + 1)
 
-    def _is_particle(self, verb: Word, word: Word) -> bool:
+    def _is_particle(self, verb: Token, token: Token) -> bool:
         """As in "check in" and "pour over": it follows the verb nearly wherever that stands."""
-        if word.key not in _PARTICLES:
+        if token.key not in _PARTICLES:
             return False
         after = [
-            words[index + 1].key if index + 1 < len(words) else ""
-            for words in self.words
-            for index, found in enumerate(words)
+            tokens[index + 1].key if index + 1 < len(tokens) else ""
+            for tokens in self.tokens
+            for index, found in enumerate(tokens)
             if found.key == verb.key
         ]
-        return after.count(word.key) >= 0.66 * len(after)
+        return after.count(token.key) >= 0.66 * len(after)
 
-    def _is_torn(self, places: dict[int, slice]) -> bool:
+    def _is_cut(self, places: Places) -> bool:
         """Whether a run has lost its start, as "long is the wait" and "york" have."""
         before = Counter(
-            (word.key, word.telling)
+            (token.key, token.is_content)
             for row, run in places.items()
-            if run.start and self.words[row][run.start].joined
-            for word in [self.words[row][run.start - 1]]
+            if run.start and self.tokens[row][run.start].joined
+            for token in [self.tokens[row][run.start - 1]]
         )
         if not before or max(before.values()) < 0.9 * len(places):
             return False
-        (key, telling), (row, run) = max(before, key=before.__getitem__), next(iter(places.items()))
-        is_clause = not all(word.opens for word in self.words[row][run])
-        return (telling and run.stop - run.start < 3) or (
-            is_clause and key not in self.lexicon.determiner
+        (key, is_content), _ = before.most_common(1)[0]
+        row, run = next(iter(places.items()))
+        is_clause = not all(token.can_start for token in self.tokens[row][run])
+        return (is_content and run.stop - run.start < 3) or (
+            is_clause and key not in lexicon(self.language).determiner
         )

@@ -1,0 +1,86 @@
+"""The words that a phrase denies: "helpful" in "not helpful" and in "could be more helpful"."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import regex
+
+from phraselight.text.negations import find_negations
+from phraselight.text.wording import Wording
+from phraselight.text.words import find_units
+
+# English denies much without a negation. Each group is named for the negation that it amounts to.
+_HEDGE = regex.compile(
+    r"""\b(?:
+    (?P<not> far\ from | less\ than | anything\ but | used\ to | supposed\ to | fail(?:s|ed)?\ to
+      | ^(?:please\ )?be(?=\ more)
+      | (?:(?:c|sh)ould(?:'ve|\ have)?|need(?:s|ed)?\ to|ought\ to)\ (?:be|been)
+      | (?:wish(?:ed)?|if\ only|nice\ if|better\ if)\ [\w' ]{1,30}?\ (?:was|were|had\ been|would)
+    ) | (?P<cannot> (?:hard|difficult|impossible)\ to
+    ) | (?P<no> lack(?:s|ed|ing)?(?:\ of|\ in)? | (?:too|very|^)\ ?little | shortage\ of
+      | need(?:s|ed)?\ more | ^more(?=.*\b(?:please|needed|would))
+    ))
+    (?:\ (?:a|an|any|bit|little|lot|much|more|very|so|really|be|feel|get|have))*
+    \ (?!(?:the|my|your|our|their|his|her|this|that)\b)(?P<denied>[\p{L}-]+)""",
+    regex.I | regex.X,
+)
+_PRAISE = regex.compile(
+    r"\bc(?:ould|an)(?: ?not|n?'?t) (?:have been|be) (?:any )?(?:more|\w+er)\b", regex.I
+)
+_NEGATIONS = ("not", "cannot", "no")
+_AUXILIARIES = frozenset(["do", "does", "did", "can", "could", "will", "would"])
+_ARTICLES = frozenset(["a", "an", "any"])
+
+
+_OPPOSITES = """
+    good great excellent best better amazing wonderful nice love loved | bad poor terrible worst
+    worse awful horrible hate hated; fast quick quickly prompt | slow slowly; easy simple | hard
+    difficult confusing; cheap affordable | expensive overpriced; friendly polite kind | rude
+    unfriendly impolite; helpful useful | unhelpful useless; clean | dirty filthy; fresh | stale;
+    quiet | noisy loud; light | heavy; hot warm | cold; big bigger large | small smaller tiny;
+    long | short; high higher raise | low lower; early | late; strong | weak; open | closed;
+    happy pleased satisfied | unhappy disappointed dissatisfied; honest | dishonest; like | dislike;
+    safe | unsafe dangerous; comfortable | uncomfortable; reliable | unreliable; fair | unfair;
+    professional | unprofessional; experienced | inexperienced; clear | unclear; agree | disagree;
+    work worked working | broken; recommend recommended | avoid; worth | waste
+"""
+SCALES = {
+    word: (pair.split()[0], bool(side))
+    for pair in _OPPOSITES.split(";")
+    for side, words in enumerate(pair.split("|"))
+    for word in words.split()
+}
+"""For an English word with an opposite: the first word of its scale, and its side of that."""
+
+
+class Denial(NamedTuple):
+    """Some denied characters of a phrase."""
+
+    start: int
+    end: int
+    negation: tuple[int, int] | str
+    """Where the negation stands, or the word to write in place of a hedge."""
+
+    def applied(self, phrase: str, start: int, end: int) -> str:
+        """`phrase[start:end]` with this denial."""
+        if isinstance(self.negation, str):
+            return f"{self.negation} {phrase[start:end]}"
+        return phrase[min(start, self.negation[0]) : max(end, self.negation[1])]
+
+
+def find_denials(phrase: str, language: str) -> Iterator[Denial]:
+    phrase = phrase.replace("’", "'")
+    if language == "en":
+        if _PRAISE.search(phrase):
+            return
+        for match in _HEDGE.finditer(phrase):
+            yield Denial(*match.span("denied"), next(word for word in _NEGATIONS if match[word]))
+    words = [unit for unit in find_units(phrase) if unit.kind != "punctuation"]
+    wording = Wording(phrase, words, language)
+    definite = wording.lexicon.determiner.words - _ARTICLES
+    for word, scope, _ in find_negations(wording):
+        # In "didn't like the food", the food is only the subject.
+        stop = next((n for n in scope if n > word and wording.keys[n] in definite), scope.stop)
+        first = word - (word > 0 and wording.keys[word - 1] in _AUXILIARIES)
+        negation = words[first].start, words[word].end
+        yield Denial(words[scope.start].start, words[stop - 1].end, negation)
