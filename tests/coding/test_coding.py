@@ -177,6 +177,7 @@ def test_a_damaged_folder_is_named(coding, tmp_path, name):
         (["", " "], {}, "blank"),
         (["n/a", "none"], {}, "no answer says more"),
         (["tea", "rye"], {"coded": ["Food"]}, "2 phrases but 1"),
+        (["tea"] * 3, {"coded": ["Food", "Staff", "Food, staff"]}, "is several codes"),
         (["tea"], {"coded": "Food"}, "codes of each row"),
         (["tea"], {"codebook": ["a;b", "c"]}, 'no ";"'),
         (["tea"], {"weights": [-1], "codebook": NAMES}, "0 or more"),

@@ -108,6 +108,9 @@ def codes_in(rows: Iterable[list[str]]) -> list[Code]:
     spellings: dict[str, str] = {}
     for name, _ in Counter(name for names in rows for name in names).most_common():
         spellings.setdefault(key_of(name), name)
+    for name in spellings.values():
+        if "," in name and all(key_of(part) in spellings for part in name.split(",")):
+            raise InputError(f'"{name}" is several codes. Put "{SEPARATOR}" between them.')
     return [Code(name) for name in spellings.values() if name != NO_CODE]
 
 

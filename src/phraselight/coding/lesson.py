@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from phraselight.coding.codebook import Labels
 from phraselight.coding.coder import Coder
-from phraselight.coding.features import FeatureCache
-from phraselight.phrases.clustering.neighbours import Indices, spread
+from phraselight.coding.features import FeatureCache, Features
+from phraselight.phrases.clustering.neighbours import Indices, one_thread, spread
 from phraselight.phrases.clustering.strays import Mask
 from phraselight.phrases.items import Items
 from phraselight.phrases.views.encoders.encoder import Vectors
@@ -73,35 +73,55 @@ def suggest(
     targets = np.vstack(
         [matrix_of([hint.labels for hint in hints], count), (votes / totals)[taught]]
     )
-    coder = Coder(examples, targets, len(hints), cache.get(lesson.reference))
-
-    # The last row is for the blanks, whose index is -1.
-    probabilities = np.zeros((len(items.distinct) + 1, count), np.float16)
-    silent, phrases = np.ones(len(probabilities), bool), items.phrases
-    for start in range(0, len(phrases), _BLOCK):
-        features = cache.get(phrases[start : start + _BLOCK])
-        block = slice(start, start + len(features))
-        probabilities[block], silent[block] = coder.probabilities(features), features.silent
+    with one_thread():
+        coder = Coder(examples, targets, len(hints), cache.get(lesson.reference))
+        probabilities, silent = _predict(coder, items.phrases, cache, count)
     places = _places(items, [texts[row] for row in taught])
     probabilities[places[places >= 0]] = coder.left_out[places >= 0]
 
-    chosen = np.zeros(probabilities.shape, bool)
-    # Codes may be called "A" or "No", which is no sign that they are for non-answers.
-    is_short_name = (np.arange(len(examples)) < len(hints)) & (examples.lengths < 3)
-    covering = targets[examples.silent & ~is_short_name].sum(0)
-    for_silence = (covering > 0) & (2 * covering >= targets.sum(0))
-    real = targets[len(hints) :][~examples.silent[len(hints) :]]
-    is_forced = not len(real) or real.any(1).mean() >= _MOSTLY_CODED
-    thresholds = np.where(for_silence, 0.5, coder.threshold)
-    chosen[~silent] = _choose(probabilities[~silent], thresholds, is_forced & ~for_silence)
-    # A non-answer gets only codes that the user has given to non-answers.
-    probabilities[silent] *= covering > 0
-    chosen[silent] = _choose(probabilities[silent], coder.threshold, for_silence)
-    chosen[-1] = False
+    chosen = _decide(probabilities, silent, coder.threshold, examples, targets, len(hints))
     probabilities[silent] = chosen[silent]
     found = Suggestions(probabilities[items.rows], chosen[items.rows], ~silent[items.rows])
     _copy_known(found, items, known, own)
     return found
+
+
+def _predict(
+    coder: Coder, texts: list[str], cache: FeatureCache, count: int
+) -> tuple[NDArray[np.float16], Mask]:
+    """The probabilities, and which texts are non-answers. A last row stands for the blanks."""
+    probabilities, silent = (
+        np.zeros((len(texts) + 1, count), np.float16),
+        np.ones(len(texts) + 1, bool),
+    )
+    for start in range(0, len(texts), _BLOCK):
+        features = cache.get(texts[start : start + _BLOCK])
+        block = slice(start, start + len(features))
+        probabilities[block], silent[block] = coder.probabilities(features), features.silent
+    return probabilities, silent
+
+
+def _decide(
+    probabilities: NDArray[np.float16],
+    silent: Mask,
+    threshold: float,
+    examples: Features,
+    targets: Vectors,
+    hints: int,
+) -> Mask:
+    """Each text's codes. A non-answer gets only codes that the user has given to non-answers."""
+    # Codes may be called "A" or "No", which is no sign that they are for non-answers.
+    is_short_name = (np.arange(len(examples)) < hints) & (examples.lengths < 3)
+    covering = targets[examples.silent & ~is_short_name].sum(0)
+    for_silence = (covering > 0) & (2 * covering >= targets.sum(0))
+    real = targets[hints:][~examples.silent[hints:]]
+    is_forced = not len(real) or real.any(1).mean() >= _MOSTLY_CODED
+    chosen = np.zeros(probabilities.shape, bool)
+    thresholds = np.where(for_silence, 0.5, threshold)
+    chosen[~silent] = _choose(probabilities[~silent], thresholds, is_forced & ~for_silence)
+    chosen[silent] = _choose(probabilities[silent] * (covering > 0), threshold, for_silence)
+    chosen[-1] = False
+    return chosen
 
 
 def matrix_of(rows: Sequence[Labels], count: int) -> Vectors:
@@ -128,7 +148,7 @@ def _places(items: Items, texts: Sequence[str]) -> Indices:
     return np.array([next(iter(items.find(text)), -1) for text in texts], np.intp)
 
 
-def _choose(probabilities: NDArray[np.float16], threshold: ArrayLike, fallbacks: Mask) -> Mask:
+def _choose(probabilities: NDArray[np.floating], threshold: ArrayLike, fallbacks: Mask) -> Mask:
     """The codes that pass the threshold, and in any case the best of the `fallbacks`."""
     chosen: Mask = np.greater(probabilities, threshold)
     if fallbacks.any():

@@ -10,7 +10,6 @@ import numpy as np
 
 from phraselight.coding import saving
 from phraselight.coding.codebook import (
-    Labels,
     Names,
     checked,
     checked_name,
@@ -94,7 +93,7 @@ class Coding:
 
     def label_of(self, name: str) -> int:
         """A code's index in `names`."""
-        return self._labels([checked_name(name)])[0]
+        return finder(self.codebook)([checked_name(name)], "")[0]
 
     def summary(self, segment: object = None) -> list[CodeSummary]:
         """A row for each code, of all rows or of one segment. `pandas.DataFrame` takes it."""
@@ -119,7 +118,8 @@ class Coding:
         A row that was `drawn` at random, as by `draw`, joins the sample that corrects the shares.
         """
         state, row = self.state, checked_row(row, len(self))
-        coded = {**state.coded, row: self._labels(split_names(codes))}
+        labels = finder(self.codebook)(split_names(codes), f"{state.rows.items.place(row)}: ")
+        coded = {**state.coded, row: labels}
         sample = state.sample | {row} if drawn else state.sample
         return Coding(replace(state, coded=coded, sample=sample, is_edited=True))
 
@@ -198,9 +198,6 @@ class Coding:
     @property
     def _kind(self) -> Kind:
         return Kind.CORRECTED if self.state.is_edited else Kind.DRAFT
-
-    def _labels(self, names: Iterable[str]) -> Labels:
-        return finder(self.codebook)(names, "")
 
     def _merged(self, labels: Sequence[int], name: str) -> "Coding":
         """The old names stay as examples, since they may be all that says what the code means."""

@@ -46,6 +46,10 @@ class Tally:
         self._weights = (
             np.ones(len(rows)) if rows.weights is None else rows.weights
         ) * state.counted
+        answered = state.suggestions.answered
+        are_coded = self._truth[self._sampled & ~answered[self._coded]].any()
+        self._uncertain = state.counted if are_coded else answered
+        """Non-answers surely have no code, unless the user's sample gives them some."""
 
     @cached_property
     def bias(self) -> Floats | None:
@@ -92,9 +96,11 @@ class Tally:
     def _counts(self, among: Mask) -> list[Floats]:
         """Each code's estimated weight among these rows, and then the ends of any interval."""
         suggestions, weights = self.state.suggestions, self._weights * among
-        known = weights[self._coded] @ self._truth
         uncoded = weights.copy()
         uncoded[self._coded] = 0
+        known = weights[self._coded] @ self._truth
+        known += _total(uncoded * ~self._uncertain, suggestions.chosen)
+        uncoded *= self._uncertain
         if self.bias is None or not uncoded.any():
             count = known + _total(uncoded, suggestions.chosen)
             return [count] * (3 if self.state.sample and not uncoded.any() else 1)
@@ -104,7 +110,7 @@ class Tally:
         count = weights[sample] @ self._truth[self._sampled]
         weights[sample] = 0
         count += _total(weights, suggestions.probabilities)
-        others, errors = weights[suggestions.answered], self._errors(among)
+        others, errors = weights[self._uncertain], self._errors(among)
         is_all = among is self.state.counted
         count += others.sum() * (self.bias if is_all else errors.mean(self.bias))
         count = count.clip(known, known + uncoded.sum())
@@ -115,7 +121,7 @@ class Tally:
 
     def _errors(self, among: Mask) -> Errors:
         suggestions = self.state.suggestions
-        used = self._sampled & (among & suggestions.answered)[self._coded]
+        used = self._sampled & (among & self._uncertain)[self._coded]
         rows = self._coded[used]
         errors = self._truth[used].astype(np.float64) - suggestions.probabilities[rows]
         return Errors(errors, self._weights[rows])

@@ -33,7 +33,7 @@ from phraselight.coding.options import CodeOptions
 from phraselight.coding.report.page import ASSETS, answers, share_facts, surest_first
 from phraselight.coding.result import Coding
 from phraselight.coding.state import Rows
-from phraselight.coding.tables import write_rows, write_summary
+from phraselight.coding.tables import coded_cells, write_rows, write_summary
 from phraselight.documents.routes import ENDINGS
 from phraselight.errors import PhraselightError
 from phraselight.phrases.clustering.codebook import Code, read_codes
@@ -192,7 +192,7 @@ class CodingEditor(Editor):
             table.numbers(setup.weight, lenient=True) if setup.weight else None,
             table.texts(setup.segment, option="segment") if setup.segment else None,
         )
-        coded = table.texts(setup.coded, option="coded") if setup.coded else None
+        coded = coded_cells(table, setup.coded) if setup.coded else None
         new, old = starting.cache_for(rows, setup.language), self._cache
         is_same = old and (old.encoder, old.language) == (new.encoder, new.language)
         self._cache = cache = old if old and is_same else new

@@ -77,7 +77,7 @@ def table_bytes(
     if any(len(cells) != len(table) for cells in added.values()):
         raise ValueError("each added column needs a cell for every row")
     chosen, path = _format(path, format), None if path == _STDOUT else path
-    new_names = _free_names(table.whole, list(added))
+    new_names = free_names(table, list(added))
     if chosen == "xlsx" and path is not None:
         check_fits(table, path)
         sheets = [_rows_sheet(table, dict(zip(new_names, added.values(), strict=True)), weight)]
@@ -154,9 +154,9 @@ def _format(path: Path | None, format: str | None) -> str:
     raise UsageError(problem, option="to")
 
 
-def _free_names(table: Table, wanted: list[str]) -> list[str]:
+def free_names(table: Table, wanted: list[str]) -> list[str]:
     """Names for the added columns. If one is taken all get the same number, and stay a set."""
-    taken = {name.strip().casefold() for name in table.columns}
+    taken = {name.strip().casefold() for name in table.whole.columns}
     clashes = [name for name in wanted if name.casefold() in taken]
     if not clashes:
         return wanted
