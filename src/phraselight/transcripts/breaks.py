@@ -15,6 +15,8 @@ _LONGEST = 6.5
 """The most seconds of speech in a part. It may then stay for another half."""
 _MOST_BOUND = 8
 """The most words that stay together because no break among them is good."""
+_WORST_WRAP = 40
+"""A bad break between lines, which are seen together, is never as bad as one between parts."""
 _PART, _EMPTINESS, _SPARE_WORD, _SHRINKING = 3.0, 6.0, 4.5, 25.0
 """The costs of one more part, of an empty one, of a word too many and of type of no size."""
 
@@ -92,10 +94,11 @@ class Breaker:
         options = []
         for middle in given or range(low + 1, high):
             width = max(self._width(low, middle), self._width(middle, high))
-            cost = min(self._gaps[middle].cut, STRANDED.cut + 4) + 20 * width / (whole or 1) - 10
-            options.append((max(width, room), cost - min(self._gaps[middle].keep, 4), middle))
+            gap, imbalance = self._gaps[middle], 2 * width / (whole or 1) - 1
+            cost = gap.cut - min(gap.keep, 4) + imbalance * (3 + 15 * imbalance)
+            options.append((max(width, room), cost, middle))
         width, cost, middle = min(options)
-        return inf if len(given) > 1 else max(cost, 0) / 4, Part(low, middle, high, room / width)
+        return inf if len(given) > 1 else min(max(cost, 0), _WORST_WRAP) / 4, Part(low, middle, high, room / width)
 
     def _cheapest(self, high: int, best: list[tuple[float, Part]]) -> tuple[float, Part]:
         """The cheapest way to cut the words before `high`, and its last part."""

@@ -28,22 +28,30 @@ class Gap(NamedTuple):
 ALWAYS = Gap(0, inf)
 SENTENCE = Gap(-1, 14)
 CLAUSE = Gap(0, 2)
+BREATH = Gap(1, 1)
 PHRASE = Gap(2)
 ANYWHERE = Gap(4)
-AWKWARD = Gap(9)
-STRANDED = Gap(18)
-"""After a word such as "the", which means nothing until the next one comes."""
-TIED = Gap(45)
+CLOSE = Gap(7)
+"""Between a number and what it counts, a verb and its object, or two stressed words."""
+AWKWARD = Gap(18)
+"""After a small word that completes a verb, as in "turned out"."""
+STRANDED = Gap(24)
+"""Between a small word and the word that it leans on."""
+DANGLING = Gap(36)
+"""After a word such as "the" or "for", which means nothing until the next one comes."""
+TIED = Gap(70)
 """Inside a name, a set phrase, an amount or a negation."""
 
 _SET_PHRASES = {
     "en": """
-        thank_you thanks_a_lot you're_welcome excuse_me good_morning good_afternoon good_evening
+        thank_you thank_you_so_much thank_you_very_much
+        thanks_a_lot you're_welcome excuse_me good_morning good_afternoon good_evening
         good_night good_luck happy_birthday of_course you_know i_mean by_the_way kind_of sort_of
         a_lot a_bit a_little a_few at_all at_least at_last at_first at_once as_well as_soon_as
         in_fact in_general in_other_words for_example for_instance after_all all_right right_now
         right_away each_other one_another so_much very_much so_far no_one no_longer no_problem
         more_or_less back_and_forth and_so_on once_again last_night ice_cream high_school
+        out_of because_of instead_of next_to such_as in_front_of as_long_as even_though
         social_media real_estate credit_card living_room
     """,
     "de": "vielen_dank danke_schön guten_morgen guten_tag guten_abend zum_beispiel vor_allem",
@@ -62,6 +70,9 @@ _LEAN_BACK = {
     "zh": set("的地得了着过吗呢吧啊们"),
 }
 """Small words that complete the word before them."""
+_PREPOSITIONS = {"en": "about as at by for from in into of on onto than to with without".split()}
+_OBJECT = regex.compile(r"(?:you|it|her)(?! (?:are|is|was|were|can|will|have|has|do|need)\Z) .*")
+"""In two words, a pronoun that belongs to the verb before it and not to the one after."""
 _POSTPOSITIONAL = {"hi", "ja", "ko", "tr"}
 """Languages in which most small words do."""
 _CLAUSE_END = regex.compile(r"(?r)[,;:，、；：،—–\])][\"'”’»]*\Z")
@@ -70,11 +81,16 @@ _OPENS = regex.compile(r"[(\[“«¿¡「]")
 
 def find_gaps(words: Sequence[TimedWord], language: str, hints: Container[int] = ()) -> list[Gap]:
     """The gap before each word. `hints` are the ids of words at which a source had a break."""
-    keys, small = [key_of(word.text) for word in words], lexicon(language).function.words
+    keys, lists = [key_of(word.text) for word in words], lexicon(language)
+    small, opening = lists.function.words, lists.determiner.words | lists.conjunction.words
     leaning = small if language in _POSTPOSITIONAL else _LEAN_BACK.get(language, ())
     tied, gaps = set(_tied(words, keys, language)), [ALWAYS]
     for index, (last, word) in enumerate(pairwise(words), 1):
         before, after, pause = keys[index - 1], keys[index], word.start - last.end
+        # "It" leans on the word before it in "Try it.", and on the next in "It works."
+        leans_back = after in leaning or (after in small and not word.text[-1].isalnum())
+        leans_on = before in small and before not in leaning and index - 1 not in tied
+        is_count = before.isdigit() or lists.is_number(before)
         if word.starts_turn(last) or pause > _LONG_PAUSE:
             gap = ALWAYS
         elif index in tied:
@@ -83,12 +99,18 @@ def find_gaps(words: Sequence[TimedWord], language: str, hints: Container[int] =
             gap = SENTENCE
         elif _CLAUSE_END.match(last.text) or _OPENS.match(word.text) or last.text[-1] in ".…":
             gap = CLAUSE
-        elif before in small and before not in leaning:
+        elif before in _PREPOSITIONS.get(language, ()) or (leans_on and before in opening):
+            gap = DANGLING
+        elif leans_on or leans_back:
             gap = STRANDED
-        elif after in leaning or (last.emphasized and word.emphasized):
+        elif before in small and language == "en":
             gap = AWKWARD
+        elif (is_count and after not in small) or (last.emphasized and word.emphasized):
+            gap = CLOSE
         elif pause > _BREATH or word.space == "\n" or word.id in hints:
-            gap = Gap(1, 1)
+            gap = BREATH
+        elif _OBJECT.match(" ".join(keys[index : index + 2])):
+            gap = CLOSE
         else:
             gap = PHRASE if after in small or before in leaning else ANYWHERE
         gaps.append(gap._replace(keep=gap.keep + 4 + 4 * pause) if pause > PAUSE else gap)
