@@ -46,6 +46,15 @@ def stressed(script):
     return list(dict.fromkeys(filter(None, (tagged(event, STRESSED) for event in events(script)))))
 
 
+def outline(transcript):
+    """Each cue as `cues` takes it."""
+    return [(cue.text, cue.start, cue.end) for cue in transcript.cues]
+
+
+def emphasized(transcript):
+    return [word.text for word in transcript.words if word.emphasized]
+
+
 def timed(*words):
     """A transcript of (text, start, end) for each word."""
     return json.dumps({"words": [{"word": w, "start": a, "end": b} for w, a, b in words]})

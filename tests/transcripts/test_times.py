@@ -6,21 +6,12 @@ from itertools import pairwise
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from phraselight import PhraselightWarning, Transcript
+from phraselight import PhraselightWarning
 from tests.transcripts.scripts import case, cues, events, lit, said, timed
 
 pytestmark = pytest.mark.filterwarnings("error::phraselight.PhraselightWarning")
 
 NAMES = ["oak", "ash", "elm", "fir", "yew", "box", "bay", "fig", "gum", "tea", "rye", "oat"]
-
-
-@pytest.fixture
-def load(tmp_path):
-    def call(content, suffix):
-        (path := tmp_path / f"talk.{suffix}").write_text(content)
-        return Transcript.load(path)
-
-    return call
 
 
 @pytest.fixture

@@ -98,7 +98,9 @@ class Breaker:
             cost = gap.cut - min(gap.keep, 4) + imbalance * (3 + 15 * imbalance)
             options.append((max(width, room), cost, middle))
         width, cost, middle = min(options)
-        return inf if len(given) > 1 else min(max(cost, 0), _WORST_WRAP) / 4, Part(low, middle, high, room / width)
+        return inf if len(given) > 1 else min(max(cost, 0), _WORST_WRAP) / 4, Part(
+            low, middle, high, room / width
+        )
 
     def _cheapest(self, high: int, best: list[tuple[float, Part]]) -> tuple[float, Part]:
         """The cheapest way to cut the words before `high`, and its last part."""

@@ -36,6 +36,8 @@ def retyped(cue: Cue, text: str, ids: Iterator[int]) -> Cue | None:
         before, typed = old[low:high], new[first:stop]
         if how == "equal" or len(before) == len(typed) == 1:
             found = [_respelt(*pair, has_asides) for pair in zip(before, typed, strict=True)]
+        elif not typed:
+            continue
         else:
             neighbor = old[max(0, low - (not before))] if old else None
             found = list(_replacing(before, typed, neighbor, gone, ids))
@@ -140,7 +142,7 @@ def _replacing(
     heir = max(old, key=lambda word: (word.emphasized, word.pin is not None), default=None)
     if len(typed) > 1 and len({(word.emphasized, word.pin) for word in old}) > 1:
         heir = None
-    for word, (start, end) in zip(typed, times, strict=False):
+    for word, (start, end) in zip(typed, times, strict=True):
         stress = gone.get(key_of(word.text)) or heir or word
         yield replace(
             word,

@@ -123,6 +123,8 @@ PARTS = {
     "coding": "phraselight.research.benchmarks.coding:speed",
     "app": "phraselight.research.benchmarks.app:corrections",
     "captions": "phraselight.research.benchmarks.speed:captions",
+    "screens": "phraselight.research.benchmarks.transcripts:screens",
+    "edits": "phraselight.research.benchmarks.transcripts:edits",
     "cards": "phraselight.research.benchmarks.speed:cards",
 }
 """Each is the dotted name of a function that takes a `Workspace`, and returns a `ResultTable`."""

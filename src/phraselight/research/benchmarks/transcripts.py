@@ -22,12 +22,13 @@ from phraselight.training.reading import tables_in
 from phraselight.transcripts.transcript import Transcript
 
 Segment = list[tuple[str, float, float]]
+Edit = Callable[[Transcript, int], Transcript]
 
 _SPOKEN = ("talk", "podcast", "tutorial")
 _PACES = (140, 170, 200)
 """Words a minute, pauses included: a lecture, a conversation and a quick short video."""
 _SYLLABLE = re.compile(r"[aiouy]+|e(?!s?\b)[aeiou]*|\d", re.IGNORECASE)
-_EDITS: dict[str, Callable[[Transcript, int], Transcript]] = {
+_EDITS: dict[str, Edit] = {
     "retype": lambda transcript, i: transcript.retype(i, f"So, {transcript.cues[i].text}"),
     "retime": lambda transcript, i: transcript.retime(i, end=transcript.cues[i].end + 0.1),
     "split": lambda transcript, i: transcript.split(i, 1),
@@ -67,14 +68,14 @@ def edits(workspace: Workspace) -> ResultTable:
         Transcript.from_words(_repeated(segments, hours * 3600 * workspace.scale), language="en")
         for hours in (1, 10)
     )
-    rows: list[list[Cell]] = []
+    rows, tries = list[list[Cell]](), workspace.size(100)
     for name, edit in _EDITS.items():
         # By turns, so that a busy moment does not fall on one side only.
-        rounds = [(_edit_seconds(short, edit), _edit_seconds(long, edit)) for _ in range(5)]
+        rounds = [[_edit_seconds(each, edit, tries) for each in (short, long)] for _ in range(5)]
         one, ten = map(min, zip(*rounds, strict=True))
         rows.append([name, rounded(1e6 * one, 0), rounded(1e6 * ten, 0), rounded(ten / one, 2)])
     columns = ("Edit", "Microseconds in 1 hour", "In 10 hours", "Ratio")
-    notes = ["The median of 100 cues, each edited and then read. The best of five rounds."]
+    notes = [f"The median of {tries} cues, each edited and then read. The best of five rounds."]
     return ResultTable("An edit of a transcript", columns, rows, notes)
 
 
@@ -98,7 +99,9 @@ def talk(lines: list[str], pace: int) -> list[Segment]:
 def _lines(split: str) -> list[str]:
     """Spoken lines that are whole sentences, with punctuation as Whisper gives it."""
     if not (folder := find_lines(None)):
-        raise InputError("this benchmark needs the project's data/emphasis. Run it from the source.")
+        raise InputError(
+            "this benchmark needs the project's data/emphasis. Run it from the source."
+        )
     paths = tables_in(Path(folder, split))
     texts = (line.text for path in paths for kind, line in read_lines(path) if kind in _SPOKEN)
     return [text for text in texts if ends_sentence(text)]
@@ -114,10 +117,10 @@ def _repeated(segments: list[Segment], seconds: float) -> Iterator[Segment]:
     yield from takewhile(lambda segment: segment[0][1] < seconds, moved)
 
 
-def _edit_seconds(transcript: Transcript, edit: Callable[[Transcript, int], Transcript]) -> float:
+def _edit_seconds(transcript: Transcript, edit: Edit, tries: int) -> float:
     def edit_and_read(i: int) -> str:
         return edit(transcript, i).cues[i].text
 
-    places = random.Random(0).choices(range(len(transcript.cues) - 1), k=100)
+    places = random.Random(0).choices(range(len(transcript.cues) - 1), k=tries)
     wanted = (i for i in places if len(transcript.cues[i].words) > 1)
     return median(timeit(partial(edit_and_read, i), number=1) for i in wanted)

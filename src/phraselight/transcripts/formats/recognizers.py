@@ -17,7 +17,7 @@ from phraselight.text.passage import STARRED, Passage, TextRun
 from phraselight.text.scripts import UNSPACED
 from phraselight.text.sentences import ends_sentence
 from phraselight.transcripts.formats.markup import CLOCK, seconds
-from phraselight.transcripts.reading.block import Block, Timing, voice
+from phraselight.transcripts.reading.block import DRAFTED, Block, Timing, voice
 from phraselight.transcripts.words import space_between, spaced
 
 _SEGMENTS = (
@@ -233,10 +233,11 @@ def _block(segment: _Entry, words: list[_Entry]) -> Block:
             voices.append(
                 (low - len(_OPENING.findall(text, max(0, low - 3), low)[0]) if voices else 0, own)
             )
-        if takes_stars and (is_open or word.text.lstrip().startswith("**")):
-            starred = TextRun(text[low:high], low, high, frozenset({STARRED}))
-            runs += [TextRun(text[done:low], done, low), starred]
-            done, is_open = high, "**" not in word.text.lstrip(" *")
+        is_starred = takes_stars and (is_open or word.text.lstrip().startswith("**"))
+        if is_starred or word.fields.get("emphasized") is True:
+            style = frozenset({STARRED if is_starred else DRAFTED})
+            runs += [TextRun(text[done:low], done, low), TextRun(text[low:high], low, high, style)]
+            done, is_open = high, is_starred and "**" not in word.text.lstrip(" *")
     passage = Passage([*runs, TextRun(text[done:], done, len(text))])
     return Block(segment.start, segment.end, passage, tuple(voices), tuple(timings))
 

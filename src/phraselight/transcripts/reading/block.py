@@ -10,6 +10,9 @@ from typing import NamedTuple
 from phraselight.text.passage import Passage, Styles
 from phraselight.transcripts.words import spaced
 
+DRAFTED = "drafted"
+"""The style of words that the model stressed, in JSON of ours that has no format number."""
+
 Token = tuple[str, float | None, float | None]
 """A recogniser's word or part of one, perhaps with a space before it, and its start and end."""
 

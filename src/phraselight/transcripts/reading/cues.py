@@ -213,8 +213,9 @@ def _are_words(blocks: list[Block]) -> bool:
     )
     if len(texts) < 2 or words < 0.8 * len(texts) or any(block.timings for block in blocks):
         return False
-    # "Ready?", "Set." and "Go!" are cues of their own.
-    return 2 * sum(map(ends_sentence, texts)) <= len(texts)
+    # "Ready?", "Set." and "Go!" are cues of their own, and so are titles that come seconds apart.
+    slow = sum(following.start - block.start > 2 for block, following in pairwise(blocks))
+    return 2 * sum(map(ends_sentence, texts)) <= len(texts) and 2 * slow < len(texts)
 
 
 def _words_joined(blocks: list[Block]) -> Iterator[Block]:

@@ -13,7 +13,7 @@ from phraselight.text.marks import find_marks
 from phraselight.text.passage import STARRED, Passage, Styles
 from phraselight.transcripts.cue import TimedWord
 from phraselight.transcripts.reading.asides import Stretch, stretches
-from phraselight.transcripts.reading.block import Block
+from phraselight.transcripts.reading.block import DRAFTED, Block
 from phraselight.transcripts.words import space_between, word_spans
 
 _LONGEST_MARK = 300
@@ -86,7 +86,7 @@ def _plain_look(blocks: Sequence[Block]) -> Styles:
     runs = [run for block in blocks for run in block.passage.runs if run.text.strip("\n")]
     if not any(" " in run.text for run in runs):
         return frozenset()
-    return frozenset.intersection(*(run.styles for run in runs)) - {STARRED}
+    return frozenset.intersection(*(run.styles for run in runs)) - {STARRED, DRAFTED}
 
 
 def _with_looks(block: Block, placed: list[Placed], plain: Styles) -> list[Placed]:
@@ -103,9 +103,10 @@ def _with_looks(block: Block, placed: list[Placed], plain: Styles) -> list[Place
         said = [looks[index] for index in line if not placed[index].word.aside]
         common = (frozenset.intersection(*said) if len(said) > 1 else everywhere) - _STRESS
         for index in line:
-            word, look = placed[index].word, looks[index]
+            word, look = placed[index].word, looks[index] - {DRAFTED}
             mark = look & _STRESS if word.aside else look - common
-            found.append(placed[index]._replace(word=replace(word, styles=look - mark, mark=mark)))
+            word = replace(word, styles=look - mark, mark=mark, drafted=DRAFTED in looks[index])
+            found.append(placed[index]._replace(word=word))
     return found
 
 
