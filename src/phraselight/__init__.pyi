@@ -10,5 +10,6 @@ from .phrases.groups.grouping import group as group
 from .phrases.groups.groups import Groups as Groups
 from .phrases.views.embed import embed as embed
 from .phrases.views.imagine import Picture as Picture, imagine as imagine
+from .speech.transcribing import transcribe as transcribe
 from .transcripts.transcript import Transcript as Transcript
 from .video.captioning import caption as caption

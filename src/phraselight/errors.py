@@ -94,7 +94,7 @@ _EXTRA_MODULES = {
     "imagine": ("torch", "transformers", "diffusers", "accelerate"),
     "peers": ("bertopic", "evoc", "keybert", "sentence_transformers"),
     "ray": ("ray",),
-    "video": ("faster_whisper", "av"),
+    "video": ("faster_whisper", "av", "onnx", "rapidfuzz", "anyascii"),
 }
 
 

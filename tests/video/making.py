@@ -31,25 +31,22 @@ def film(path, *options, size="180x320", seconds=2, rate=10, sound="sine=440:r=4
     return Path(path)
 
 
-def music(seconds, rate):
-    """A tune with vibrato over a drum, for which Whisper by itself makes up words."""
-    rng, time = np.random.default_rng(0), np.arange(rate // 4) / rate
-    notes = []
-    for beat in range(int(4 * seconds)):
-        pitch = 220 * 2 ** (rng.choice([0, 2, 4, 7, 9, 12]) / 12)
-        phase = 2 * np.pi * pitch * time + 0.8 * np.sin(2 * np.pi * 6 * time)
-        note = sum(np.sin(k * phase) / k for k in range(1, 9)) * np.exp(-3 * time)
-        notes.append(0.1 * note + beat % 2 * 0.2 * rng.normal(size=len(time)) * np.exp(-40 * time))
-    return np.concatenate(notes)
+def spoken(path):
+    """Save `SAID` between music and silence, and return each word with its start."""
+    from phraselight.research.benchmarks import speech
+
+    sentences = speech.speak(SAID.replace(". ", ".\n").splitlines())
+    samples, words = speech.joined(sentences, (SILENCE, 1))
+    tune = speech.music(SILENCE - 0.25)
+    samples[: len(tune)] += tune
+    speech.save(path, np.pad(samples, (0, 12 * speech.RATE - len(samples))))
+    return words
 
 
 def talk(path):
-    """A video of `SAID`, between music and silence."""
-    from phraselight.research.benchmarks.speech import RATE, save, speak
-
-    samples = np.concatenate([music(SILENCE, RATE), speak([SAID]), np.zeros(3 * RATE)])
-    save(path.with_suffix(".wav"), samples)
-    return film(path, seconds=len(samples) / RATE, sound=path.with_suffix(".wav"))
+    """A video of `SAID`."""
+    spoken(path.with_suffix(".wav"))
+    return film(path, seconds=12, sound=path.with_suffix(".wav"))
 
 
 def packets(path, kind="audio", track=0):

@@ -29,7 +29,7 @@ WORDS = ("--transcript", "words.srt")
         (("-o", "out.png", "--at", "1,movie=x"), "such as 75 or 1:15"),
         (("-o", "out.mp4", "--frame", "square"), "keeps its own size"),
         (("-o", "out.mp4", "--speech-model", "huge"), "Give a size"),
-        (("-o", "out.mp4", "--transcript", "script.txt"), "not a caption file"),
+        (("-o", "out.mp4", "--transcript", "script.txt"), "script.txt"),
     ],
 )
 def test_a_wrong_call_is_refused_before_any_listening(clip, words, refused, arguments, message):
@@ -163,7 +163,8 @@ def test_ctrl_c_stops_ffmpeg_and_leaves_no_half_file(words):
         while process.poll() is None and not any(Path().glob(".draft*.mp4")):
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)
-        assert (process.wait(), process.stderr.read()) == (130, b"")
+        assert process.wait() == 130
+        assert process.stderr.read() == b"Word times are estimated: long.mp4 has no sound.\n"
     assert set(Path().iterdir()) == before
     with pytest.raises(ProcessLookupError):
         os.killpg(process.pid, 0)

@@ -11,14 +11,14 @@ from phraselight.video.options import CaptionOptions
 
 @with_flags(CaptionOptions)
 def caption(
-    media: Annotated[Path, Argument(metavar="MEDIA", help="A video or a sound file.")],
+    media: Annotated[Path, Argument(metavar="MEDIA", help="A video, a sound file or a folder.")],
     output: Annotated[
         Path,
         Option(
             "-o",
             "--output",
             help="A video (.mp4, .mov, .mkv, .webm), one frame (.png), or captions (.srt, .vtt, "
-            ".ass, .json).",
+            ".sbv, .ass, .json). For a folder, a folder.",
         ),
     ],
     **flags: Any,

@@ -1,9 +1,7 @@
 """Every file of a folder, where one that fails does not stop the others."""
 
 import logging
-import os
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +11,8 @@ from phraselight.documents.options import Options
 from phraselight.documents.pipeline import convert
 from phraselight.documents.routes import ENDINGS, format_named, plan
 from phraselight.emphasis.markup.formats import FORMATS as MARKUPS
-from phraselight.errors import InputError, OutputError, PhraselightError, spell, warn
+from phraselight.errors import InputError, OutputError, PhraselightError, spell
+from phraselight.files.folders import files_in
 from phraselight.files.replacing import check_folder
 from phraselight.progress import Task
 
@@ -22,7 +21,7 @@ log = logging.getLogger(__name__)
 
 def convert_folder(source: Path, output: Path, options: Options) -> None:
     check_folder(output)
-    files = list(_files(source, output.resolve()))
+    files = list(files_in(source, output.resolve()))
     wanted = [file for file in files if _is_wanted(file, options)]
     if not wanted:
         raise InputError(
@@ -56,29 +55,6 @@ def convert_folder(source: Path, output: Path, options: Options) -> None:
     if failures:
         summary = f"{len(failures)} of {len(wanted)} files failed, and the rest are in {output}:"
         raise InputError("\n  ".join([summary, *failures]))
-
-
-def _files(source: Path, output: Path) -> Iterator[Path]:
-    """In order, without hidden files, Office's lock files, or the results of an earlier run."""
-    for folder, inner, names in os.walk(source, onerror=_warn_of_folder):
-        inner[:] = sorted(
-            name for name in inner if name[0] != "." and Path(folder, name).resolve() != output
-        )
-        for path in (Path(folder, name) for name in inner):
-            if path.is_symlink():
-                warn(f"{path} was left out: it is a link to a folder. Mark it by itself.")
-        for path in (
-            Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$"))
-        ):
-            if os.path.isfile(path):  # noqa: PTH113 (Path fails on a link that it may not follow)
-                yield path
-            else:
-                reason = "a link that leads to no file" if path.is_symlink() else "not a plain file"
-                warn(f"{path} was left out: it is {reason}.")
-
-
-def _warn_of_folder(error: OSError) -> None:
-    warn(f"{error.filename} was left out: {error.strerror}.")
 
 
 def _is_wanted(file: Path, options: Options) -> bool:

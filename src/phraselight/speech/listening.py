@@ -1,138 +1,102 @@
-"""The words of a recording, with their times. Each stretch is cached as soon as it is heard."""
+"""The timed words of a whole recording. Each stretch is cached as soon as it is heard."""
 
-import hashlib
 import json
-from collections.abc import Generator, Sequence
 from contextlib import closing
-from typing import TypedDict
+from itertools import groupby
+from math import inf
+from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
-
-from phraselight.errors import InputError, UsageError, warn
-from phraselight.files.media import Media
+from phraselight.errors import InputError, spell, warn
+from phraselight.files.media import Media, clock, probe
 from phraselight.runtime.cache import Cache
+from phraselight.runtime.revision import revision
 from phraselight.runtime.seconds import Progress
-from phraselight.speech.settings import HEARING
+from phraselight.speech.models.loading import Models
+from phraselight.speech.recognizing import Recognizer
 from phraselight.speech.sound import Stretch, stretches
-from phraselight.speech.voice import speech_track
-from phraselight.speech.whisper import SpeechModel
-from phraselight.text.language import language_code
+from phraselight.speech.timing import with_gaps_filled
+from phraselight.speech.voice import speech_track, utterances
+from phraselight.transcripts.reading.block import Token
 
-Word = tuple[str, float, float]
-Segment = list[Word]
-
-_STRETCH, _GLIMPSE = 300, 30
-_MOST_HINT_TOKENS = 223
-_WHISPER_CODES = {"nb": "no", "jv": "jw"}
-_LATEST = {"speech": "the latest that was heard, by any model", "format": 1}
+_VERSION = 2
+"""Raise it when the same sound would now give other words or times."""
 
 
-class _Heard(TypedDict):
-    language: str | None
-    segments: list[list[tuple[str, float, float]]]
+class Segment(NamedTuple):
+    """Words that Whisper heard in one go."""
+
+    language: str
+    words: list[Token]
 
 
-class Listener:
-    def __init__(
-        self, model: SpeechModel, language: str | None, hints: Sequence[str], track: int | None
-    ) -> None:
-        self._track = track
-        code = language and language_code(language)
-        self._model, self._hints = model, ", ".join(hints)
-        self._language = _WHISPER_CODES.get(code, code) if code else None
-
-    def whole(self, media: Media) -> list[Segment]:
-        """Everything that is said."""
-        progress = Progress("Listening", media.duration)
-        parts = list(self._each(media, _STRETCH, 0.0, progress))
-        progress.finish()
-        return [segment for part in parts for segment in part or ()]
-
-    def near(self, media: Media, moment: float) -> list[Segment]:
-        """Everything if it has been heard before, and else the first speech from `moment` on."""
-        parts = list(self._each(media, _STRETCH, 0.0, None))
-        if None not in parts:
-            return [segment for part in parts for segment in part or ()]
-        progress = Progress("Listening", None)
-        with closing(self._each(media, _GLIMPSE, max(0.0, moment - 3), progress)) as each:
-            found = next((part for part in each if part), [])
-        progress.finish()
-        return found
-
-    def _each(
-        self, media: Media, seconds: int, start: float, progress: Progress | None
-    ) -> Generator[list[Segment] | None]:
-        """Each stretch's speech. Without `progress`, the first that is not cached ends it."""
-        if not media.sounds:
-            raise InputError(
-                f"{media.path} has no sound. Export it with its sound, or give its words with "
-                "--transcript."
-            )
-        language = self._language
-        with closing(stretches(media, speech_track(media, self._track), seconds, start)) as each:
-            for stretch in each:
-                key = _key(stretch)
-                heard = _found(self._cache(language), key)
-                if heard is None:
-                    if progress is None:
-                        yield None
-                        return
-                    heard = self._hear(stretch, language, progress)
-                    self._cache(language).store([key], [json.dumps(heard).encode()])
-                if progress:
-                    Cache(_LATEST, "transcripts").store([key], [json.dumps(heard).encode()])
-                    progress.reach(stretch.end)
-                language = heard["language"]
-                yield _segments(heard)
-
-    def _cache(self, language: str | None) -> Cache:
-        asked = {"language": language, "hints": self._hints, "format": 1}
-        return Cache({"speech": self._model.revision, **asked, **HEARING}, "transcripts")
-
-    def _hear(self, stretch: Stretch, language: str | None, progress: Progress) -> _Heard:
-        import ctranslate2
-
-        model = self._model.loaded
-        if language and language not in model.supported_languages:
-            raise UsageError(
-                f'the speech model {self._model.name} does not know the language "{language}". '
-                "Name another with --speech-model, or give the words with --transcript."
-            )
-        if len(model.hf_tokenizer.encode(self._hints).ids) > _MOST_HINT_TOKENS:
-            warn("the speech model reads only the first 50 hints or so. Put the hardest first.")
-        progress.reach(stretch.start)
-        # A window that fails is tried again by sampling.
-        ctranslate2.set_random_seed(0)
-        samples = stretch.samples
-        found, about = model.transcribe(samples, language, hotwords=self._hints or None, **HEARING)
-        segments = []
-        for segment in found:
-            times = np.round([(w.start, w.end) for w in segment.words], 2) + stretch.start
-            segments.append([(w.word, *t) for w, t in zip(segment.words, times, strict=True)])
-            progress.reach(stretch.start + segment.end)
-        return {"language": about.language if segments else language, "segments": segments}
+class _Heard(NamedTuple):
+    segments: list[Segment]
+    foreign: list[tuple[float, str]]
+    """Where the speech is not in the language that the user gave, and what it sounds like."""
 
 
-def remembered(media: Media) -> list[Word]:
-    """The words that were last heard in this sound, as far as it has been listened to."""
-    words: list[Word] = []
-    if media.sounds:
-        with closing(stretches(media, media.sounds[0], _STRETCH)) as each:
-            for stretch in each:
-                if (heard := _found(Cache(_LATEST, "transcripts"), _key(stretch))) is None:
-                    break
-                words += [word for segment in _segments(heard) for word in segment]
-    return words
+def listen(models: Models, media: Media, span: tuple[float, float] = (0, inf)) -> list[Segment]:
+    """What is said in the stretches that `span` touches, or else in the next one with speech."""
+    if not media.sounds:
+        raise InputError(
+            f"{media.path} has no sound. Export it with its sound, or give its words with "
+            f"{spell('transcript')}."
+        )
+    options, segments, foreign = models.options, list[Segment](), []
+    progress = Progress("Listening", media.duration if span[1] == inf else None)
+    with closing(stretches(media, speech_track(media, options.track))) as each:
+        for stretch in (stretch for stretch in each if stretch.end > span[0]):
+            language = options.whisper_language or (segments[-1].language if segments else None)
+            heard = _cached(models, stretch, language, progress)
+            segments += heard.segments
+            foreign += heard.foreign
+            progress.reach(stretch.end)
+            if segments and stretch.end >= span[1]:
+                break
+    progress.finish()
+    for time, sounds_like in foreign[:1]:
+        warn(
+            f'at {clock(time)}, {media.path} sounds like the language "{sounds_like}", and may be '
+            f"translated. Without {spell('language')}, each language is written as it is spoken."
+        )
+    if models.unavailable:
+        warn(f"word times are Whisper's own, which are less exact: {models.unavailable}")
+    return segments
 
 
-def _key(stretch: Stretch) -> str:
-    """By the sound itself, so that a renamed file or a new edit of the picture is known too."""
-    return f"{stretch.start:.4f} {hashlib.sha256(stretch.samples.tobytes()).hexdigest()}"
+def forget(source: Path) -> None:
+    """Erase from the cache all that was heard or aligned in a recording."""
+    media = probe(source)
+    for track in media.sounds:
+        Cache({}, "transcripts").forget([stretch.key for stretch in stretches(media, track)])
 
 
-def _found(cache: Cache, key: str) -> _Heard | None:
-    return next((json.loads(value) for _, value in cache.find([key])), None)
+def _cached(models: Models, stretch: Stretch, language: str | None, progress: Progress) -> _Heard:
+    def cache() -> Cache:
+        # Made anew after listening, since a model has a revision only once it is downloaded.
+        options = models.options
+        asked = [language, bool(options.language), options.hints, models.aligner_versions]
+        whisper = revision(options.whisper_name)
+        return Cache({"whisper": whisper, "asked": asked, "version": _VERSION}, "transcripts")
+
+    for _, stored in cache().find([stretch.key]):
+        segments, foreign = json.loads(stored)
+        return _Heard([Segment(name, [*map(tuple, words)]) for name, words in segments], foreign)
+    heard = _hear(models, stretch, language, progress)
+    if not models.unavailable:
+        cache().store([stretch.key], [json.dumps(heard).encode()])
+    return heard
 
 
-def _segments(heard: _Heard) -> list[Segment]:
-    return heard["segments"]
+def _hear(models: Models, stretch: Stretch, language: str | None, progress: Progress) -> _Heard:
+    if not (speech := utterances(stretch.samples)):
+        return _Heard([], [])
+    recognizer, segments = Recognizer(models, stretch.samples, language), []
+    progress.reach(stretch.start)
+    for end, window in recognizer.windows(speech):
+        for name, group in groupby(window, key=lambda word: word.language):
+            words = [(word.text, word.timing) for word in group]
+            segments.append(Segment(name, with_gaps_filled(words, stretch.start)))
+        progress.reach(stretch.start + end)
+    return _Heard(segments, [(stretch.start + time, name) for time, name in recognizer.foreign])

@@ -1,5 +1,6 @@
 """A recording's sound as 16 kHz mono, a stretch at a time so that memory stays flat."""
 
+import hashlib
 from collections.abc import Generator
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ RATE = 16_000
 Samples = NDArray[np.float32]
 """Mono sound at `RATE`, from -1 to 1."""
 
+STRETCH_SECONDS = 180
 _PAUSE = RATE // 4
 _PHASE_BLOCK = RATE // 2
 
@@ -21,29 +23,35 @@ _PHASE_BLOCK = RATE // 2
 class Stretch(NamedTuple):
     start: float
     samples: Samples
+    is_last: bool
+
+    @property
+    def key(self) -> str:
+        """Cache key: a hash of the samples, so a renamed or regraded video still hits."""
+        return f"{self.start:.4f} {hashlib.sha256(self.samples.tobytes()).hexdigest()}"
 
     @property
     def end(self) -> float:
         return self.start + len(self.samples) / RATE
 
 
-def stretches(media: Media, track: Track, seconds: int, start: float = 0.0) -> Generator[Stretch]:
-    """The sound from `start` on, cut at pauses into stretches of at most `seconds`."""
+def stretches(media: Media, track: Track, seconds: int | None = None) -> Generator[Stretch]:
+    """The track's sound, cut at pauses into stretches of at most `seconds`."""
     channels = 1 if track.channels == 1 else 2
-    arguments = ["-ss", f"{start:.3f}"] * bool(start) + ffmpeg.reading(media)
+    arguments = ffmpeg.reading(media)
     # Sound that starts late or has gaps is filled with silence, to keep the picture's times.
     arguments += ["-map", f"0:{track.index}", "-af", "aresample=async=1:first_pts=0"]
     arguments += ["-ac", str(channels), "-ar", str(RATE), "-f", "s16le", "pipe:1"]
-    size, held = seconds * RATE, np.zeros(0, np.float32)
+    size, start, held = (seconds or STRETCH_SECONDS) * RATE, 0.0, np.zeros(0, np.float32)
     with ffmpeg.running(ffmpeg.find(), arguments, media) as output:
-        while data := output.read(2 * channels * _PHASE_BLOCK * seconds):
+        while data := output.read(2 * channels * _PHASE_BLOCK * (size // RATE // 4)):
             held = np.concatenate([held, _mono(data, channels)])
             if len(held) > size:
                 cut = quietest(held, 4 * size // 5, size)
-                yield Stretch(start, held[:cut])
+                yield Stretch(start, held[:cut], False)
                 start, held = start + cut / RATE, held[cut:]
     if len(held):
-        yield Stretch(start, held)
+        yield Stretch(start, held, True)
 
 
 def quietest(samples: Samples, low: int, high: int) -> int:
@@ -65,7 +73,7 @@ def peaks(source: Path, per_second: int = 50, *, track: int | None = None) -> Sa
 
 def _mono(data: bytes, channels: int) -> Samples:
     """The mean of two channels, one of them inverted wherever they would cancel each other."""
-    levels = np.frombuffer(data, "<i2").astype(np.float32) / 32768
+    levels: Samples = np.frombuffer(data, "<i2") / np.float32(32768)
     if channels == 1:
         return levels
     left, right = levels[::2] / 2, levels[1::2] / 2

@@ -1,42 +1,36 @@
 """The options of `caption`, for Python and the command line alike."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
-from os import PathLike
 from typing import TYPE_CHECKING, Annotated
 
-from phraselight.documents.options import LookOptions, ModelName, Options
-from phraselight.errors import UsageError
-from phraselight.options import Force, Option
+from phraselight.documents.options import LookOptions, Options, WordOptions
+from phraselight.errors import UsageError, spell
+from phraselight.options import Force, Option, PathName
+from phraselight.speech.options import SpeechOptions
 from phraselight.themes.frames import FRAMES
 
 if TYPE_CHECKING:
-    from phraselight.emphasis.emphasizer import Emphasizer
     from phraselight.transcripts.transcript import Transcript
 
 _TIME = re.compile(r"(?:\d{1,4}:){0,2}\d{1,6}(?:\.\d+)?")
 
 
 @dataclass(frozen=True, kw_only=True)
-class CaptionOptions(LookOptions):
+class CaptionOptions(LookOptions, SpeechOptions, WordOptions):
     transcript: Annotated[
-        "Transcript | str | PathLike[str] | None",
-        Option("Take the words from this SRT, VTT, ASS or JSON file, and do not listen.", kind=str),
+        "Transcript | PathName | None",
+        Option("Take the words and cues from this SRT, VTT, SBV, ASS or JSON file.", kind=str),
     ] = None
-    speech_model: Annotated[
-        ModelName | None,
-        Option(
-            "tiny, base, small (the default), medium, large, turbo, a hub id or a folder.", kind=str
-        ),
-    ] = None
-    hint: Annotated[Iterable[str], Option("A name or a term that is said.", repeats=True)] = ()
-    language: Annotated[
-        str | None, Option("The language spoken, such as de or pt-BR. By default it is detected.")
-    ] = None
-    track: Annotated[
-        int | None, Option("The sound track to hear, from 1. By default the first with speech.")
+    replace: Annotated[
+        Mapping[str, str] | Iterable[str],
+        Option("Fix a word or a phrase everywhere.", repeats=True, metavar="OLD=NEW"),
+    ] = ()
+    punctuation: Annotated[bool, Option("Whether commas and full stops are shown.")] = True
+    to: Annotated[
+        str | None, Option("For a folder: the ending of every result, such as mp4 or srt.")
     ] = None
     preview: Annotated[bool, Option("Draw only five seconds, or one frame if -o is a .png.")] = (
         False
@@ -45,35 +39,30 @@ class CaptionOptions(LookOptions):
         float | str | None,
         Option("The preview's time, such as 75 or 1:15. By default a stressed word's.", kind=str),
     ] = None
-    density: Annotated[
-        float | None, Option("Stress this share of all the words. The default is 0.1.")
-    ] = None
-    top: Annotated[int | None, Option("Stress this many words of each sentence.")] = None
-    share: Annotated[float | None, Option("Stress this share of each sentence's words.")] = None
-    always: Annotated[Iterable[str], Option("A word or phrase to stress.", repeats=True)] = ()
-    never: Annotated[Iterable[str], Option("A word or phrase not to stress.", repeats=True)] = ()
-    model: Annotated[
-        "Emphasizer | ModelName | Sequence[ModelName] | None",
-        Option("The folder of a trained emphasis model.", repeats=True),
-    ] = None
-    encoding: Annotated[str | None, Option("The transcript's encoding, such as cp1252.")] = None
     frame: Annotated[
         str | None, Option(f"For an .ass file: {', '.join(FRAMES)}, or a size such as 1280x720.")
     ] = None
+    density: Annotated[
+        float | None, Option("Stress this share of all the words. The default is 0.1.")
+    ] = None
+    share: Annotated[float | None, Option("Stress this share of each sentence's words.")] = None
     force: Force = False
 
     def __post_init__(self) -> None:
-        hints = (self.hint,) if isinstance(self.hint, str) else self.hint or ()
-        spelt = (" ".join(str(hint).encode(errors="replace").decode().split()) for hint in hints)
-        object.__setattr__(self, "hint", tuple(filter(None, spelt)))
         # A wrong call is reported before any file or model is opened.
-        _ = self.marking, self.moment
+        SpeechOptions.__post_init__(self)
+        _ = self.marking, self.moment, self.replacements
+        if self.script is not None and self.transcript is not None:
+            raise UsageError(
+                f"{spell('script')} and {spell('transcript')} both give the words. Choose one.",
+                option="script",
+            )
 
     @cached_property
     def marking(self) -> Options:
-        """Those that the pipeline of documents takes."""
+        """Those that choose the stressed words and the look."""
         shared = {field.name for field in fields(self)} & {field.name for field in fields(Options)}
-        return Options(**{name: getattr(self, name) for name in shared})
+        return Options(**{name: getattr(self, name) for name in shared - {"to"}})
 
     @cached_property
     def moment(self) -> float | None:
@@ -81,5 +70,21 @@ class CaptionOptions(LookOptions):
         if self.at is None:
             return None
         if not _TIME.fullmatch(spelt := str(self.at).strip()):
-            raise UsageError(f"at must be a time such as 75 or 1:15, not {self.at!r}.")
+            problem = f"{spell('at')} must be a time such as 75 or 1:15, not {self.at!r}."
+            raise UsageError(problem, option="at")
         return sum(float(part) * 60.0**n for n, part in enumerate(reversed(spelt.split(":"))))
+
+    @cached_property
+    def replacements(self) -> list[tuple[str, str]]:
+        if isinstance(self.replace, Mapping):
+            return list(self.replace.items())
+        pairs = []
+        for entry in [self.replace] if isinstance(self.replace, str) else self.replace or ():
+            old, sign, new = str(entry).partition("=")
+            if not sign or not old.strip():
+                problem = (
+                    f'{spell("replace")} takes OLD=NEW, such as "cafeva=Kaffeva", not "{entry}".'
+                )
+                raise UsageError(problem, option="replace")
+            pairs.append((old, new))
+        return pairs

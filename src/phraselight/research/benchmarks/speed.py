@@ -116,6 +116,8 @@ def _texts(workspace: Workspace) -> list[str]:
 PARTS = {
     "emphasis": "phraselight.research.benchmarks.speed:emphasis",
     "lines": "phraselight.research.benchmarks.speed:lines",
+    "word-starts": "phraselight.research.benchmarks.listening:word_times",
+    "listening": "phraselight.research.benchmarks.listening:speed",
     "video": "phraselight.research.benchmarks.video:speed",
     "video-memory": "phraselight.research.benchmarks.video:memory",
     "rows": "phraselight.research.benchmarks.phrase_speed:growing",

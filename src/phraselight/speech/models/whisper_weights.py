@@ -12,22 +12,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Weights = Callable[[str], NDArray[Any]]
+from phraselight.speech.models.converted import Weights
+
+Lookup = Callable[[str], NDArray[Any]]
 
 
 def convert(source: Path, target: Path) -> None:
     """Write the model in `source` into the folder `target`, in int8."""
     from ctranslate2.specs import WhisperSpec
-    from safetensors import safe_open
     from tokenizers import Tokenizer
 
     config = json.loads((source / "config.json").read_bytes())
-    shards: list[Any] = [safe_open(path, "np") for path in source.glob("model*.safetensors")]
-    places = {name: shard for shard in shards for name in shard.keys()}  # noqa: SIM118
+    stored = Weights(source)
 
     def weights(name: str) -> NDArray[Any]:
-        found: NDArray[Any] = places[f"model.{name}"].get_tensor(f"model.{name}")
-        return found
+        return stored[f"model.{name}"]
 
     sizes = ("encoder_layers", "encoder_attention_heads", "decoder_layers")
     spec = WhisperSpec(*(config[size] for size in sizes), config["decoder_attention_heads"])
@@ -56,7 +55,7 @@ def convert(source: Path, target: Path) -> None:
         shutil.copyfile(source / name, target / name)
 
 
-def _set_stack(spec: Any, weights: Weights, side: str) -> None:
+def _set_stack(spec: Any, weights: Lookup, side: str) -> None:
     spec.position_encodings.encodings = weights(f"{side}.embed_positions.weight")
     _set_norm(spec.layer_norm, weights, f"{side}.layer_norm")
     for number, layer in enumerate(spec.layer):
@@ -69,7 +68,7 @@ def _set_stack(spec: Any, weights: Weights, side: str) -> None:
         _set_norm(layer.ffn.layer_norm, weights, f"{name}.final_layer_norm")
 
 
-def _set_attention(spec: Any, weights: Weights, name: str, fused: tuple[str, ...]) -> None:
+def _set_attention(spec: Any, weights: Lookup, name: str, fused: tuple[str, ...]) -> None:
     # Whisper's keys have no bias.
     biases = {part: weights(f"{name}.{part}_proj.bias") for part in "qv"}
     biases["k"] = np.zeros_like(biases["q"])
@@ -80,9 +79,9 @@ def _set_attention(spec: Any, weights: Weights, name: str, fused: tuple[str, ...
     _set_norm(spec.layer_norm, weights, f"{name}_layer_norm")
 
 
-def _set_linear(spec: Any, weights: Weights, name: str) -> None:
+def _set_linear(spec: Any, weights: Lookup, name: str) -> None:
     spec.weight, spec.bias = weights(f"{name}.weight"), weights(f"{name}.bias")
 
 
-def _set_norm(spec: Any, weights: Weights, name: str) -> None:
+def _set_norm(spec: Any, weights: Lookup, name: str) -> None:
     spec.gamma, spec.beta = weights(f"{name}.weight"), weights(f"{name}.bias")

@@ -1,0 +1,153 @@
+"""The timed words of one stretch of sound, each in the language that it is spoken in.
+
+Whisper hears 30 seconds at a time, in one language: speech in another it translates or leaves
+out. So each window is checked, utterance by utterance, and what is wrong is heard again alone.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from statistics import fmean
+from typing import NamedTuple
+
+from phraselight.speech.languages import languages_of, likeliest
+from phraselight.speech.models.loading import Models
+from phraselight.speech.models.whisper import WINDOW_SECONDS, Decoded, Encoding
+from phraselight.speech.sound import RATE, Samples
+from phraselight.speech.timing import Timing, aligned, clamped
+from phraselight.speech.voice import Clip, Utterance, seconds_of
+
+Speech = Sequence[Utterance]
+
+_PADDING = 0.5
+_BATCH = 4
+_FULL_ENOUGH = 24
+"""The seconds from which a window may end, at the longest pause that is left in it."""
+_UNSURE = -0.45
+"""Below this mean log-probability, beam search hears more than greedy search does."""
+_CONFIRMED = 0.65
+"""The share of an utterance that the aligner must hear clearly for its words to be trusted."""
+_ALIGNED = 0.25
+"""Below this mean confidence, Whisper's own times are better than the aligner's."""
+_MISSED_SECONDS = 1.0
+
+
+class HeardWord(NamedTuple):
+    text: str
+    language: str
+    timing: Timing | None
+
+
+class Recognizer:
+    """`language` is the one expected. If the user gave it, others are only noted in `foreign`."""
+
+    def __init__(self, models: Models, samples: Samples, language: str | None) -> None:
+        self._models, self._whisper, self._samples = models, models.whisper, samples
+        self._language = language
+        self.foreign: list[tuple[float, str]] = []
+
+    def windows(self, speech: Speech) -> Iterator[tuple[float, list[HeardWord]]]:
+        """The end and the words of each window in turn."""
+        clips = [self._clip(window) for window in _pack(speech)]
+        for first in range(0, len(clips), _BATCH):
+            batch = clips[first : first + _BATCH]
+            encodings = [self._whisper.encode(clip.samples) for clip in batch]
+            language = self._language or likeliest(self._whisper.language_odds(encodings[0]), None)
+            texts = self._whisper.decode(encodings, language)
+            for clip, encoding, decoded in zip(batch, encodings, texts, strict=True):
+                words = self._checked(clip, encoding, decoded)
+                self._language = words[-1].language if words else self._language
+                yield clip.speech[-1].end, words
+
+    def _clip(self, speech: Speech) -> Clip:
+        return Clip(self._samples, speech, _PADDING)
+
+    def _hear(self, speech: Speech, language: str, *, detect: bool = False) -> list[HeardWord]:
+        clip = self._clip(speech)
+        encoding = self._whisper.encode(clip.samples)
+        language = (
+            likeliest(self._whisper.language_odds(encoding), language) if detect else language
+        )
+        return self._timed(clip, encoding, *self._whisper.decode([encoding], language))
+
+    def _timed(self, clip: Clip, encoding: Encoding, decoded: Decoded) -> list[HeardWord]:
+        whisper, language, speech = self._whisper, decoded.language, clip.speech
+        if decoded.is_broken and len(speech) > 1:
+            cut = _longest_pause(speech, range(len(speech) // 4 + 1, 3 * len(speech) // 4 + 1))
+            return self._hear(speech[:cut], language) + self._hear(speech[cut:], language)
+        if not _is_sure(decoded):
+            (decoded,) = whisper.decode([encoding], language, beam_size=5)
+        if decoded.is_broken:
+            (decoded,) = whisper.decode([encoding], language, no_repeat_ngram_size=4)
+        if decoded.is_silence or not (words := whisper.words(decoded)):
+            return []
+        timings: list[Timing | None] = [None] * len(words)
+        if aligner := self._models.aligner(language):
+            timings = aligned(aligner, self._samples, speech, words, language)
+        # Loud noise defeats the aligner sooner than it does Whisper.
+        if fmean(timing.confidence if timing else 0 for timing in timings) < _ALIGNED:
+            times = whisper.word_times(encoding, decoded, len(clip.samples) / RATE)
+            timings = [*clamped(clip, times)]
+        return [HeardWord(word, language, time) for word, time in zip(words, timings, strict=True)]
+
+    def _checked(self, clip: Clip, encoding: Encoding, decoded: Decoded) -> list[HeardWord]:
+        """The window's words, with other languages and what was left out heard again."""
+        speech, main = clip.speech, decoded.language
+        # Where Whisper is unsure, it may have spelt another language's sounds as English words.
+        words = self._timed(clip, encoding, decoded) if _is_sure(decoded) else []
+        found = languages_of(self._whisper, self._samples, speech, main, _confirmed(words))
+        languages = dict(zip(speech, found, strict=True))
+        if self._models.options.language:
+            self.foreign += [(u.start, name) for u, name in languages.items() if name != main]
+        elif set(found) != {main}:
+            runs = groupby(speech, languages.get)
+            return [w for name, run in runs for w in self._hear([*run], main, detect=name != main)]
+        words = words or self._timed(clip, encoding, decoded)
+        said = {word.timing.utterance for word in words if word.timing}
+        for is_said, group in groupby(speech, said.__contains__):
+            run = list(group)
+            if not is_said and len(run) < len(speech) and seconds_of(run) >= _MISSED_SECONDS:
+                words = _inserted(words, self._hear(run, main), run[0].start)
+        return words
+
+
+def _is_sure(decoded: Decoded) -> bool:
+    return decoded.log_prob >= _UNSURE and not decoded.is_broken
+
+
+def _confirmed(words: list[HeardWord]) -> set[Utterance]:
+    """The utterances in which an aligner clearly hears the words that Whisper wrote."""
+    clear: dict[Utterance, float] = defaultdict(float)
+    for start, end, utterance, confidence in filter(None, (word.timing for word in words)):
+        clear[utterance] += confidence * (end - start)
+    return {u for u, seconds in clear.items() if seconds >= _CONFIRMED * (u.end - u.start)}
+
+
+def _pack(speech: Speech) -> Iterator[Speech]:
+    """Utterances in windows that are nearly full, and end at pauses that are long."""
+    while speech:
+        seconds, ends = 0.0, list[int]()
+        for count, utterance in enumerate(speech, 1):
+            low, high = utterance.padded(_PADDING)
+            if (seconds := seconds + high - low) > WINDOW_SECONDS:
+                cut = _longest_pause(speech, ends or [count - 1])
+                break
+            ends += [count] * (seconds >= _FULL_ENOUGH)
+        else:
+            cut = len(speech)
+        yield speech[:cut]
+        speech = speech[cut:]
+
+
+def _longest_pause(speech: Speech, cuts: Sequence[int]) -> int:
+    return max(cuts, key=lambda cut: speech[cut].start - speech[cut - 1].end)
+
+
+def _inserted(words: list[HeardWord], missed: list[HeardWord], time: float) -> list[HeardWord]:
+    """`missed` put in at `time`, unless it is made up for a laugh or is there but mistimed."""
+    after = next((n for n, w in enumerate(words) if w.timing and w.timing.start > time), len(words))
+    around = {
+        word.text.lower() for word in words[max(0, after - len(missed)) : after + len(missed)]
+    }
+    is_new = 2 * sum(word.text.lower() in around for word in missed) < len(missed)
+    return [*words[:after], *missed, *words[after:]] if is_new and len(missed) > 2 else words
