@@ -13,6 +13,7 @@ from phraselight.emphasis.selection import Scored, Selection, to_emphasis
 from phraselight.text.look import Look
 from phraselight.text.passage import STARRED, Passage, Styles, TextRun
 from phraselight.text.places import spared_spans, words_in
+from phraselight.text.words import Unit
 
 
 class DraftWord(NamedTuple):
@@ -163,9 +164,7 @@ class PassageWords:
     ) -> None:
         """`usual` counts the document's characters in each style."""
         words = self.scored.words
-        cuts = (self.passage.cut(word.start, word.end) for word in words)
-        # The space in "30 %" may be one that the source cannot have a mark on.
-        runs = [[run for run in cut if not run.text.isspace()] for cut in cuts]
+        runs = _runs_of_words(self.passage, words)
         spelt = {index for index, word in enumerate(words) if word.kind == "word"}
         styled = spelt - self.speakers
         plain = _plain_looks([run for index in sorted(styled) for run in runs[index]], usual)
@@ -251,6 +250,17 @@ class PassageWords:
             emphasis = to_emphasis(self.scored, added)
             self._last = (added, drafted), Choice(self.passage, emphasis, self._authored, around)
         return self._last[1]
+
+
+def _runs_of_words(passage: Passage, words: Sequence[Unit]) -> list[list[TextRun]]:
+    """The runs of each word. Where the text is all alike and has no mark, one stands for all."""
+    solid = [run for run in passage.runs if not run.text.isspace()]
+    kinds = {(run.styles, run.markable, run.part, run.role) for run in solid}
+    if len(kinds) == 1 and STARRED not in solid[0].styles:
+        return [solid[:1]] * len(words)
+    cuts = (passage.cut(word.start, word.end) for word in words)
+    # The space in "30 %" may be one that the source cannot have a mark on.
+    return [[run for run in cut if not run.text.isspace()] for cut in cuts]
 
 
 def _plain_looks(runs: Sequence[TextRun], usual: Counter[Styles]) -> dict[int, Styles]:

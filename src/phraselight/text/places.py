@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
@@ -16,31 +17,22 @@ from phraselight.text.words import Unit
 
 _SIGN = r"[-*+•◦▪‣–]\s"
 _BOX = r"\[[ xX]?\]|\([ xX]?\)|[☐☑☒□○◯●]"
-_MARKER = regex.compile(
-    rf"""\s*+ (?P<sign>{_SIGN}\s*+)? (?:
+_MARKER = rf"""(?x)\s*+ (?P<sign>{_SIGN}\s*+)? (?:
         (?P<number> [(（]?(?:\d{{1,3}}|i{{2,3}}|iv|vi{{0,3}})(?:[.)]\s|[）．、]) | [①-⑳] )
       | (?:(?:Option|Choice)\s)? [(\[（]? (?P<letter>\p{{L}}) (?:[.:\]]\s|\s[-–]\s|[)）．、])
       | (?P<dot>{_BOX})
-    )?""",
-    regex.VERBOSE,
-)
+    )?"""
 _NAME = r"\p{Lu}[\p{L}\p{M}\d.'’\-]{0,24}+"
 _CLOCK = r"[\[(]?\d{1,2}(?::\d\d){1,2}[\])]?"
-_LABEL = regex.compile(
-    rf"""\s*+ (?:(?:{_SIGN}|—|>>|{_CLOCK})\s*+)?
+_LABEL = rf"""(?x)\s*+ (?:(?:{_SIGN}|—|>>|{_CLOCK})\s*+)?
     (?P<name> {_NAME} (?:[ _](?:{_NAME}|\#?\d{{1,3}}|de|da|van|von)){{0,3}}
             | [\p{{Lo}}\p{{M}}]{{1,12}}+ (?:[ ][\p{{Lo}}\p{{M}}]{{1,12}}+)? )
-    (?:[ ]?(?:\([^()]{{0,40}}\)|{_CLOCK}))? (?:[ \u00a0\u202f]?:(?!\S)|：)""",
-    regex.VERBOSE,
-)
-_QUESTION = regex.compile(
-    r"""[?？؟]["'”’)]*+\s*+(?:[(\[][^()\[\]]{0,40}[)\]]\s*+)?\Z | ___
+    (?:[ ]?(?:\([^()]{{0,40}}\)|{_CLOCK}))? (?:[ \u00a0\u202f]?:(?!\S)|：)"""
+_QUESTION = r"""(?x)[?？؟]["'”’)]*+\s*+(?:[(\[][^()\[\]]{0,40}[)\]]\s*+)?\Z | ___
     | \A\W*+(?:\d+\W++)?(?i:q\d|question\W\d|(?:choose|select|pick|tick|circle|which|true.or)\b)
-    """,
-    regex.VERBOSE,
-)
-_INLINE_OPTIONS = regex.compile(r"(?<!\S)\(?(?:A[.)]\s.{1,200}?\s\(?B|a\)\s.{1,200}?\s\(?b)[.)]\s")
-_EITHER = regex.compile(r"(?i)\b(?:true|yes)(?: or | ?/ ?)(?:false|no)\b(?=\s*(?:[?:)]|\Z))")
+    """
+_INLINE_OPTIONS = r"(?<!\S)\(?(?:A[.)]\s.{1,200}?\s\(?B|a\)\s.{1,200}?\s\(?b)[.)]\s"
+_EITHER = r"(?i)\b(?:true|yes)(?: or | ?/ ?)(?:false|no)\b(?=\s*(?:[?:)]|\Z))"
 _ROLES = frozenset(
     """
     q a speaker interviewer interviewee respondent participant moderator facilitator host guest
@@ -53,6 +45,11 @@ _KEYS = ("answer", "correct answer", "solution")
 _LONGEST_OPTION = 15
 """In words. After a question, a list of longer items is its explanation."""
 _LONGEST_EQUAL = 3
+_SIGN_OF_ANY = re.compile(r"[\n:：)]|B\.|or (?:[Ff]alse|[Nn]o\b)|OR (?:FALSE|NO)|/")
+"""A text by itself that has none of these has no such place."""
+
+# Compiling takes longer than marking a line, and most lines need none of the patterns.
+_compiled = cache(regex.compile)
 
 
 class Spared(NamedTuple):
@@ -70,8 +67,13 @@ class _Line(NamedTuple):
     bullet: Bullet
     letter: str
     """The letter that is typed before it, if any."""
-    size: int
-    """About how many words follow its bullet."""
+    body: int
+    """Where that or a typed bullet ends."""
+
+    @property
+    def size(self) -> int:
+        """About how many words it has."""
+        return len(self.text[self.body :].split()) + len(UNSPACED_LETTER.findall(self.text)) // 2
 
     @property
     def span(self) -> tuple[int, int]:
@@ -80,6 +82,8 @@ class _Line(NamedTuple):
 
 def spared_spans(passages: Sequence[Passage], before: Sequence[Passage] = ()) -> dict[int, Spared]:
     """What is spared in each passage that has such a place. `before` are read for context."""
+    if len(passages) == 1 and not before and not _SIGN_OF_ANY.search(passages[0].text):
+        return {}
     numbered = enumerate([*before, *passages], -len(before))
     lines = [line for index, passage in numbered for line in _lines(index, passage)]
     found: dict[int, Spared] = {}
@@ -89,12 +93,13 @@ def spared_spans(passages: Sequence[Passage], before: Sequence[Passage] = ()) ->
 
     for line in _items(lines):
         of(line).spans.append(line.span)
-    for line in lines:
-        if options := _INLINE_OPTIONS.search(line.text):
+    suspects = [line for line in lines if _SIGN_OF_ANY.search(line.text)]
+    for line in suspects:
+        if options := _compiled(_INLINE_OPTIONS).search(line.text):
             of(line).spans.append((line.start + options.start(), line.span[1]))
-        elif options := _EITHER.search(line.text):
+        elif options := _compiled(_EITHER).search(line.text):
             of(line).spans.append((line.start + options.start(), line.start + options.end()))
-    labels = [(line, label) for line in lines if (label := _LABEL.match(line.text))]
+    labels = [(line, label) for line in suspects if (label := _compiled(_LABEL).match(line.text))]
     labels = [(line, label) for line, label in labels if fold(label["name"]) not in _SIGNALS]
     names = {fold(label["name"]) for _, label in labels}
     is_dialogue = 1 < len(names) < len(labels) or any(map(_is_speaker, names))
@@ -106,7 +111,7 @@ def spared_spans(passages: Sequence[Passage], before: Sequence[Passage] = ()) ->
 
 def spared_words(text: str, words: Sequence[Unit]) -> set[int]:
     """The same for one text by itself, as the indices of its words."""
-    if not re.search(r"[\n:：)]|B\.|(?i:(?:or |/ ?)(?:false|no))", text):
+    if not _SIGN_OF_ANY.search(text):
         return set()
     spared = spared_spans([Passage.of(text)]).get(0)
     return words_in(spared.spans, words) if spared else set()
@@ -131,7 +136,7 @@ def _lines(index: int, passage: Passage) -> Iterator[_Line]:
     text, starts = passage.text, [0]
     for after in (found.end() for found in re.finditer(r"\n", text)):
         is_break = passage.cut(after - 1, after) == [gap("\n")] or text[after : after + 1] == "\n"
-        if is_break or _marker(text, after)[0] or _LABEL.match(text, after):
+        if is_break or _marker(text, after)[0] or _compiled(_LABEL).match(text, after):
             starts.append(after)
     for start, end in pairwise([*starts, len(text)]):
         if (line := text[start:end]).strip():
@@ -139,13 +144,12 @@ def _lines(index: int, passage: Passage) -> Iterator[_Line]:
             if not letter:
                 first = end - len(line.lstrip())
                 bullet = passage.cut(first, first + 1)[0].bullet or bullet
-            size = len(line[body:].split()) + len(UNSPACED_LETTER.findall(line)) // 2
-            yield _Line(index, start, line, bullet, letter, size)
+            yield _Line(index, start, line, bullet, letter, body)
 
 
 def _marker(text: str, start: int) -> tuple[Bullet, str, int]:
     """The kind of bullet that is typed at `start`, its letter, and where it ends."""
-    found = _MARKER.match(text, start)
+    found = _compiled(_MARKER).match(text, start)
     assert found
     kind: Bullet = "dot" if found["sign"] or found["dot"] else ""
     kind = "letter" if found["letter"] else "number" if found["number"] else kind
@@ -154,7 +158,9 @@ def _marker(text: str, start: int) -> tuple[Bullet, str, int]:
 
 def _items(lines: list[_Line]) -> Iterator[_Line]:
     """The lines of each list that is a quiz's options, or whose items are short and equal."""
-    kinds = ["" if line.bullet != "letter" and _asks(line) else line.bullet for line in lines]
+    kinds = [
+        "" if line.bullet in ("dot", "number") and _asks(line) else line.bullet for line in lines
+    ]
     start = 0
     for kind, group in groupby(kinds):
         stop = start + len(list(group))
@@ -166,7 +172,9 @@ def _items(lines: list[_Line]) -> Iterator[_Line]:
         # "J. Smith" and "R. Jones" are names.
         is_lettered = kind == "letter" and (not letters or any(n + 1 in letters for n in letters))
         # The other options may be yet to come, in a stream.
-        is_list = len(items) > 1 or (stop == len(lines) and not _LABEL.match(items[0].text))
+        is_list = len(items) > 1 or (
+            stop == len(lines) and not _compiled(_LABEL).match(items[0].text)
+        )
         is_short = median(item.size for item in items) <= _LONGEST_OPTION
         if is_lettered or (is_list and is_short and any(map(_asks, before))):
             yield from items
@@ -177,7 +185,7 @@ def _items(lines: list[_Line]) -> Iterator[_Line]:
 
 def _asks(line: _Line) -> bool:
     is_stem = line.bullet == "number" and line.text.rstrip().endswith((":", "…", "..."))
-    return is_stem or _QUESTION.search(line.text) is not None
+    return is_stem or _compiled(_QUESTION).search(line.text) is not None
 
 
 def _is_key(line: _Line) -> bool:
