@@ -95,7 +95,7 @@ def test_a_page_keeps_its_encoding(mark):
 def test_deep_nesting_is_refused_but_tags_left_open_are_not(mark):
     with pytest.raises(PhraselightError, match=f"line 2: nested past the limit of {DEEPEST}"):
         mark("\n" + "<div>" * (DEEPEST + 1), "html")
-    assert "<strong>" in mark("<ul>" + "<li><p><font size=2>We won" * 2 * DEEPEST, "html")
+    assert "<strong>" in mark("<ul>" + "<li><p><font size=2>So we won it" * 2 * DEEPEST, "html")
 
 
 def shown(page):

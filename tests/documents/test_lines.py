@@ -5,6 +5,7 @@ from itertools import chain
 from unittest import mock
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 from phraselight import PhraselightError, PhraselightWarning, emphasize_file
@@ -63,7 +64,7 @@ def test_an_endless_line_is_refused_with_its_number(mark):
 def test_a_text_file_is_never_held_in_memory(model, scorer, tmp_path):
     source = tmp_path / "in.txt"
     size = source.write_text(f"{'a' * 10_000}\n" * 400)
-    with mock.patch.object(scorer, "_score", lambda tokens: [0.5] * len(tokens)):
+    with mock.patch.object(scorer, "_score", lambda tokens: np.full(len(tokens), 0.5)):
         tracemalloc.start()
         try:
             emphasize_file(source, tmp_path / "out.md", model=model)
