@@ -41,6 +41,14 @@ def damped(totals: Weights) -> Weights:
     return np.asarray(weights / rising[0])
 
 
+def reduced(views: Views, weights: Sequence[float]) -> Vectors:
+    """The views centred, joined, and cut to their principal axes."""
+    # Weighted, the mean of a short list would fall among its heavy phrases and set them apart.
+    equal = np.ones(len(views[0]))
+    space = Space.around(views, weights, equal).reduced(views, equal, _AXES, _SAMPLE)
+    return space.project_all(views)[0]
+
+
 def find_groups(
     views: Views,
     weights: Sequence[float],
@@ -53,10 +61,7 @@ def find_groups(
     count = len(votes)
     if k == 1 or count < (2 if k else 3):
         return np.zeros(count, np.intp)
-    # Weighted, the mean of a short list would fall among its heavy phrases and set them apart.
-    equal = np.ones(count)
-    space = Space.around(views, weights, equal).reduced(views, equal, _AXES, _SAMPLE)
-    points = smoothed(space.project_all(views)[0])
+    points = smoothed(reduced(views, weights))
     rows = spread(count, _SAMPLE, seed)
     if k and 2 * k > _SAMPLE and len(rows) < count:
         return _settled(points, votes, points[spread(count, k, seed)])[0]
