@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from PIL import Image
 
 import phraselight
 from tests.files.table_forms import forms
+from tests.phrases import lists
 
 ROWS = [
     [f"{first} {second}", str(10 * size), first]
@@ -98,7 +100,7 @@ def test_an_output_that_cannot_be_written_is_reported_before_the_work(cli, table
 @pytest.mark.parametrize("flag", ["--report", "--summary"])
 def test_a_report_or_summary_never_replaces_the_input(cli, table, flag):
     before = table.read_bytes()
-    assert cli("group", table, flag, table).code == 2
+    assert cli("group", table, flag, table).code == 1
     assert table.read_bytes() == before
 
 
@@ -117,7 +119,7 @@ def test_a_codebook_codes_this_month_and_the_next(cli, tmp_path, monkeypatch):
     Path("codes.csv").write_text("name,examples\nCost,too dear;high rent\nTravel,late bus\n")
     Path("may.txt").write_text("rent is too high\nbuses are late\n")
     Path("june.csv").write_text("Answer,Count\nthe bus never came,4\nn/a,2\n")
-    assert cli("group", "may.txt", "--into", "codes.csv", "-o", "codes.csv").code == 2
+    assert cli("group", "may.txt", "--into", "codes.csv", "-o", "codes.csv").code == 1
     assert cli("group", "may.txt", "--into", "codes.csv", "--save", "saved").code == 0
     flags = ("--other", "--weight", "Count", "--summary", "june.jsonl", "--report", "june.html")
     assert cli("assign", "saved", "june.csv", *flags).code == 0
@@ -125,6 +127,77 @@ def test_a_codebook_codes_this_month_and_the_next(cli, tmp_path, monkeypatch):
     weights = {row["group_name"]: row["weight"] for row in rows}
     assert weights == {"Cost": 0, "Travel": 4, "other": 2}
     assert "the bus never came" in Path("june.html").read_text("utf-8")
+
+
+def test_a_codebooks_names_stay_as_typed(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("in.txt").write_text("Acme™ glue gun\n10⁶ cells per dish\n", "utf-8")
+    result = cli("group", "in.txt", "--into", "Acme™,10⁶ ﬁlters", "--save", "saved")
+    assert "Acme™ glue gun,0,Acme™," in result.out
+    assert phraselight.Groups.load("saved").names == ("Acme™", "10⁶ ﬁlters")
+
+
+@pytest.mark.parametrize("theirs", ["saved/groups.json", "page.html", "summary.csv", "copy.csv"])
+def test_if_one_output_is_the_users_none_is_written(cli, table, monkeypatch, theirs):
+    def contents():
+        return {path: path.read_bytes() for path in Path().rglob("*.*")}
+
+    monkeypatch.chdir(table.parent)
+    flags = ("--save", "saved", "--report", "page.html", "--summary", "summary.csv", "-o")
+    assert cli("group", table, "-k", 2, *flags, "out.csv").code == 0
+    if theirs == "copy.csv":
+        shutil.copy("out.csv", theirs)
+    else:
+        Path(theirs).write_bytes(Path(theirs).read_bytes().replace(b"name", b"name ", 1))
+    before, result = contents(), cli("group", table, "-k", 3, *flags, "copy.csv")
+    assert (result.code, contents()) == (1, before)
+    assert "--force" in result.err
+
+
+def test_nothing_hidden_reaches_a_name_a_report_or_saved_groups(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    book = openpyxl.Workbook()
+    for row in [["Keyword", "Note"], *([row[0], "secret"] for row in ROWS), ["secret sea", ""]]:
+        book.active.append(row)
+    book.active.row_dimensions[len(ROWS) + 2].hidden = book.active.column_dimensions["B"].hidden = 1
+    book.save("in.xlsx")
+    flags = ("--save", "saved", "--report", "page.html", "--summary", "summary.csv")
+    result = cli("group", "in.xlsx", *flags)
+    files = ["page.html", "summary.csv", "saved/groups.json", "saved/groups.safetensors"]
+    assert not [name for name in files if b"secret" in Path(name).read_bytes()]
+    assert "secret" not in result.out + result.err
+
+
+@pytest.mark.parametrize("command", [["group", "-k", 2], ["assign", "saved"]], ids=str)
+def test_segments_are_counted_by_rows_and_by_weight(cli, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    rows = "rye bread,1,1\nrye bread,2,3\ndog lead,1,3\n,2,9\nsourdough bread,1,4\ndog lead,,5\n"
+    Path("in.csv").write_text(f"Answer,Wave,Count\n{rows}")
+    assert cli("group", "in.csv", "-k", 2, "--save", "saved").code == 0
+    flags = ("--segment", "Wave", "--weight", "Count", "--summary", "out.csv")
+    assert cli(*command, "in.csv", *flags).code == 0
+    columns = ("segment", "group", "size", "share", "weight_share")
+    rows = csv.DictReader(io.StringIO(Path("out.csv").read_text("utf-8-sig")))
+    assert [" ".join(row[column] for column in columns) for row in rows] == [
+        *("(all) 0 3 0.6 0.5", "(all) 1 2 0.4 0.5"),
+        *("1 0 2 0.6667 0.625", "1 1 1 0.3333 0.375"),
+        *("2 0 1 1.0 1.0", "2 1 0 0.0 0.0"),
+        *("(blank) 0 0 0.0 0.0", "(blank) 1 1 1.0 1.0"),
+    ]
+
+
+def test_new_topics_are_named_in_the_summary(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("old.txt").write_text("\n".join(lists.rows(lists.KEYWORDS)[0]))
+    solar = "solar panel grants\nsolar panel cleaning\nsolar panel installers\nhome solar panels\n"
+    Path("new.txt").write_text(f"{solar}chess openings\nn/a\nquantum physics\ndog bed\n")
+    assert cli("group", "old.txt", "-k", 6, "--save", "saved").code == 0
+    result = cli("assign", "saved", "new.txt", "--other", "--summary", "out.jsonl")
+    assert result.out.count(",6,other,") == 7
+    assert "new: solar panel" in result.err
+    *_, topic, rest = map(json.loads, Path("out.jsonl").read_text().splitlines())
+    assert topic["group_name"].startswith("other: solar panel")
+    assert [(row["group"], row["size"]) for row in (topic, rest)] == [(6, 4), (6, 3)]
 
 
 def test_a_total_row_is_reported_and_never_grouped(cli, tmp_path):
@@ -147,6 +220,6 @@ def test_embed_writes_a_row_for_each_row(cli, tiny_views, table, tmp_path):
 def test_without_the_extra_the_error_gives_the_install_command(cli, table, monkeypatch, command):
     monkeypatch.setattr("phraselight.errors.find_spec", lambda name: None)
     output = table.with_name("out.csv" if command == "group" else "out.npy")
-    result = cli(command, table, "-o", output, *["--by", "topic"] * (command == "group"))
+    result = cli(command, table, "-o", output, *["--by", "topic"] * (command != "imagine"))
     assert result.code == 1
     assert f'pip install ".[{"imagine" if command == "imagine" else "models"}]"' in result.err

@@ -5,7 +5,6 @@ from scipy.cluster.hierarchy import fcluster, ward
 
 from phraselight.phrases.clustering import clusterer as clustering, neighbours
 from phraselight.phrases.clustering.clusterer import damped, find_groups
-from phraselight.phrases.clustering.kmeans import choose_k
 from phraselight.phrases.clustering.tree import Tree
 from phraselight.phrases.views.embedding import normalised
 
@@ -37,11 +36,6 @@ def found(points, **options):
     return find_groups([points], [1], np.ones(len(points)), **options)
 
 
-@pytest.mark.parametrize(("groups", "each"), [(2, 8), (3, 10), (12, 40), (40, 30)])
-def test_k_means_counts_clear_groups(groups, each):
-    assert choose_k(blobs(groups, each), "normal") == groups
-
-
 @pytest.mark.parametrize(("groups", "each"), [(2, 3), (2, 300), (3, 10), (12, 40), (200, 8)])
 def test_the_number_of_groups_follows_the_list(groups, each):
     assert found(blobs(groups, each)).max() + 1 == pytest.approx(groups, rel=0.1)
@@ -49,7 +43,6 @@ def test_the_number_of_groups_follows_the_list(groups, each):
 
 def test_detail_moves_k():
     points = blobs(60, 6, noise=0.12)
-    assert choose_k(points, "coarse") < choose_k(points, "normal") < choose_k(points, "fine")
     coarse, normal, fine = (found(points, detail=d).max() for d in ("coarse", "normal", "fine"))
     assert coarse < normal < fine
 

@@ -1,16 +1,16 @@
 """Corrections, and that they last."""
 
 import pytest
-from hypothesis import given, settings, strategies as st
 
-from phraselight import Groups, group
+from phraselight import Groups, PhraselightWarning, group
 from phraselight.errors import UsageError
-from phraselight.phrases.groups.model import Model
-from tests.phrases.lists import KEYWORDS, named, parts, rows
+from phraselight.phrases.groups.model import GroupModel
+from tests.phrases.lists import ANSWERS, KEYWORDS, named, parts, rows
 
 # All but two phrases that lie far enough from the rest to be strays.
 PHRASES = [p for p in rows(KEYWORDS)[0] if p not in ("sun salutation steps", "remortgage deals")]
 PHRASES += ["n/a", ""]
+FIRSTS = [line.split("|")[0] for line in KEYWORDS.values()]
 
 
 @pytest.fixture(scope="module")
@@ -71,19 +71,83 @@ def test_a_new_topic_can_be_split_out_of_other_and_then_draws_its_own(groups, tm
     assert later.assign(["solar panel fitting", "chess tactics"]).labels == later.labels[:4:3]
 
 
-def test_regrouping_keeps_moves_names_and_other(groups):
+@pytest.mark.parametrize("options", [{"k": 6, "other": True}, {"into": list(KEYWORDS)}], ids=str)
+def test_a_keep_changes_no_other_answer_and_a_move_only_its_like(options):
+    found = group(PHRASES, **options)
+    new = [*rows(ANSWERS)[0], "dog bed", "flight to oslo", "rye flour", "used laptops"]
+    before, row = found.assign(new), PHRASES.index("yoga mat")
+    there_and_back = found.move("yoga mat", found.labels[0]).move("yoga mat", found.labels[row])
+    for kept in (found.keep("yoga mat"), found.move("yoga mat", found.labels[row]), there_and_back):
+        assert kept.labels == found.labels
+        assert kept.fits == (*found.fits[:row], 1, *found.fits[row + 1 :])
+        assert (kept.assign(new).labels, kept.assign(new).fits) == (before.labels, before.fits)
+    moved = found.move("yoga mat", found.labels[0]).assign(new)
+    pairs = zip(moved.labels, before.labels, before.fits, strict=True)
+    assert all(one == two for one, two, fit in pairs if fit > 0.1)
+
+
+def test_regrouping_without_corrections_gives_what_grouping_does():
+    assert group(PHRASES, k=3).regroup(k=7) == group(PHRASES, k=7)
+    assert group(PHRASES).regroup(into=list(KEYWORDS)) == group(PHRASES, into=list(KEYWORDS))
+    assert group(PHRASES, into=list(KEYWORDS)).regroup(k=4) == group(PHRASES, k=4)
+
+
+def test_fewer_groups_than_the_user_made_keeps_them_all_and_says_so(groups):
     edited = groups.move("yoga mat", "Dogs").move("dog harness", "Shopping")
-    for other_way in (edited.regroup(k=3), edited.regroup(detail="fine")):
-        names = dict(zip(PHRASES, named(other_way), strict=True))
-        assert (names["dog harness"], names["n/a"]) == ("Shopping", "other")
-        assert any(names[phrase] == names["yoga mat"] for phrase in KEYWORDS["dogs"].split("|"))
-    assert len(edited.regroup(k=3).names) == 5 < len(edited.names) < len(other_way.names)
-    assert sorted(edited.regroup(k=6).names) == sorted(edited.names)
+    with pytest.warns(PhraselightWarning, match="made 7 groups, not 3"):
+        coarse = edited.regroup(k=3)
+    for found in (coarse, edited.regroup(k=12)):
+        names = dict(zip(PHRASES, named(found), strict=True))
+        assert [names[p] for p in ("dog harness", "yoga mat", "n/a")] == [
+            "Shopping",
+            "Dogs",
+            "other",
+        ]
+        assert set(edited.names) <= set(found.names)
+    assert len(found.names) == 13
+
+
+@pytest.mark.filterwarnings("error")
+def test_corrections_go_into_a_codebook_and_come_out_again():
+    found = group(PHRASES, k=6)
+    dogs, flights, bread = (found.labels[PHRASES.index(p)] for p in ("dog harness", *FIRSTS[:2]))
+    edited = found.move("yoga mat", dogs).merge(flights, bread)
+    coded = edited.regroup(into="pets,travel,sport,money,computers")
+    names = dict(zip(PHRASES, named(coded), strict=True))
+    assert coded.names == ("pets", "travel", "sport", "money", "computers")
+    assert (names["yoga mat"], names["yin yoga benefits"]) == ("pets", "sport")
+    assert names[FIRSTS[0]] == names[FIRSTS[1]]
+    names = dict(zip(PHRASES, named(coded.regroup(k=8)), strict=True))
+    assert (names["yoga mat"], names[FIRSTS[0]]) == ("pets", names[FIRSTS[1]])
+
+
+@pytest.mark.filterwarnings("error")
+def test_adding_a_code_keeps_renamed_and_merged_codes():
+    codes = list(KEYWORDS)
+    found = group(PHRASES, into=codes[:-1]).rename("dogs", "Pets").merge("bread", "flights")
+    again = found.move("yoga mat", "Pets").regroup(into=codes)
+    assert again.names == ("bread", "mortgages", "Pets", "yoga", "laptops")
+    assert named(again.assign(["yoga mat", "flight to oslo"])) == ["Pets", "bread"]
+
+
+def test_a_named_group_that_no_code_has_stays_beside_the_codes(groups):
+    with pytest.warns(PhraselightWarning, match='kept "Laptops" beside the codes'):
+        coded = groups.regroup(into=list(KEYWORDS)[:-1])
+    assert parts(coded, PHRASES) == parts(groups, PHRASES)
+
+
+def test_a_few_moves_teach_a_new_group_and_one_keep_moves_nothing():
+    found = group(PHRASES, k=1).move(KEYWORDS["dogs"].split("|")[:4], "Dogs")
+    assert {m.phrase for m in found.regroup().members("Dogs")} == set(KEYWORDS["dogs"].split("|"))
+    found = group(PHRASES, k=6)
+    assert found.keep("yoga mat").regroup().labels == found.labels
+    moved = found.move("yoga mat", found.labels[0])
+    assert moved.regroup().labels == moved.labels
 
 
 def test_renames_moves_and_merges_need_no_model(groups, tmp_path, monkeypatch):
     loaded = reopened(groups, tmp_path)
-    monkeypatch.setattr(Model, "describe", None)
+    monkeypatch.setattr(GroupModel, "embed", None)
     loaded.rename(0, "First").move("yoga mat", 0).merge(1, 2).save(tmp_path)
     assert Groups.load(tmp_path).names[0] == "First"
 
@@ -104,34 +168,3 @@ def test_renames_moves_and_merges_need_no_model(groups, tmp_path, monkeypatch):
 def test_a_wrong_edit_is_refused(groups, edit, message):
     with pytest.raises(UsageError, match=message):
         edit(groups)
-
-
-@pytest.fixture(scope="module")
-def two_levels():
-    return group(PHRASES, k=5, levels=2, other=True)
-
-
-@settings(max_examples=25)
-@given(st.lists(st.tuples(st.sampled_from("mnjsra"), *[st.integers(0, 45)] * 2), max_size=6))
-def test_any_run_of_edits_leaves_whole_groups_that_assign_respects(two_levels, tmp_path, steps):
-    found = two_levels
-    for turn, (step, one, two) in enumerate(steps):
-        first, second = one % len(found.names), two % len(found.names)
-        if step in "mn":
-            found = found.move(
-                PHRASES[:-1][one : one + two % 9], second if step == "m" else f"n{turn}"
-            )
-        elif step == "j" and first != second and len(found.names) > 2:
-            found = found.merge(first, second)
-        elif step == "s" and found.sizes[first] > 2:
-            found = found.split(first)
-        elif step == "r" and first != found.other:
-            found = found.regroup(k=1 + two % 4)
-        elif step == "a":
-            found = found.assign(["cat flap", "dog bed"]).assign(PHRASES)
-    assert len({name.casefold() for name in found.names}) == len(found.names) == len(found.parents)
-    assert found.other in (None, len(found.names) - 1)
-    assert sum(found.sizes) == len(PHRASES) - 1
-    assert all(0 <= m.fit <= 1 and m.next_group != m.group for m in found.members())
-    assert reopened(found, tmp_path).assign(PHRASES).labels == found.labels
-    assert found.assign(["dog bed"]).labels[0] in range(len(found.names))

@@ -3,7 +3,6 @@
 import random
 import subprocess
 import sys
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -85,6 +84,29 @@ def test_other_takes_non_answers_and_strays_and_little_else():
     assert len(aside) <= len(STRAYS + junk) + 2
 
 
+@pytest.mark.parametrize("other", [True, False])
+def test_an_answer_that_many_gave_is_a_group_however_unlike_the_rest(other):
+    counts = {"economy": 30, "the economy": 15, "econmy": 2, "crime": 12, "healthcare": 10}
+    repeated = [phrase for phrase, count in counts.items() for _ in range(count)]
+    assert group(repeated, other=other).sizes[:3] == (47, 12, 10)
+    found = group(PHRASES + STRAYS[:1] * 5, other=other)
+    assert found.labels[-1] != found.other
+    assert found.sizes[found.labels[-1]] == 5
+
+
+def test_keywords_that_are_little_but_the_ignored_word_are_one_group():
+    heads = ["acme", "Acme UK", "best acme"]
+    listed = [f"acme {phrase}" for phrase in PHRASES] + heads
+    assert frozenset(heads) in parts(group(listed, k=7, ignore="acme"), listed)
+
+
+def test_a_short_list_does_not_claim_new_topics_on_the_same_subject():
+    old = "|".join(ANSWERS[name] for name in ("delivery", "price")).split("|")
+    new = ["the toilets were filthy", "the music is too loud", "my parcel is late", "so expensive"]
+    assert group(old, k=2).assign(new, other=True).labels[:2] == (2, 2)
+    assert 2 not in group(old, k=2).assign(new, other=True).labels[2:]
+
+
 def test_next_months_new_topic_goes_to_other_only_if_that_is_asked(groups):
     new = ["flights to madrid", "solar panel grants", "chess openings", "no idea"]
     assert "other" not in named(groups.assign(new))
@@ -148,12 +170,12 @@ def test_the_users_own_vectors_decide():
         ({"k": 3}, "cannot make 3 groups of 2 different phrases"),
         ({"k": 0}, "1 or more"),
         ({"k": 1.5}, "whole number"),
-        ({"k": 2, "detail": "fine"}, "k and detail do not go together"),
-        ({"k": 2, "threshold": 0.5}, "k and threshold do not go together"),
+        ({"k": 2, "detail": "fine"}, "`k` and `detail` do not go together"),
+        ({"k": 2, "threshold": 0.5}, "`k` and `threshold` do not go together"),
         ({"threshold": 60}, "from 0 to 1"),
         ({"threshold": 0}, "above 0"),
         ({"levels": 3}, "1 or 2"),
-        ({"levels": 2, "into": "a,b"}, "levels and into"),
+        ({"levels": 2, "into": "a,b"}, "`levels` and `into`"),
         ({"detail": "finer"}, "coarse"),
         ({"into": "people"}, "two or more"),
         ({"into": "a,A"}, "different names"),
@@ -180,7 +202,7 @@ def test_a_list_that_says_nothing_is_refused(phrases, message):
 
 
 def test_a_notebook_shows_names_as_text(groups):
-    page = replace(groups, names=("<img src=x>", *groups.names[1:]))._repr_html_()
+    page = groups.rename(0, "<img src=x>")._repr_html_()
     assert "&lt;img src=x&gt;" in page
     assert "<img" not in page
 

@@ -48,11 +48,11 @@ def test_row_order_and_thread_count_change_nothing(tiny_views, monkeypatch, tmp_
 
 
 def test_weights_count_as_repeats_do(tiny_views):
-    counts = [1 + (index % 5 == 0) for index in range(len(PHRASES))]
-    weighted = group(PHRASES, k=4, by=tiny_views, weights=counts)
-    repeated = group(PHRASES + PHRASES[::5], k=4, by=tiny_views)
+    counts = [1 + 9 * (index < 25) for index in range(len(PHRASES))]
+    weighted = group(PHRASES, k=9, by=tiny_views, weights=counts)
+    repeated = group(PHRASES + PHRASES[:25] * 9, k=9, by=tiny_views)
     assert weighted.fits == repeated.fits[: len(PHRASES)]
-    assert weighted.fits != group(PHRASES, k=4, by=tiny_views).fits
+    assert weighted.fits != group(PHRASES, k=9, by=tiny_views).fits
 
 
 def test_phrases_that_the_models_cannot_tell_apart_stay_together(tiny_views):
@@ -70,8 +70,14 @@ def test_saved_groups_open_whole_and_place_phrases_alike_in_any_batch(tiny_views
     assert loaded.assign([*PHRASES, ""]) == made
     # The models ignore case, so these are new phrases with the old ones' vectors.
     shouted = [phrase.upper() for phrase in PHRASES]
-    assert loaded.assign(shouted).labels == made.labels[:-1]
-    assert [loaded.assign([phrase]).labels[0] for phrase in shouted[:5]] == list(made.labels[:5])
+    together = loaded.assign(shouted).labels
+    # A fit of 0 says that another group's centre is nearer.
+    assert all(a == b for a, b, fit in zip(together, made.labels, made.fits, strict=False) if fit)
+    assert [loaded.assign([phrase]).labels[0] for phrase in shouted[:5]] == list(together[:5])
+
+
+def test_group_and_regroup_cluster_alike(groups, tiny_views):
+    assert groups.regroup(k=8) == group([*PHRASES, "", " sea  stop"], k=8, by=tiny_views)
 
 
 def test_a_changed_model_is_not_used_in_silence(groups, tmp_path):

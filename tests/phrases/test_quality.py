@@ -3,7 +3,7 @@
 import pytest
 
 from phraselight import group
-from phraselight.training.metrics import agreement
+from phraselight.phrases.clustering.agreement import agreement
 from tests.phrases import lists
 
 

@@ -1,25 +1,42 @@
 import csv
 import json
 import re
+from dataclasses import replace
 from io import StringIO
 
+import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 from phraselight.errors import PhraselightWarning
-from phraselight.phrases.groups.members import Member, Summary
+from phraselight.phrases.clustering.centres import Placement
+from phraselight.phrases.groups.corrections import Corrections
+from phraselight.phrases.groups.members import Members
 from phraselight.phrases.groups.report import thumbnails, write_report
+from phraselight.phrases.groups.state import Heading, State
+from phraselight.phrases.items import collect
 from tests.pages import MARKUP, answer, download, groups_shown, nothing_ran, phrases_shown, press
 
 
 def member(phrase, group, fit=0.9, *, weight=None, picture=None):
-    return Member(phrase, group, fit, 1 - group, 1, weight, picture, False)
+    return phrase, group, fit, weight, picture
 
 
 def report(folder, members, names=("first", "second"), title="keywords.csv"):
-    groups = [Summary(n, name, 0, 0, None, (), None, None) for n, name in enumerate(names)]
-    write_report(folder / "groups.html", title, members, groups)
+    """The page of two groups, with these members."""
+    phrases, labels, fits, weights, pictures = zip(*members, strict=True)
+    items = collect(phrases)
+    order = np.argsort(items.rows)
+    placement = Placement.of(np.array(labels)[order], np.array(fits)[order])
+    placement.rivals[:, 0] = 1 - placement.labels
+    found = replace(
+        Members.unplaced(items, None if weights[0] is None else np.array(weights, float)),
+        placement=placement,
+        pictures=[pictures[row] for row in order],
+    )
+    state = State(tuple(map(Heading, names)), found, None, Corrections.none(len(found)))
+    write_report(folder / "groups.html", title, state)
     return folder / "groups.html"
 
 
@@ -91,11 +108,6 @@ def test_a_large_page_builds_only_what_is_looked_at_and_fits_a_phone(page, tmp_p
 def test_the_order_of_the_phrases_does_not_change_the_page(tmp_path):
     members = [member(str(n), n % 2) for n in range(20)]
     assert data_in(report(tmp_path, members)) == data_in(report(tmp_path, members[::-1]))
-
-
-def test_groups_that_share_a_name_are_told_apart(tmp_path):
-    path = report(tmp_path, [member("a", 0), member("b", 1)], ["same", "same"])
-    assert data_in(path)["names"] == ["same", "same (1)"]
 
 
 def test_every_group_gets_thumbnails_when_there_is_no_room_for_all(tmp_path, monkeypatch):

@@ -18,7 +18,7 @@ from phraselight.app.store import new_name
 from phraselight.documents.options import Options
 from phraselight.documents.routes import ENDINGS
 from phraselight.errors import InputError, PhraselightError
-from phraselight.phrases.groups.report.listing import group_facts, in_page_order, phrase_facts
+from phraselight.phrases.groups.report.listing import group_facts, page_order, phrase_facts
 from phraselight.phrases.groups.report.page import ASSETS
 from phraselight.phrases.groups.tables import write_rows, write_summary
 from phraselight.phrases.items import Column
@@ -146,11 +146,12 @@ class GroupsEditor(Editor):
                 self._trail[place:] = [(step, self._after(step, place))]
         del self._trail[len(steps) - first :]
         if self._groups is not self._viewed or whole.setup != self._setup:
-            members = in_page_order(self._groups.members())
+            state = self._groups._state
+            order = page_order(state)
             content = self._view.content
             if not content or whole.setup != self._setup:
-                content = phrase_facts(members, whole.setup.weight or "")
-            self._view = View(whole.setup, content, group_facts(members, self._groups.summary()))
+                content = phrase_facts(state, order, whole.setup.weight or "")
+            self._view = View(whole.setup, content, group_facts(state, order))
             self._setup, self._viewed = whole.setup, self._groups
         return self._view
 
@@ -219,7 +220,7 @@ class GroupsEditor(Editor):
                 f"this list has {count:,} different phrases, and at most {MOST_PHRASES:,} can be "
                 "corrected at once. Split it, or sort it with `phraselight group`."
             )
-        weights = table.numbers(setup.weight, flag="--weight") if setup.weight else None
+        weights = table.numbers(setup.weight) if setup.weight else None
         if (given := self.source.beside(GIVEN)).is_dir() and not codebook:
             return Groups.load(given).assign(phrases, weights=weights, other=setup.other or None)
         target = codebook or {"other": setup.other, "levels": setup.levels}

@@ -51,6 +51,6 @@ def numeric_columns(table: Table) -> list[str]:
     found = []
     for column in table.columns:
         with suppress(PhraselightError):
-            if any(table.numbers(column, flag="--weight")):
+            if any(table.numbers(column)):
                 found.append(column)
     return found

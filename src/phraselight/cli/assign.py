@@ -1,28 +1,25 @@
 """`phraselight assign`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument
 
 from phraselight.cli import phrase_options as shared
+from phraselight.cli.options import given, with_flags
+from phraselight.phrases.groups.options import AssignOptions
 
 
+@with_flags(AssignOptions)
 def assign(
     folder: Annotated[Path, Argument(help="The folder that `group --save` wrote.")],
     file: shared.File,
     column: shared.Column = None,
     output: shared.TableOutput = None,
-    other: Annotated[
-        bool | None,
-        Option(
-            "--other/--no-other",
-            help='Put what suits no group in a last one, "other"; by default, if there is one.',
-        ),
-    ] = None,
     summary: shared.Summary = None,
     report: shared.Report = None,
     weight: shared.Weight = None,
+    segment: shared.Segment = None,
     truth: shared.Truth = None,
     context: shared.Context = None,
     pictures: shared.Pictures = None,
@@ -31,31 +28,21 @@ def assign(
     encoding: shared.Encoding = None,
     sheet: shared.Sheet = None,
     header: shared.Header = None,
-    device: shared.Device = None,
-    batch_size: shared.BatchSize = None,
-    ray: shared.Ray = None,
+    **flags: Any,
 ) -> None:
     """Put new phrases into saved groups."""
     from phraselight import Groups
-    from phraselight.cli.group_output import Outputs
+    from phraselight.cli.group_output import Outputs, counted_by
 
-    outputs = Outputs(output, to, keep_formulas, summary, report)
+    outputs = Outputs(output, to, keep_formulas, summary, report, weight=weight)
     outputs.check()
     saved = Groups.load(folder)
     source = (file, column, encoding, sheet, header)
     table, phrases, contexts, paths = shared.read_input(
-        *source, context=context, pictures=pictures, others=(weight, truth)
+        *source, context=context, pictures=pictures, others=(weight, segment, truth)
     )
     outputs.check_table(table)
-    labels = None if truth is None else table.texts(truth, flag="--truth")
-    groups = saved.assign(
-        phrases,
-        other=other,
-        weights=None if weight is None else table.numbers(weight, flag="--weight"),
-        contexts=contexts,
-        pictures=paths,
-        device=device,
-        batch_size=batch_size,
-        ray=ray or False,
-    )
+    labels = None if truth is None else table.texts(truth, option="truth")
+    columns = counted_by(table, weight, segment)
+    groups = saved.assign(phrases, contexts=contexts, pictures=paths, **columns, **given(flags))
     outputs.write(file, table, groups, labels)

@@ -1,48 +1,20 @@
 """`phraselight group`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from phraselight.cli import phrase_options as shared
+from phraselight.cli.options import given, with_flags
 from phraselight.cli.terminal import say
+from phraselight.phrases.groups.options import GroupOptions
 
 
+@with_flags(GroupOptions)
 def group(
     file: shared.File,
-    k: Annotated[
-        int | None, Option("-k", help="The number of groups; by default it is chosen.")
-    ] = None,
-    detail: Annotated[
-        str | None, Option(help="coarse or fine: fewer or more groups than would be chosen.")
-    ] = None,
-    into: Annotated[
-        str | None,
-        Option(
-            metavar="NAMES|FILE",
-            help='Your own groups: names, as in "people,places", or a table with the column name, '
-            "and perhaps description and examples.",
-        ),
-    ] = None,
-    threshold: Annotated[
-        float | None,
-        Option(
-            help="Make groups of phrases at least this alike, from 0 to 1. For duplicates, "
-            "try 0.6 with --by spelling."
-        ),
-    ] = None,
-    levels: Annotated[int, Option(help="2 gathers the groups under parents.")] = 1,
-    other: Annotated[
-        bool, Option("--other", help='Put non-answers and strays in a last group, "other".')
-    ] = False,
-    ignore: Annotated[
-        list[str] | None,
-        Option(metavar="WORD", help="A word to read past, such as a brand. Repeatable."),
-    ] = None,
     column: shared.Column = None,
-    by: shared.By = "auto",
-    language: shared.Language = None,
     output: shared.TableOutput = None,
     summary: shared.Summary = None,
     report: shared.Report = None,
@@ -50,6 +22,7 @@ def group(
         Path | None, Option(help="A folder to keep the groups in, for `assign`.")
     ] = None,
     weight: shared.Weight = None,
+    segment: shared.Segment = None,
     truth: shared.Truth = None,
     context: shared.Context = None,
     pictures: shared.Pictures = None,
@@ -58,49 +31,25 @@ def group(
     encoding: shared.Encoding = None,
     sheet: shared.Sheet = None,
     header: shared.Header = None,
-    generator: shared.Generator = None,
-    steps: shared.Steps = None,
-    seed: shared.Seed = None,
-    device: shared.Device = None,
-    batch_size: shared.BatchSize = None,
-    ray: shared.Ray = None,
+    **flags: Any,
 ) -> None:
     """Sort phrases into named groups."""
     import phraselight
-    from phraselight.cli.group_output import Outputs
+    from phraselight.cli.group_output import Outputs, counted_by
 
-    outputs = Outputs(output, to, keep_formulas, summary, report, save)
+    outputs = Outputs(output, to, keep_formulas, summary, report, save, weight)
     outputs.check()
     source = (file, column, encoding, sheet, header)
     table, phrases, contexts, paths = shared.read_input(
-        *source, context=context, pictures=pictures, others=(weight, truth)
+        *source, context=context, pictures=pictures, others=(weight, segment, truth)
     )
     outputs.check_table(table)
-    weights = None if weight is None else table.numbers(weight, flag="--weight")
-    labels = None if truth is None else table.texts(truth, flag="--truth")
-
+    labels = None if truth is None else table.texts(truth, option="truth")
+    columns = counted_by(table, weight, segment)
     groups = phraselight.group(
-        phrases,
-        k=k,
-        detail=detail,
-        into=into,
-        threshold=threshold,
-        levels=levels,
-        other=other,
-        ignore=ignore or (),
-        by=by,
-        language=language,
-        weights=weights,
-        contexts=contexts,
-        pictures=paths,
-        generator=generator,
-        steps=steps,
-        seed=seed,
-        device=device,
-        batch_size=batch_size,
-        ray=ray or False,
+        phrases, contexts=contexts, pictures=paths, **columns, **given(flags)
     )
     outputs.write(file, table, groups, labels)
-    if k is None and into is None and threshold is None:
-        count = len(groups.names) - other
+    if given(flags).keys().isdisjoint(("k", "into", "threshold")):
+        count = len(groups.names) - (groups.other is not None)
         say(f"Chose {count} group{'s' * (count > 1)}. For another number, use --detail or -k.")

@@ -2,19 +2,23 @@
 
 import shutil
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
 from phraselight.cli.terminal import printable, say
-from phraselight.files.replacing import check_distinct, check_folder, check_writable
+from phraselight.files import ledger
+from phraselight.files.replacing import check_distinct, check_folder, check_writable, is_quick
 from phraselight.files.tables import Table, check_table_output
+from phraselight.phrases.clustering.agreement import agreement
 from phraselight.phrases.groups.groups import Groups
-from phraselight.phrases.groups.saving import MANIFEST
+from phraselight.phrases.groups.saving import ARRAYS, MANIFEST
 from phraselight.phrases.groups.tables import write_rows, write_summary
 from phraselight.phrases.naming.names import LONGEST, shortened
-from phraselight.training.metrics import agreement
 
 _SHOWN = 60
 
@@ -27,12 +31,15 @@ class Outputs:
     summary: Path | None
     report: Path | None
     save: Path | None = None
+    weight: str | None = None
+    """The column of weights, which a workbook gets as numbers."""
 
     def check(self) -> None:
         """Fail now, before the work, if something could not be written after it."""
         check_table_output(self.rows, self.format)
+        saved = [self.save, self.save / MANIFEST, self.save / ARRAYS] if self.save else []
         named = [self.rows or Path("-")]
-        for path in filter(None, (self.summary, self.report, self.save)):
+        for path in filter(None, (self.summary, self.report, *saved)):
             check_distinct(path, *named)
             named.append(path)
         if self.summary:
@@ -40,26 +47,42 @@ class Outputs:
         if self.report:
             check_writable(self.report)
         if self.save:
-            check_folder(self.save, MANIFEST)
+            check_folder(self.save, MANIFEST, files=[ARRAYS])
 
     def check_table(self, table: Table) -> None:
         check_table_output(self.rows, self.format, table=table)
 
     def write(self, source: Path, table: Table, groups: Groups, truth: list[str] | None) -> None:
-        escape = not self.keep_formulas
-        if self.save:
-            groups.save(self.save)
-        if self.report:
-            title = f"Groups of {source.name if source.name != '-' else 'phrases'}"
-            groups.report(self.report, title=title)
-        if self.summary:
-            write_summary(groups, self.summary, escape_formulas=escape)
+        title = f"Groups of {source.name if source.name != '-' else 'phrases'}"
+        escape: dict[str, Any] = {"escape_formulas": not self.keep_formulas}
+        rows = partial(write_rows, table, groups, format=self.format, weight=self.weight, **escape)
         # The rows go last: a closed pipe then costs nothing else.
-        write_rows(table, groups, self.rows, format=self.format, escape_formulas=escape)
+        writers: list[tuple[Path | None, Callable[[Path], None]]] = [
+            (self.save, groups.save),
+            (self.report, partial(groups.report, title=title)),
+            (self.summary, partial(write_summary, groups, **escape)),
+            (self.rows or Path("-"), rows),
+        ]
+        for path, write in sorted(writers, key=lambda writer: not _may_be_refused(writer[0])):
+            if path:
+                write(path)
         sys.stdout.flush()
         _say_summary(groups, shutil.get_terminal_size((100, 24)).columns)
         if truth is not None:
             _say_agreement(groups, truth)
+
+
+def counted_by(table: Table, weight: str | None, segment: str | None) -> dict[str, Any]:
+    """The keywords `weights` and `segment`, from the columns of those names."""
+    return {
+        "weights": None if weight is None else table.numbers(weight),
+        "segment": None if segment is None else table.texts(segment, option="segment"),
+    }
+
+
+def _may_be_refused(path: Path | None) -> bool:
+    """A copy of an earlier result passes the first check, and stays unless the new one is equal."""
+    return bool(path and is_quick(path) and ledger.is_copy(ledger.digest(path), ledger.place(path)))
 
 
 def _say_summary(groups: Groups, width: int) -> None:
@@ -74,6 +97,9 @@ def _say_summary(groups: Groups, width: int) -> None:
             rows.append(("", printable(row.parent_name or ""), f"{size:,}", ""))
         name = "  " * (parent is not None) + printable(shortened(row.name, LONGEST + 4))
         rows.append((str(row.group), name, f"{row.size:,}", printable(", ".join(row.examples))))
+    for topic in groups.new_topics()[:_SHOWN]:
+        name = "  new: " + printable(shortened(topic.name, LONGEST))
+        rows.append(("", name, f"{topic.size:,}", printable(", ".join(topic.examples))))
     names, sizes = (max(cell_len(row[column]) for row in rows) for column in (1, 2))
     for label, name, count, examples in rows:
         line = f"{label:>5}  {set_cell_size(name, names)}  {count:>{sizes}}  {examples}".rstrip()

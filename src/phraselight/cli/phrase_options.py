@@ -59,11 +59,11 @@ KeepFormulas = Annotated[
 Truth = Annotated[
     str | None, Option(metavar="COLUMN", help="Your own labels, to score the groups against.")
 ]
-Language = Annotated[
-    str | None, Option(metavar="CODE", help="The phrases' language, such as de; else detected.")
-]
 Weight = Annotated[
     str | None, Option(metavar="COLUMN", help="How much each row counts: volume, or a count.")
+]
+Segment = Annotated[
+    str | None, Option(metavar="COLUMN", help="Also count by this column, such as wave or region.")
 ]
 Summary = Annotated[
     Path | None, Option(help="A table file for each group's name, size, share and examples.")
@@ -96,11 +96,11 @@ def read_input(
 
     wanted = [name for name in (column, context, pictures, *others) if name is not None]
     table = read_table(file, encoding=encoding, header=header, sheet=sheet, wanted=wanted)
-    cells = None if pictures is None else table.texts(pictures, flag="--pictures")
+    cells = None if pictures is None else table.texts(pictures, option="pictures")
     return Input(
         table,
         items.Column(table.texts(column), table.place),
-        None if context is None else table.texts(context, flag="--context"),
+        None if context is None else table.texts(context, option="context"),
         None if cells is None else [_beside(file, cell.strip()) for cell in cells],
     )
 

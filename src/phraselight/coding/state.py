@@ -13,7 +13,7 @@ from phraselight.coding.shares import Floats
 from phraselight.errors import InputError
 from phraselight.phrases.clustering.codebook import Code
 from phraselight.phrases.clustering.strays import Mask
-from phraselight.phrases.groups.inputs import total_weights
+from phraselight.phrases.groups.inputs import row_weights
 from phraselight.phrases.items import BLANK, Items, collect, normalise
 from phraselight.phrases.segments import Segments
 
@@ -37,11 +37,9 @@ class Rows:
                 f"there are {count:,} rows, and the most is {MOST_ROWS:,}. "
                 "Code one part, save it, and assign the others."
             )
-        values = None if weights is None else list(weights)
-        total_weights(values, items)
         return cls(
             items,
-            None if values is None else np.nan_to_num(np.array(values, np.float64)).clip(0, 1e100),
+            row_weights(weights, items),
             None if segment is None else Segments.of(segment, count),
         )
 

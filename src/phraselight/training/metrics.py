@@ -1,7 +1,6 @@
-"""Match_m for emphasis; ACC and NMI for groups."""
+"""Match_m: how well scores find the words that people stress most."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -66,30 +65,3 @@ def bootstrap_interval(table: NDArray[np.float64], draws: int = 2000) -> tuple[f
         means = np.nansum(sums / counts, axis=1) / (counts > 0).sum(axis=1)
     low, high = np.nanpercentile(means, [2.5, 97.5])
     return float(low), float(high)
-
-
-@dataclass(frozen=True)
-class Agreement:
-    """How well groups agree with true labels. Both run from 0 to 1."""
-
-    acc: float
-    nmi: float
-
-
-def agreement(truth: Sequence[Hashable], groups: Sequence[Hashable]) -> Agreement:
-    """ACC under the best one-to-one pairing of groups with labels (Hungarian), and NMI."""
-    from scipy.optimize import linear_sum_assignment
-    from sklearn.metrics import normalized_mutual_info_score
-    from sklearn.metrics.cluster import contingency_matrix
-
-    wanted, given = _numbered(truth), _numbered(groups)
-    counts = contingency_matrix(wanted, given)
-    paired = counts[linear_sum_assignment(counts, maximize=True)].sum()
-    return Agreement(
-        float(paired / len(wanted)), float(normalized_mutual_info_score(wanted, given))
-    )
-
-
-def _numbered(labels: Sequence[Hashable]) -> list[int]:
-    numbers: dict[Hashable, int] = {}
-    return [numbers.setdefault(label, len(numbers)) for label in labels]

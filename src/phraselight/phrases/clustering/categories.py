@@ -1,13 +1,14 @@
-"""Sorting phrases into categories that the user names."""
+"""A first draft for a codebook: each phrase goes to the code that is nearest in topic."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from phraselight.errors import UsageError
-from phraselight.phrases.clustering.centres import NO_GROUP, Placement
-from phraselight.phrases.clustering.neighbours import Indices, in_blocks, sums
+from phraselight.errors import UsageError, spell
+from phraselight.phrases.clustering.centres import NO_GROUP, Centres
+from phraselight.phrases.clustering.neighbours import Indices, nearest, spread, sums
+from phraselight.phrases.clustering.space import Space
 from phraselight.phrases.clustering.strays import Mask
 from phraselight.phrases.items import collect
 from phraselight.phrases.views.catalog import VIEWS
@@ -15,91 +16,61 @@ from phraselight.phrases.views.embedding import Embedder, Embeddings, normalised
 from phraselight.phrases.views.encoders.encoder import Vectors
 from phraselight.runtime.workers import Workers
 
-_SHARPNESS = 10.0
-_ROUNDS = 4
+_ROUNDS = 5
 _DOUBT = 3
-"""A category with this many phrases trusts them half as much as its own words."""
+"""A code with this many phrases trusts them half as much as its own texts."""
 _STRAY = 0.55
 """A stray's best score is under this share of the way from a usual score to a usual best one."""
 _LEAST, _CLOSE = 0.2, 0.7
 
 
-@dataclass(frozen=True)
-class Categories:
-    """A phrase goes to the category that it, and the words for its blank, are nearest in topic."""
+def nearest_codes(topics: Vectors, known: Indices, free: Mask, *, strict: bool) -> Indices:
+    """A label for each `free` item, beside those that are `known`. The rest have NO_GROUP.
 
-    names: tuple[str, ...]
-    targets: Vectors | None = None
-    """A direction for each category. Without these, the names' own vectors serve."""
-    least: float = _LEAST
-    """A phrase that scores less suits no category."""
+    In each round, a code leans towards the items that it drew. If `strict`, strays get no label.
+    """
+    labels, phrases = known.copy(), topics[free]
+    for _ in range(_ROUNDS if len(phrases) else 0):
+        codes = code_centres(topics, labels, ~free)
+        columns, scores = nearest(phrases, codes.centres, 1)
+        usual = float(np.quantile(phrases[spread(len(phrases), 1000)] @ codes.centres.T, 0.3))
+        # A few phrases draw their codes onto themselves, and so score too well.
+        share = _STRAY * len(phrases) / (len(phrases) + _DOUBT)
+        least = max(_LEAST, usual + share * (min(_CLOSE, float(np.median(scores))) - usual))
+        labels[free] = np.where(strict & (scores < least), NO_GROUP, codes.owners[columns])[:, 0]
+    return labels
 
-    @classmethod
-    def learnt(
-        cls, names: Sequence[str], topics: Vectors, known: Indices, listed: Mask, strict: bool
-    ) -> "Categories":
-        """Start from the items that `known` labels, and lean towards those that each one draws.
 
-        If `strict`, strays draw no category towards them.
-        """
-        given, count = known != NO_GROUP, len(names)
-        own = targets = normalised(sums(topics[given], known[given], count))
-        phrases, least = topics[listed], _LEAST
-        for turn in range(_ROUNDS + 1 if len(phrases) else 0):
-            scores = phrases @ targets.T
-            labels, best = scores.argmax(1), scores.max(1)
-            usual = float(np.quantile(scores[:: 1 + len(scores) // 1000], 0.3))
-            # A few phrases draw their categories onto themselves, and so score too well.
-            share = _STRAY * len(phrases) / (len(phrases) + _DOUBT)
-            least = max(_LEAST, usual + share * (min(_CLOSE, float(np.median(best))) - usual))
-            if turn < _ROUNDS:
-                drawn = best >= (least if strict else -np.inf)
-                sizes = np.bincount(labels[drawn], minlength=count)[:, None].astype(np.float32)
-                pulls = sums(phrases[drawn], labels[drawn], count) / (sizes + _DOUBT)
-                targets = normalised(own + pulls)
-        return cls(tuple(names), targets, least)
-
-    def place(
-        self, description: Embeddings, embedder: Embedder, workers: Workers
-    ) -> tuple[Placement, Mask]:
-        """Where each item goes, and whether it suits no category. Items do not interact."""
-        topics = topics_of(description, embedder, workers)
-        if self.targets is not None:
-            return self.score(normalised(topics))
-        return replace(self, targets=_vectors(self.names, embedder, workers)).score(topics)
-
-    def score(self, topics: Vectors) -> tuple[Placement, Mask]:
-        targets = self.targets
-        assert targets is not None
-
-        def place(rows: slice) -> Placement:
-            return Placement.ranked(
-                topics[rows] @ targets.T,
-                None,
-                lambda own, rival: np.tanh(_SHARPNESS * (own - rival) / 2),
-            )
-
-        found = Placement.stacked(in_blocks(place, len(topics), 4096))
-        return found, found.merits < self.least
+def code_centres(topics: Vectors, labels: Indices, given: Mask) -> Centres:
+    """Each code's direction: that of its `given` texts, plus the mean of its other items."""
+    placed, count = labels != NO_GROUP, labels.max() + 1
+    own, drawn = placed & given, placed & ~given
+    sizes = np.bincount(labels[drawn], minlength=count)[:, None].astype(np.float32)
+    directions = normalised(sums(topics[own], labels[own], count))
+    directions += sums(topics[drawn], labels[drawn], count) / (sizes + _DOUBT)
+    owners, space = np.unique(labels[placed]), Space((np.zeros_like(topics[0]),), (1.0,))
+    return Centres(space, normalised(directions[owners]), owners, of_codes=True)
 
 
 def check_views(embedder: Embedder) -> None:
-    if not {view.name for view in embedder.views} <= {"kind", "topic", "spelling"}:
-        raise UsageError("into works with the kind and topic views. Leave the others out.")
+    names = {view.name for view in embedder.views}
+    if not names or not (embedder.preset == "best" or names <= {"kind", "topic", "spelling"}):
+        message = f"{spell('into')} works with the kind and topic views, and no others."
+        raise UsageError(message, option="into")
 
 
-def topics_of(description: Embeddings, embedder: Embedder, workers: Workers) -> Vectors:
+def topics_of(embeddings: Embeddings, embedder: Embedder, workers: Workers) -> Vectors:
     """Each item's topic vector, plus the mean of those of the words for its blank."""
     index = _topic_index(embedder)
-    topics: Vectors | float = 0.0 if index is None else description.vectors[index].copy()
-    if description.fills is not None:
-        words, places = np.unique(description.fills.words, return_inverse=True)
+    topics: Vectors | float = 0.0 if index is None else embeddings.vectors[index].copy()
+    if embeddings.fills is not None:
+        words, places = np.unique(embeddings.fills.words, return_inverse=True)
         vectors = _vectors(words.tolist(), embedder, workers)
-        chances = description.fills.probabilities
+        chances = embeddings.fills.probabilities
         shares = chances / chances.sum(1, keepdims=True).clip(1e-12)
         for share, column in zip(shares.T, places.reshape(chances.shape).T, strict=True):
             topics += share[:, None] * vectors[column]
-    return np.asarray(topics, np.float32)
+    return normalised(np.asarray(topics, np.float32))
 
 
 def _topic_index(embedder: Embedder) -> int | None:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from phraselight.errors import InputError, UsageError
-from phraselight.phrases.items import normalise
+from phraselight.errors import InputError, UsageError, spell
+from phraselight.phrases.items import tidy
 
 Into = str | os.PathLike[str] | Iterable[str] | Mapping[str, Any]
 
@@ -30,26 +30,27 @@ class Code(NamedTuple):
         return list(filter(None, (spoken, self.description, *self.examples)))
 
 
-def codebook_file(into: Into | None) -> Path | None:
+def _codebook_file(into: Into | None) -> Path | None:
     """The file that `into` names, if it names one."""
     is_file = isinstance(into, str) and into.strip().lower().endswith(_TABLE_ENDINGS)
     return Path(into) if is_file or isinstance(into, os.PathLike) else None  # type: ignore[arg-type]
 
 
-def read_codes(into: Into) -> tuple[Code, ...]:
+def read_codes(into: Into, option: str = "into") -> tuple[Code, ...]:
     """From a table's path, a dict, a list of names, or names with commas between them."""
-    if path := codebook_file(into):
+    if path := _codebook_file(into):
         codes = _from_file(path)
     elif isinstance(into, Mapping):
         codes = [_from_entry(name, value) for name, value in into.items()]
     elif hasattr(into, "columns"):
-        raise UsageError("into cannot be a DataFrame. Give a dict, or the path of a table.")
+        raise UsageError("a codebook cannot be a DataFrame. Give a dict, or the path of a table.")
     else:
         names = into.split(",") if isinstance(into, str) else into
         codes = [Code(_text(name)) for name in names]  # type: ignore[union-attr]
     codes = [code for code in codes if code.name]
     if len({code.name.casefold() for code in codes}) < max(2, len(codes)):
-        raise UsageError('into needs two or more different names, as in "people,places".')
+        rule = 'needs two or more different names, as in "people,places".'
+        raise UsageError(f"{spell(option)} {rule}", option=option)
     return tuple(codes)
 
 
@@ -71,7 +72,7 @@ def _from_entry(name: object, value: object) -> Code:
 def _text(value: object) -> str:
     if not isinstance(value, str):
         raise UsageError(f"a code's name, description and examples must be str, not {value!r}.")
-    return normalise(value)
+    return tidy(value)
 
 
 def _from_file(path: Path) -> list[Code]:

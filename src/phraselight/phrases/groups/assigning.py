@@ -1,144 +1,135 @@
-"""Putting a new list into groups that exist."""
+"""Putting a new list into groups that exist. A keep has no say here until `regroup`."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
-from phraselight.errors import UsageError
+from phraselight.errors import ModelError, UsageError
 from phraselight.phrases.clustering import duplicates
-from phraselight.phrases.clustering.categories import Categories
 from phraselight.phrases.clustering.centres import NO_GROUP, Placement
-from phraselight.phrases.clustering.neighbours import one_thread
-from phraselight.phrases.clustering.space import Weights
-from phraselight.phrases.clustering.strays import Mask, non_answers, strays
-from phraselight.phrases.groups.members import Members, Role
-from phraselight.phrases.groups.model import Model, check_widths
-from phraselight.phrases.groups.sorting import compares_spelling, set_aside, with_other
+from phraselight.phrases.clustering.neighbours import Indices, nearest, one_thread, spread
+from phraselight.phrases.clustering.outliers import MOST_EXAMPLES, unfamiliar
+from phraselight.phrases.clustering.similar import most_alike
+from phraselight.phrases.clustering.strays import Mask, non_answers
+from phraselight.phrases.groups.headings import with_names
+from phraselight.phrases.groups.members import Members, Role, some_of
+from phraselight.phrases.groups.sorting import set_aside
+from phraselight.phrases.groups.state import Heading, State
 from phraselight.phrases.items import BLANK, Items
 from phraselight.phrases.views.embedding import Embeddings
-from phraselight.runtime.workers import Workers
+
+_LOST, _LEAST_LOST = 0.04, 0.01
+"""The share of phrases on the groups' own topics that may go to "other"."""
+_FAMILIAR = 0.6
+"""A phrase this near one that the user has placed is not new."""
 
 
-def assign(
-    members: Members,
-    model: Model,
-    listed: Items,
-    weights: Weights | None,
-    given: Embeddings | None,
-    *,
-    other: int | None,
-    collects: bool,
-    workers: Workers,
-) -> tuple[Members, Model]:
-    """The members with the rows of `listed`. If `collects`, strays go to the group `other`."""
-    members = _without_assigned(members)
-    old = len(members.items.distinct)
-    items, places = members.items.joined(listed)
-    rows = np.append(places, np.int32(BLANK))[listed.rows]
+def assign(state: State, listed: Members, *, other: bool | None) -> State:
+    """The same groups, with the rows of `listed`. With `other`, new topics go to that group."""
+    if other and state.other is None:
+        state = with_names(state.with_headings({len(state.headings): Heading(origin="other")}))
+    # Phrases that were only passing through are forgotten, so that members do not pile up.
+    state = state.take((state.members.roles != Role.ASSIGNED) | state.corrections.pinned)
+    members = state.members
+    items, places = members.items.joined(listed.items)
     spellings = [*items.spellings]
-    for place, spelling in zip(places.tolist(), listed.spellings, strict=True):
+    for place, spelling in zip(places.tolist(), listed.items.spellings, strict=True):
         spellings[place] = spelling
-    items = replace(items, rows=rows, place=listed.place, spellings=spellings)
-    totals = None
-    if weights is not None:
-        totals = np.bincount(places, weights, len(items.distinct)).astype(np.float64)
-    new = np.flatnonzero(places >= old)
-    if not len(new):
-        return replace(members, items=items, weights=totals), model
+    rows = np.append(places, np.int32(BLANK))[listed.items.rows]
+    items = replace(items, rows=rows, place=listed.items.place, spellings=spellings)
+    new = np.flatnonzero(places >= len(members))
+    placement, embeddings = listed.placement.rows(new), Embeddings()
+    if len(new):
+        state = replace(state, model=state.model.up_to_date())
+        if listed.cache:
+            embeddings = some_of(listed.cache[0], new)
+        elif not state.model.compares_spelling:
+            embeddings = state.model.embed(listed.items.only(new.tolist()))
+        collects = state.other is not None and (other is None or bool(other))
+        placement = _placed(state, listed.items.only(new.tolist()), embeddings, collects=collects)
+    members = members.grown(items, placement, Role.ASSIGNED, embeddings)
+    members = replace(
+        members, row_weights=listed.row_weights, segments=listed.segments, has_rows=True
+    )
+    return replace(state, members=members, corrections=state.corrections.grown(len(members)))
 
-    model, fresh = model.up_to_date(), listed.only(new.tolist())
-    if given:
-        description = Embeddings([given.vectors[0][new]])
-        _check_width(description, members)
+
+def _placed(state: State, items: Items, embeddings: Embeddings, *, collects: bool) -> Placement:
+    if state.model.threshold is None:
+        placement = _by_centres(state, embeddings, collects=collects)
+        unlike = _unfamiliar(state, embeddings) if collects else None
     else:
-        description = Embeddings() if compares_spelling(model) else model.describe(fresh, workers)
-    placement, unlike = _place(members, model, fresh, description, other, collects, workers)
-    if collects and other is not None:
-        silent = non_answers(fresh.phrases, model.language)
-        if (home := _home_of_non_answers(members, model)) not in (None, other):
-            sure = Placement.of(np.full(silent.sum(), home), np.ones(silent.sum(), np.float32))
-            placement = placement.updated(np.flatnonzero(silent), sure)
-            unlike, silent = unlike & ~silent, np.zeros_like(silent)
-        aside = (silent | unlike) & (placement.labels != other)
-        placement = with_other(set_aside(placement, aside), other, silent)
-    pictures: list[Path | None] | None = None
-    if members.pictures or description.pictures:
-        pictures = [
-            *(members.pictures or [None] * old),
-            *(description.pictures or [None] * len(new)),
-        ]
-    described = []
-    if given:
-        described = [
-            Embeddings([np.vstack([members.described[0].vectors[0], *description.vectors])])
-        ]
-    roles = np.append(members.roles, np.full(len(new), Role.ASSIGNED, np.int8))
-    cells = np.append(members.cells, np.full(len(new), NO_GROUP))
-    placement = Placement.stacked([members.placement, placement])
-    return Members(items, placement, cells, roles, totals, pictures, described), model
+        placement = _by_twins(state, items, embeddings)
+        unlike = placement.merits < state.model.threshold
+    if not collects or unlike is None:
+        return placement
+    other, silent = state.ids[-1], non_answers(items.phrases, state.model.language)
+    if silent.any() and (home := _home_of_non_answers(state)) not in (None, other):
+        sure = Placement.of(np.full(silent.sum(), home), np.ones(silent.sum(), np.float32))
+        placement = placement.updated(np.flatnonzero(silent), sure)
+        unlike, silent = unlike & ~silent, np.zeros_like(silent)
+    aside = (silent | unlike) & (placement.labels != other)
+    return set_aside(placement.moved(np.flatnonzero(aside), other), aside, silent)
 
 
-def _place(
-    members: Members,
-    model: Model,
-    items: Items,
-    description: Embeddings,
-    other: int | None,
-    collects: bool,
-    workers: Workers,
-) -> tuple[Placement, Mask]:
-    """Where new items go, and, if `collects`, which of them are strays."""
-    if isinstance(model.rule, Categories):
-        return model.rule.place(description, model.embedder, workers)
-    known = np.flatnonzero(members.labels != other)
-    if not len(known):
-        raise UsageError('every phrase is in the group "other", so there is none to assign to.')
-    if model.threshold is not None:
-        if compares_spelling(model):
-            texts = [model.preprocessor.preprocess(some).phrases for some in (members.items, items)]
-            rows = duplicates.spelling_rows(*texts)
-            among, rows = rows[known], rows[len(texts[0]) :]
-        else:
-            among = model.topic(model.described(members, workers))[known]
-            rows = model.topic(description)
-        best, likeness = duplicates.most_alike(rows, among)
-        return Placement.of(members.labels[known[best]], likeness), likeness < model.threshold
-    if model.rule is None or collects:
-        model.described(members, workers)
-    with one_thread():
-        centres = model.rule or model.centres(members, other, workers)
-        check_widths(description, centres)
-        unlike = np.zeros(len(items.distinct), bool)
-        if collects:
-            unlike = strays(model.topic(members.described[0])[known], model.topic(description))
-        return centres.place(description.vectors), unlike
-
-
-def _home_of_non_answers(members: Members, model: Model) -> int | None:
-    """The group in which the user, or a codebook, has put most of the non-answers, if any."""
-    rows = np.flatnonzero(np.isin(members.roles, (Role.MOVED, Role.CODE)))
-    phrases = [members.items.distinct[row].phrase for row in rows.tolist()]
-    labels = members.labels[rows[non_answers(phrases, model.language)]]
-    return int(np.bincount(labels).argmax()) if len(labels) else None
-
-
-def _without_assigned(members: Members) -> Members:
-    """Phrases that were only passing through are forgotten, so that members do not pile up."""
-    kept = np.flatnonzero(members.roles != Role.ASSIGNED)
-    if len(kept) == len(members.roles):
-        return members
-    pictures = members.pictures and [members.pictures[row] for row in kept.tolist()]
-    described = [
-        Embeddings([vectors[kept] for vectors in found.vectors], found.fills and found.fills[kept])
-        for found in members.described
-    ]
-    items, placement = members.items.only(kept.tolist()), members.placement.rows(kept)
-    cells, roles = members.cells[kept], members.roles[kept]
-    return Members(items, placement, cells, roles, None, pictures, described)
-
-
-def _check_width(description: Embeddings, members: Members) -> None:
-    given, wanted = (found.vectors[0].shape[1] for found in (description, members.described[0]))
+def _by_centres(state: State, embeddings: Embeddings, *, collects: bool) -> Placement:
+    """The nearest centre decides, except near a phrase that the user has put elsewhere."""
+    model, rows, exceptions = state.model, _users_examples(state), None
+    views, centres = model.views(embeddings), state.centres()
+    given, wanted = [view.shape[1] for view in views], list(map(len, centres.space.means))
+    if given != wanted and model.takes_vectors:
+        raise UsageError(f"these groups have vectors of {wanted[0]} numbers, not {given[0]}.")
     if given != wanted:
-        raise UsageError(f"these groups were made from vectors of {wanted} numbers, not {given}.")
+        raise ModelError("these groups were made with other models. Group the list again.")
+    is_open = state.label_of != NO_GROUP
+    if state.other is not None and not collects:
+        is_open &= state.label_of != state.other
+    examples = model.views(model.embeddings(state.members, rows)) if len(rows) else None
+    with one_thread():
+        if examples:
+            exceptions = centres.exceptions(examples, state.groups[rows], state.label_of)
+        return centres.place(views, is_open, exceptions=exceptions)
+
+
+def _by_twins(state: State, items: Items, embeddings: Embeddings) -> Placement:
+    """Each phrase joins the member that it is most like."""
+    members, model = state.members, state.model
+    has_say = (members.roles != Role.ASSIGNED) | state.moved
+    known = np.flatnonzero(has_say & (state.labels != state.other))
+    if model.compares_spelling:
+        listed = (members.items.only(np.flatnonzero(has_say).tolist()), items)
+        old, new = (model.preprocessor.preprocess(some).phrases for some in listed)
+        rows = duplicates.spelling_rows(old, new)
+        among, rows = rows[np.cumsum(has_say)[known] - 1], rows[len(old) :]
+    else:
+        among, rows = model.topic(model.embeddings(members, known)), model.topic(embeddings)
+    best, likeness = most_alike(rows, among)
+    return Placement.of(state.groups[known[best]], likeness)
+
+
+def _unfamiliar(state: State, embeddings: Embeddings) -> Mask:
+    members, model, new = state.members, state.model, state.model.topic(embeddings)
+    voters, is_code = np.flatnonzero(state.voters != NO_GROUP), members.roles == Role.CODE
+    rows = voters[spread(len(voters), MOST_EXAMPLES)]
+    # The first list's own strays have used up some of what may be lost.
+    share = max(_LEAST_LOST, _LOST - 1 + len(voters) / (members.roles != Role.ASSIGNED).sum())
+    known = model.topic(model.embeddings(members, rows))
+    with one_thread():
+        unlike = unfamiliar(known, state.voters[rows], ~is_code[rows], new, share)
+    if len(placed := _users_examples(state)):
+        examples = model.topic(model.embeddings(members, placed))
+        unlike &= nearest(new, examples, 1)[1][:, 0] < _FAMILIAR
+    return unlike
+
+
+def _users_examples(state: State) -> Indices:
+    rows = np.flatnonzero(state.moved | (state.members.roles == Role.TAUGHT))
+    return rows[spread(len(rows), MOST_EXAMPLES)]
+
+
+def _home_of_non_answers(state: State) -> int | None:
+    """The group in which the user, or a codebook, has put most of the non-answers, if any."""
+    rows = np.flatnonzero(state.moved | np.isin(state.members.roles, (Role.TAUGHT, Role.CODE)))
+    phrases = state.members.items.only(rows.tolist()).phrases
+    groups = state.groups[rows[non_answers(phrases, state.model.language)]]
+    return int(np.bincount(groups).argmax()) if len(groups) else None

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from phraselight.errors import UsageError
 from phraselight.phrases.clustering.codebook import Into
-from phraselight.phrases.groups.grouping import AUTO, group
+from phraselight.phrases.groups.grouping import group
 from phraselight.phrases.groups.groups import Groups
 
 
@@ -31,7 +31,7 @@ class Grouper(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         levels: int = 1,
         other: bool = False,
         ignore: str | Iterable[str] = (),
-        by: str = AUTO,
+        by: str = "auto",
         language: str | None = None,
     ) -> None:
         self.k = k

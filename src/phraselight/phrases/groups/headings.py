@@ -1,4 +1,4 @@
-"""Naming a grouping's groups and their parents, from its members."""
+"""Naming groups and their parents, from their members."""
 
 from collections.abc import Iterable, Sequence
 
@@ -6,26 +6,31 @@ import numpy as np
 
 from phraselight.phrases.clustering.clusterer import find_parents
 from phraselight.phrases.clustering.neighbours import Indices
-from phraselight.phrases.groups.members import Heading, Members
-from phraselight.phrases.groups.model import Model
+from phraselight.phrases.clustering.strays import OTHER
+from phraselight.phrases.groups.state import State
 from phraselight.phrases.naming import naming
+from phraselight.phrases.naming.names import distinct
 from phraselight.phrases.views.embedding import normalised
 
 
-def found_names(
-    groups: Sequence[Indices], members: Members, model: Model, taken: Iterable[str] = ()
-) -> list[str]:
-    """A name for each of some groups, which are given as their items, the most typical first."""
-    if model.threshold is not None:
-        return naming.duplicate_names(groups, members.items, taken)
-    known = (members.items, members.described[0], model.embedder, model.preprocessor)
-    return naming.found_names(groups, *known, taken)
+def with_names(state: State) -> State:
+    """With a name for each group that has none."""
+    if state.other is not None and not state.names[-1]:
+        name, last = next(distinct([[OTHER]], state.names)), state.ids[-1]
+        parent = name if state.parents else ""
+        state = state.with_headings({last: state.headings[last]._replace(name=name, parent=parent)})
+    if not (labels := [label for label, name in enumerate(state.names) if not name]):
+        return state
+    ranked = state.ranked()
+    names = _found_names([ranked[label] for label in labels], state, filter(None, state.names))
+    pairs = zip((state.ids[label] for label in labels), names, strict=True)
+    return state.with_headings({n: state.headings[n]._replace(name=name) for n, name in pairs})
 
 
-def with_parents(headings: Sequence[Heading], members: Members, model: Model) -> list[Heading]:
-    """The same groups, gathered under named parents. "other" is its own parent."""
-    count = len(headings) - (headings[-1].origin == "other")
-    groups, topics = members.ranked(count), model.topic(members.described[0])
+def with_parents(state: State) -> State:
+    """With the groups gathered under named parents. "other" is its own parent."""
+    groups = state.ranked()[: state.other]
+    topics = state.model.topic(state.model.embeddings(state.members))
     parents = find_parents(normalised(np.array([topics[rows].mean(0) for rows in groups])))
     gathered = []
     for parent in range(parents.max() + 1):
@@ -33,8 +38,15 @@ def with_parents(headings: Sequence[Heading], members: Members, model: Model) ->
         # Each child has its share of the places near the top.
         places = np.concatenate([(np.arange(len(rows)) + 0.5) / len(rows) for rows in children])
         gathered.append(np.concatenate(children)[np.argsort(places, kind="stable")])
-    names = found_names(gathered, members, model, [heading.name for heading in headings[count:]])
-    return [
-        heading._replace(parent=names[parents[label]] if label < count else heading.name)
-        for label, heading in enumerate(headings)
-    ]
+    last = state.names[len(groups) :]
+    names = _found_names(gathered, state, last)
+    pairs = zip(state.ids, [*(names[parent] for parent in parents), *last], strict=True)
+    return state.with_headings({n: state.headings[n]._replace(parent=name) for n, name in pairs})
+
+
+def _found_names(groups: Sequence[Indices], state: State, taken: Iterable[str]) -> list[str]:
+    members, model = state.members, state.model
+    if model.threshold is not None:
+        return naming.duplicate_names(groups, members.items, taken)
+    known = (members.items, model.embeddings(members), model.embedder, model.preprocessor)
+    return naming.found_names(groups, *known, taken)

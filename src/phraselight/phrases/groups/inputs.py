@@ -1,4 +1,4 @@
-"""Checking the weights and the vectors that come with a list."""
+"""Checking what comes with a list: its weights, segments and vectors."""
 
 from collections.abc import Iterable
 
@@ -7,12 +7,28 @@ from numpy.typing import ArrayLike
 
 from phraselight.errors import UsageError
 from phraselight.phrases.clustering.space import Weights
+from phraselight.phrases.groups.members import Members
 from phraselight.phrases.items import BLANK, Items, check_length
+from phraselight.phrases.segments import Segments
 from phraselight.phrases.views.embedding import Embeddings, normalised
 
 
-def total_weights(weights: Iterable[float] | None, items: Items) -> Weights | None:
-    """The sum of the rows' weights for each item."""
+def listed(
+    items: Items,
+    weights: Iterable[float] | None,
+    segment: Iterable[object] | None,
+    vectors: ArrayLike | None,
+) -> Members:
+    """A list's items, which have no groups yet."""
+    segments = None if segment is None else Segments.of(segment, len(items.rows))
+    members = Members.unplaced(items, row_weights(weights, items), segments)
+    if vectors is not None:
+        members.cache.append(_vectors(vectors, items))
+    return members
+
+
+def row_weights(weights: Iterable[float] | None, items: Items) -> Weights | None:
+    """A number of 0 or more for each row. A blank row gets 0."""
     if weights is None:
         return None
     try:
@@ -23,13 +39,11 @@ def total_weights(weights: Iterable[float] | None, items: Items) -> Weights | No
     if (wrong := ~((values >= 0) & (values < 1e100)) & (items.rows != BLANK)).any():
         row = int(wrong.argmax())
         raise UsageError(f"a weight must be 0 or more, but {items.place(row)} has {values[row]}.")
-    return items.totals(values)
+    return np.where(items.rows == BLANK, 0, values)
 
 
-def given_vectors(vectors: ArrayLike | None, items: Items) -> Embeddings | None:
+def _vectors(vectors: ArrayLike, items: Items) -> Embeddings:
     """A vector for each item: that of its first row."""
-    if vectors is None:
-        return None
     try:
         matrix = np.asarray(vectors, np.float32)
     except (TypeError, ValueError) as error:

@@ -1,28 +1,27 @@
-"""The folder of a saved grouping: JSON that people may edit, and arrays that they may not.
-
-Format 2 only adds to format 1, so one reader with defaults opens both.
-"""
+"""The folder of a saved grouping: JSON that people may edit, and arrays that they may not."""
 
 import json
 import zlib
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, NamedTuple, get_args, get_type_hints
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from phraselight.errors import ModelError
+from phraselight.errors import ModelError, UsageError
+from phraselight.files import ledger
 from phraselight.files.manifest import read_manifest, write_manifest
-from phraselight.files.replacing import writing_folder
-from phraselight.phrases.clustering.categories import Categories
+from phraselight.files.replacing import Kind, writing_folder
 from phraselight.phrases.clustering.centres import Centres, Placement
 from phraselight.phrases.clustering.space import Space
-from phraselight.phrases.groups.members import Heading, Members
-from phraselight.phrases.groups.model import Model
-from phraselight.phrases.items import BLANK, Item, Items, row_place
+from phraselight.phrases.groups import editing
+from phraselight.phrases.groups.corrections import Corrections
+from phraselight.phrases.groups.members import Members
+from phraselight.phrases.groups.migrations import Arrays, Fields, migrate
+from phraselight.phrases.groups.model import GroupModel
+from phraselight.phrases.groups.state import Examples, Heading, State
+from phraselight.phrases.items import Item, Items, row_place, tidy
+from phraselight.phrases.segments import Segments
 from phraselight.phrases.views.catalog import Part, View
 from phraselight.phrases.views.embedding import Embedder, Embeddings
 from phraselight.phrases.views.preprocessing import Preprocessor
@@ -30,46 +29,34 @@ from phraselight.pictures.generators import Generator
 
 MANIFEST = "groups.json"
 ARRAYS = "groups.safetensors"
-FORMAT = 2
+FORMAT = 3
 
 _STAND_IN = "stand_in"
-_ORIGINS = get_args(get_type_hints(Heading)["origin"])
-
-Arrays = dict[str, NDArray[Any]]
 
 
-class Saved(NamedTuple):
-    labels: tuple[int | None, ...]
-    fits: tuple[float | None, ...]
-    examples: tuple[tuple[str, ...], ...]
-    headings: Sequence[Heading]
-    members: Members
-    model: Model
-
-
-def save(folder: Path, saved: Saved) -> None:
+def save(folder: Path, state: State, examples: Examples, loaded: tuple[bytes, ...]) -> None:
     from safetensors.numpy import save as serialise
 
-    sizes = Counter(saved.labels)
+    sizes = np.bincount(state.labels, state.members.items.sizes, len(state.ids))
     groups = [
-        {"group": label, "name": heading.name}
-        | ({"parent": heading.parent} if heading.parent else {})
-        | {"origin": heading.origin, "size": sizes[label], "examples": saved.examples[label]}
-        for label, heading in enumerate(saved.headings)
+        {"group": label, "name": name}
+        | ({"parent": parent} if (parent := state.headings[group].parent) else {})
+        | {"size": int(sizes[label]), "examples": examples[label]}
+        for label, (group, name) in enumerate(zip(state.ids, state.names, strict=True))
     ]
-    made_by, arrays = _model_fields(saved.model)
-    arrays |= _member_arrays(saved.members, saved.model)
-    arrays["labels"] = np.array([BLANK if n is None else n for n in saved.labels], np.int32)
-    arrays["fits"] = np.array([fit or 0 for fit in saved.fits], np.float32)
+    made_by, arrays = _model_fields(state.model)
+    texts, member_arrays = _member_fields(state)
+    arrays |= member_arrays | {"texts": np.frombuffer(json.dumps(texts).encode(), np.uint8)}
     content = serialise({name: np.ascontiguousarray(array) for name, array in arrays.items()})
-    with writing_folder(folder, MANIFEST) as draft:
+    kind = Kind.CORRECTED if state.corrections else Kind.DRAFT
+    with writing_folder(folder, MANIFEST, kind=kind, loaded=loaded) as draft:
         (draft / ARRAYS).write_bytes(content)
         fields = {"groups": groups, "made_by": made_by, "checksum": zlib.crc32(content)}
-        fields["count"] = len(groups)
         write_manifest(draft / MANIFEST, FORMAT, fields)
 
 
-def load(folder: Path) -> Saved:
+def load(folder: Path) -> tuple[State, tuple[bytes, ...], Examples | None]:
+    """The state, the digests of the files, and the examples unless groups were merged by name."""
     from safetensors.numpy import load as parse
 
     path = folder / MANIFEST
@@ -82,131 +69,124 @@ def load(folder: Path) -> Saved:
         )
     arrays = parse(content)
     try:
-        made_by = manifest["made_by"]
-        model = _model(made_by, arrays)
         groups = sorted(manifest["groups"], key=lambda group: group["group"])
-        headings = [
-            Heading(g["name"], g.get("parent", ""), g.get("origin", "found")) for g in groups
-        ]
+        if manifest["format"] < FORMAT:
+            manifest["made_by"], texts, arrays = migrate(manifest, arrays)
+        else:
+            texts = json.loads(arrays["texts"].tobytes())
+        state = _state(texts, arrays, _model(manifest["made_by"], texts, arrays))
         examples = tuple(tuple(map(str, group.get("examples", ()))) for group in groups)
-        count = int(manifest.get("count") or len(made_by.get("categories") or arrays["centres"]))
-    except (KeyError, TypeError, AttributeError, ValueError) as error:
+        state = _with_edited_names(state, groups, path)
+    except (KeyError, IndexError, TypeError, AttributeError, ValueError, UsageError) as error:
         raise ModelError(
             f"{path} is damaged ({error}). Only the groups' names may be changed."
         ) from error
-    if [group["group"] for group in groups] != list(range(count)):
+    digests = (ledger.digest(path), ledger.digest(folder / ARRAYS))
+    return state, digests, examples if len(examples) == len(state.ids) else None
+
+
+def _with_edited_names(state: State, groups: list[Fields], path: Path) -> State:
+    """A name that was changed in the file is a rename, and one name for two groups is a merge."""
+    if [group["group"] for group in groups] != list(range(len(state.ids))):
         raise ModelError(
-            f"{path} must list the groups 0 to {count - 1}, each once. "
+            f"{path} must list the groups 0 to {len(state.ids) - 1}, each once. "
             "To merge two groups, give them the same name."
         )
-    _check(headings, path)
-    labels = tuple(None if label == BLANK else label for label in arrays["labels"].tolist())
-    fits = zip(labels, arrays["fits"].astype(np.float64).round(3).tolist(), strict=True)
-    rounded = tuple(None if label is None else fit for label, fit in fits)
-    return Saved(labels, rounded, examples, headings, _members(arrays, model), model)
-
-
-def _check(headings: Sequence[Heading], path: Path) -> None:
-    has_parents = any(heading.parent for heading in headings)
-    for label, (name, parent, origin) in enumerate(headings):
-        for what, text in {"name": name, "parent": parent if has_parents else name}.items():
-            if not isinstance(text, str) or not text.strip():
+    has_parents = any("parent" in group for group in groups)
+    by_name: dict[str, list[int]] = {}
+    corrections, headings = state.corrections, {}
+    for label, (group, old) in enumerate(zip(state.ids, state.names, strict=True)):
+        for what in ("name", "parent")[: 1 + has_parents]:
+            if not isinstance(text := groups[label].get(what), str) or not tidy(text):
                 raise ModelError(f"{path}: group {label} needs a {what}, in double quotes.")
-        if origin not in _ORIGINS or (origin == "other" and label < len(headings) - 1):
-            raise ModelError(
-                f"{path}: group {label} has a wrong origin. Only names may be changed."
-            )
+        name, parent = tidy(groups[label]["name"]), tidy(groups[label].get("parent", ""))
+        corrections = corrections if name == old else corrections.named(group, name)
+        headings[group] = state.headings[group]._replace(parent=parent)
+        by_name.setdefault(name.casefold(), []).append(group)
+    state = replace(state.with_headings(headings), corrections=corrections)
+    for same in by_name.values():
+        if len(same) > 1:
+            state = editing.merge(state, state.label_of[same].tolist())
+    return state
 
 
-def _member_arrays(members: Members, model: Model) -> Arrays:
-    items, placement = members.items, members.placement
-    answers = zip(items.distinct, members.labels.tolist(), members.fits, strict=True)
+def _member_fields(state: State) -> tuple[Fields, Arrays]:
+    members, corrections, items = state.members, state.corrections, state.members.items
     spellings = zip(items.spellings, items.phrases, strict=True)
-    arrays: Arrays = {
-        "known": _packed([[*item, label, fit] for item, label, fit in answers]),
-        "spellings": _packed(["" if shown == read else shown for shown, read in spellings]),
-        "rows": items.rows,
-        "rivals": placement.rivals.astype(np.int32),
-        "margins": placement.margins.astype(np.float32),
-        "merits": placement.merits.astype(np.float32),
-        "cells": members.cells.astype(np.int32),
-        "roles": members.roles,
+    texts = {
+        "items": items.distinct,
+        "spellings": ["" if shown == read else shown for shown, read in spellings],
+        "pictures": [str(path or "") for path in members.pictures or ()],
+        "segments": members.segments and members.segments.names,
+        "has_rows": members.has_rows,
+        "headings": state.headings,
+        "names": sorted(corrections.names.items()),
+        "merged": sorted(corrections.merged.items()),
+        "preprocessor": asdict(state.model.preprocessor),
     }
-    if members.weights is not None:
-        arrays["weights"] = members.weights
-    if members.pictures is not None:
-        arrays["pictures"] = _packed([str(path or "") for path in members.pictures])
-    if model.takes_vectors:
-        arrays["vectors"] = members.described[0].vectors[0]
-    return arrays
+    arrays: dict[str, Any] = members.placement._asdict() | {
+        "roles": members.roles,
+        "edits": corrections.edits,
+        "moves": corrections.moves,
+        "rows": items.rows,
+        "weights": members.row_weights,
+        "segments": members.segments and members.segments.rows,
+        "vectors": members.cache[0].vectors[0] if state.model.takes_vectors else None,
+    }
+    return texts, {name: array for name, array in arrays.items() if array is not None}
 
 
-def _members(arrays: Arrays, model: Model) -> Members:
-    known = _unpacked(arrays["known"])
-    distinct, labels = [Item(*row[:3]) for row in known], np.array([row[3] for row in known])
-    placement = Placement.of(labels, np.array([row[4] for row in known], np.float32))
-    spellings = [item.phrase for item in distinct]
-    if "rows" not in arrays:
-        items = Items(distinct, np.zeros(0, np.int32), row_place, spellings)
-        return Members(items, placement, labels, np.zeros(len(known), np.int8))
-    spellings = [a or b for a, b in zip(_unpacked(arrays["spellings"]), spellings, strict=True)]
-    pictures = _unpacked(arrays["pictures"]) if "pictures" in arrays else None
-    return Members(
-        Items(distinct, arrays["rows"], row_place, spellings, model.is_preset),
-        Placement(labels, arrays["rivals"].astype(np.intp), arrays["margins"], arrays["merits"]),
-        arrays["cells"].astype(np.intp),
+def _state(texts: Fields, arrays: Arrays, model: GroupModel) -> State:
+    distinct = list(map(Item._make, texts["items"]))
+    pairs = zip(texts["spellings"], distinct, strict=True)
+    spellings = [shown or item.phrase for shown, item in pairs]
+    members = Members(
+        Items(distinct, arrays["rows"], row_place, spellings, model.caseless),
+        Placement._make(arrays[name] for name in Placement._fields),
         arrays["roles"],
         arrays.get("weights"),
-        pictures and [Path(path) if path else None for path in pictures],
+        Segments(tuple(texts["segments"]), arrays["segments"]) if "segments" in arrays else None,
+        [Path(path) if path else None for path in texts["pictures"]] or None,
+        texts["has_rows"],
         [Embeddings([arrays["vectors"]])] if "vectors" in arrays else [],
     )
+    names, merged = dict(texts["names"]), dict(texts["merged"])
+    corrections = Corrections(arrays["edits"], arrays["moves"], names, merged)
+    return State(tuple(map(Heading._make, texts["headings"])), members, model, corrections)
 
 
-def _model_fields(model: Model) -> tuple[dict[str, Any], Arrays]:
-    made_by = asdict(model.embedder) | {"ignore": model.preprocessor.ignore}
-    made_by |= {"threshold": model.threshold, "revisions": dict(model.revisions)}
+def _model_fields(model: GroupModel) -> tuple[Fields, Arrays]:
+    made_by = asdict(model.embedder) | {"revisions": dict(model.revisions)}
+    made_by |= {"threshold": model.threshold, "has_codes": model.has_codes}
     if not model.embedder.reads("generated picture"):
         del made_by["generator"]
     arrays: Arrays = {_STAND_IN + part: vector for part, vector in model.stand_ins.items()}
-    arrays["words"] = _packed(model.preprocessor.words)
-    if isinstance(rule := model.rule, Categories):
-        made_by |= {"categories": rule.names, "least": rule.least}
-        arrays |= {} if rule.targets is None else {"targets": rule.targets}
-    elif rule is not None:
-        made_by["usual_length"] = rule.usual_length
-        arrays |= {f"mean{index}": mean for index, mean in enumerate(rule.space.means)}
-        arrays |= {} if rule.space.axes is None else {"axes": rule.space.axes}
-        arrays["centres"] = rule.centres
+    if centres := model.centres:
+        made_by["usual_length"] = centres.usual_length
+        arrays |= {f"mean{index}": mean for index, mean in enumerate(centres.space.means)}
+        arrays |= {} if centres.space.axes is None else {"axes": centres.space.axes}
+        arrays |= {"centres": centres.centres, "owners": centres.owners}
     return made_by, arrays
 
 
-def _model(made_by: dict[str, Any], arrays: Arrays) -> Model:
+def _model(made_by: Fields, texts: Fields, arrays: Arrays) -> GroupModel:
     views = tuple(
         View(**view | {"parts": tuple(Part(**part) for part in view["parts"])})
         for view in made_by["views"]
     )
-    language = made_by.get("language", "en")
     options = {"generator": Generator(**made_by["generator"])} if "generator" in made_by else {}
-    embedder = Embedder(views, preset=made_by.get("preset", ""), language=language, **options)
-    rule: Categories | Centres | None = None
-    if "categories" in made_by:
-        least = float(made_by.get("least", Categories.least))
-        rule = Categories(tuple(made_by["categories"]), arrays.get("targets"), least)
-    elif "centres" in arrays:
-        weights = Model(embedder).weights
-        means = tuple(arrays[f"mean{index}"] for index in range(len(weights)))
-        space, centres = Space(means, tuple(weights), arrays.get("axes")), arrays["centres"]
-        rule = Centres(space, centres, np.arange(len(centres)), made_by["usual_length"])
-    stand_ins = {k.removeprefix(_STAND_IN): v for k, v in arrays.items() if k.startswith(_STAND_IN)}
-    ignore, threshold = tuple(made_by.get("ignore", ())), made_by.get("threshold")
-    words = _unpacked(arrays["words"]) if "words" in arrays else ()
-    preprocessor = Preprocessor(ignore, words, language != "en")
-    return Model(embedder, preprocessor, threshold, dict(made_by["revisions"]), stand_ins, rule)
-
-
-def _packed(value: object) -> NDArray[np.uint8]:
-    return np.frombuffer(json.dumps(value).encode(), np.uint8)
-
-
-def _unpacked(array: NDArray[np.uint8]) -> Any:
-    return json.loads(array.tobytes())
+    model = GroupModel(
+        Embedder(views, preset=made_by["preset"], language=made_by["language"], **options),
+        Preprocessor(**texts["preprocessor"]),
+        made_by["threshold"],
+        made_by["has_codes"],
+        dict(made_by["revisions"]),
+        {k.removeprefix(_STAND_IN): v for k, v in arrays.items() if k.startswith(_STAND_IN)},
+    )
+    if "centres" not in arrays:
+        return model
+    weights = (1.0,) if model.has_codes else tuple(model.weights)
+    means = tuple(arrays[f"mean{index}"] for index in range(len(weights)))
+    space, length = Space(means, weights, arrays.get("axes")), made_by["usual_length"]
+    centres = Centres(space, arrays["centres"], arrays["owners"], length, model.has_codes)
+    return replace(model, centres=centres)

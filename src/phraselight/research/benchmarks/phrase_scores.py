@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phraselight.errors import require_extra
+from phraselight.phrases.clustering.agreement import agreement
 from phraselight.phrases.clustering.neighbours import sums
+from phraselight.phrases.groups.drafting import Target
 from phraselight.phrases.groups.grouping import group_items
-from phraselight.phrases.groups.sorting import Target
 from phraselight.phrases.items import Items, collect
 from phraselight.phrases.views.embed import embed_items
 from phraselight.phrases.views.embedding import Embedder, normalised
 from phraselight.phrases.views.encoders.encoder import Vectors
 from phraselight.pictures.generators import PRESETS, Generator
 from phraselight.runtime.workers import Workers
-from phraselight.training.metrics import agreement
 
 SEEDS = range(5)
 Score = NDArray[np.float64]

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import chain
 
 from phraselight.errors import require_extra
+from phraselight.phrases.clustering.agreement import agreement
 from phraselight.phrases.views.catalog import MPNET
 from phraselight.phrases.views.encoders.encoder import MINILM
 from phraselight.research.benchmarks.timing import COMPARED, GROWTH, Workspace, compared, growth
 from phraselight.research.datasets.entities import read_set
 from phraselight.research.results import ResultTable
-from phraselight.training.metrics import agreement
 
 _RECIPE = "phraselight.research.benchmarks.contestants:k_means"
 _GROUPS = 50

@@ -1,23 +1,23 @@
 """Writing the report of groups."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from phraselight.files.replacing import write_bytes
-from phraselight.phrases.groups.members import Member, Summary
-from phraselight.phrases.groups.report.listing import group_facts, in_page_order, phrase_facts
+from phraselight.phrases.groups.report.listing import group_facts, page_order, phrase_facts
 from phraselight.phrases.groups.report.thumbnails import thumbnails
+from phraselight.phrases.groups.state import State
 from phraselight.web.page import standalone_page
 
 ASSETS = Path(__file__).with_name("assets")
 """The app serves this folder too."""
 
 
-def write_report(
-    path: Path, title: str, members: Sequence[Member], groups: Sequence[Summary]
-) -> None:
-    members = in_page_order(members)
-    listing = phrase_facts(members) | group_facts(members, groups)
-    if any(member.picture for member in members):
-        listing["pictures"] = thumbnails(members)
+def write_report(path: Path, title: str, state: State) -> None:
+    order = page_order(state)
+    listing = phrase_facts(state, order) | group_facts(state, order)
+    # The page chooses the examples for its summary by these.
+    listing["merits"] = state.merits[order].round(3).tolist()
+    if pictures := state.members.pictures:
+        paths = [pictures[row] for row in order.tolist()]
+        listing["pictures"] = thumbnails(paths, listing["labels"], listing["fits"])
     write_bytes(path, standalone_page(title, listing, ASSETS))

@@ -8,20 +8,21 @@ from pathlib import Path
 
 from phraselight.errors import InputError, warn
 from phraselight.files.images import open_picture
-from phraselight.phrases.groups.members import Member
 from phraselight.progress import Task
 
 MAX_THUMBNAILS = 2_000
 _SIDE = 112
 
 
-def thumbnails(members: Sequence[Member]) -> dict[int, str]:
+def thumbnails(
+    paths: Sequence[Path | None], labels: Sequence[int], fits: Sequence[float]
+) -> dict[int, str]:
     """A data URL by index. If there is no room for all, every group gets some: its surest."""
     counts, turns = Counter[int](), []
-    for index, member in sorted(enumerate(members), key=lambda pair: -pair[1].fit):
-        if member.picture is not None:
-            counts[member.group] += 1
-            turns.append((counts[member.group], index, member.picture))
+    for index in sorted(range(len(paths)), key=lambda index: -fits[index]):
+        if (path := paths[index]) is not None:
+            counts[labels[index]] += 1
+            turns.append((counts[labels[index]], index, path))
     chosen = [turn[1:] for turn in sorted(turns)[:MAX_THUMBNAILS]]
     task = Task("Making thumbnails", len(chosen))
     made, problems = {}, []

@@ -1,0 +1,201 @@
+"""The three ways to draft a label for each item: clusters, a codebook's codes, and duplicates.
+
+An item that gets NO_GROUP goes to "other".
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from phraselight.errors import InputError, UsageError, fraction, spell, warn
+from phraselight.phrases.clustering import duplicates
+from phraselight.phrases.clustering.categories import nearest_codes
+from phraselight.phrases.clustering.centres import NO_GROUP, Placement
+from phraselight.phrases.clustering.clusterer import damped, find_groups
+from phraselight.phrases.clustering.codebook import Code
+from phraselight.phrases.clustering.neighbours import Indices
+from phraselight.phrases.clustering.outliers import strays
+from phraselight.phrases.clustering.space import Views, Weights
+from phraselight.phrases.clustering.strays import OTHER, Mask, non_answers
+from phraselight.phrases.groups.members import Members, Role
+from phraselight.phrases.groups.model import GroupModel
+from phraselight.phrases.groups.options import GroupOptions
+from phraselight.phrases.groups.state import Heading
+from phraselight.phrases.items import collect
+from phraselight.phrases.views.embedding import Embeddings
+
+_FEWEST_CHILDREN = 8
+_REPEATED = 3
+_COMMON = 0.02
+"""A repeated phrase with this share of the list may be a group by itself."""
+
+
+class Target(NamedTuple):
+    """Which groups to make."""
+
+    k: int | None = None
+    detail: str | None = None
+    codes: tuple[Code, ...] = ()
+    threshold: float | None = None
+    levels: int = 1
+    other: bool = False
+    seed: int = 0
+    """For samples and random starts. Only benchmarks vary it."""
+
+    @classmethod
+    def of(cls, options: GroupOptions) -> "Target":
+        threshold = options.threshold and fraction("threshold", options.threshold)
+        k, other = options.k and int(options.k), bool(options.other)
+        return cls(k, options.detail, options.codes, threshold, options.levels, other)
+
+
+class Coded(NamedTuple):
+    members: Members
+    """With the codebook's own texts among them."""
+    headings: list[Heading]
+    labels: Indices
+    silent: Mask
+
+
+def check_k(k: int | None, count: int, what: str = "phrase") -> None:
+    if k and k > count:
+        raise UsageError(
+            f"cannot make {k} groups of {count} different {what}{'s' * (count != 1)}. "
+            f"Give a smaller {spell('k')}, or leave it out.",
+            option="k",
+        )
+
+
+def silent_items(members: Members, model: GroupModel, target: Target) -> Mask:
+    """The non-answers, if there is a group "other" for them."""
+    if not target.other:
+        return np.zeros(len(members), bool)
+    silent = non_answers(members.items.phrases, model.language)
+    if silent.all():
+        raise InputError("no phrase says more than n/a does. Check which column was read.")
+    check_k(target.k, int((~silent).sum()), "answer")
+    return silent
+
+
+def cluster(members: Members, model: GroupModel, target: Target, among: Mask) -> Indices:
+    """Labels for the items `among`, the largest group first. The rest have NO_GROUP."""
+    embeddings, rows = model.embeddings(members), np.flatnonzero(among)
+    # Spellings that the encoders read as one phrase are one point, with all of their votes.
+    firsts, points = _distinct_points(embeddings.vectors, rows)
+    sizes = np.bincount(points, members.items.sizes[rows]).astype(np.float64)
+    totals = np.bincount(points, members.totals[rows]).astype(np.float64)
+    topics = model.topic(embeddings)
+    aside, alone = _outliers(topics[firsts], sizes, totals, target)
+    # Keywords that are little but the ignored word belong to no narrower group.
+    if model.preprocessor.ignore and target.k != 1:
+        alone |= model.preprocessor.head_terms(members.items.only(firsts.tolist()))
+    kept = np.flatnonzero(~aside & ~alone)
+    found = np.full(len(firsts), NO_GROUP)
+    if len(kept):
+        views = [view[firsts[kept]] for view in embeddings.vectors]
+        k = target.k and int(np.clip(target.k - alone.sum(), 1, len(kept)))
+        given = (views, model.weights, damped(totals[kept]), k)
+        found[kept] = find_groups(*given, target.detail or "normal", target.seed)
+        is_chosen = not target.k and target.detail in (None, "normal")
+        if target.levels == 2 and is_chosen and found.max() + 1 < _FEWEST_CHILDREN:
+            found[kept] = find_groups(*given, "fine", target.seed)
+    found[alone] = found.max() + 1 + np.arange(alone.sum())
+    labels = np.full(len(members), NO_GROUP)
+    labels[rows] = found[points]
+    return by_size(labels, members.items.sizes).take(labels)
+
+
+def link(members: Members, model: GroupModel, target: Target, silent: Mask) -> Placement:
+    """Groups of duplicates. With "other", a phrase that has only one row goes there."""
+    assert target.threshold is not None
+    kept = np.flatnonzero(~silent)
+    if model.compares_spelling:
+        rows = duplicates.spelling_rows(model.preprocessor.preprocess(members.items).phrases)
+    else:
+        rows = model.topic(model.embeddings(members))
+    placement = members.placement.updated(kept, duplicates.link(rows[kept], target.threshold))
+    labels = placement.labels
+    alone = np.bincount(labels + 1, members.items.sizes)[labels + 1] == 1
+    if target.other and not alone[kept].all():
+        labels = np.where(alone, NO_GROUP, labels)
+    return placement._replace(labels=by_size(labels, members.items.sizes)[labels])
+
+
+def code(members: Members, model: GroupModel, target: Target) -> Coded:
+    """Each item in its nearest code. A code called "other" is that group."""
+    codes = [code for code in target.codes if code.name.casefold() != OTHER]
+    last = next((code for code in target.codes if code not in codes), Code(""))
+    has_other = target.other or bool(last.name)
+    members, known = _with_codes(members, model, [c.texts for c in codes] + [[*last.examples]])
+    silent = np.zeros(len(known), bool)
+    if has_other:
+        silent = non_answers(members.items.phrases, model.language)
+        # A codebook may have its own place for "don't know".
+        if (places := known[silent & (known != NO_GROUP)]).size:
+            known = np.where(silent & (known == NO_GROUP), np.bincount(places).argmax(), known)
+        silent = (silent & (known == NO_GROUP)) | (known == len(codes))
+    known = np.where(silent, NO_GROUP, known)
+    (topics,) = model.views(model.embeddings(members), members.roles)
+    labels = nearest_codes(topics, known, (known == NO_GROUP) & ~silent, strict=has_other)
+    headings = [Heading(code.name, origin="code") for code in codes]
+    headings += [Heading(last.name, origin="other")] * has_other
+    return Coded(members, headings, labels, silent)
+
+
+def by_size(labels: Indices, sizes: Indices) -> Indices:
+    """A number for each label, from 0 for the largest group. NO_GROUP keeps its own."""
+    placed = labels != NO_GROUP
+    used, first = np.unique(labels[placed], return_index=True)
+    order = used[np.lexsort((first, -np.bincount(labels[placed], sizes[placed])[used]))]
+    numbers = np.full(labels.max() + 2, NO_GROUP)
+    numbers[order] = np.arange(len(order))
+    return numbers
+
+
+def _distinct_points(views: Views, rows: Indices) -> tuple[Indices, Indices]:
+    """The first of `rows` that has each vector, and each row's index among those."""
+    seen: dict[int, int] = {}
+    keys = (hash(b"".join(view[row].tobytes() for view in views)) for row in rows.tolist())
+    points = np.fromiter((seen.setdefault(key, len(seen)) for key in keys), np.intp, len(rows))
+    return rows[np.unique(points, return_index=True)[1]], points
+
+
+def _outliers(
+    topics: np.ndarray, sizes: Weights, totals: Weights, target: Target
+) -> tuple[Mask, Mask]:
+    """The points that go to "other", and those that are each a group by themselves.
+
+    An answer that several people gave is a real one, however unlike the rest it is.
+    """
+    is_common = (totals >= _COMMON * totals.sum()) & (totals >= _REPEATED * totals.min())
+    is_common |= (sizes >= _COMMON * sizes.sum()) & (sizes >= _REPEATED)
+    may_stray = ~is_common & (sizes < _REPEATED) & target.other
+    asked = np.flatnonzero(may_stray | (is_common & (not target.k)))
+    unlike = is_common & (len(sizes) < 4) & (not target.k)
+    unlike[asked] |= strays(topics, asked)
+    aside = unlike & may_stray
+    return aside & ((~aside).sum() >= (target.k or 1)), unlike & is_common
+
+
+def _with_codes(
+    members: Members, model: GroupModel, texts: list[list[str]]
+) -> tuple[Members, Indices]:
+    """The members and the codebook's own texts, with the label that it gives each, or NO_GROUP."""
+    labelled = [(text, label) for label, some in enumerate(texts) for text in some]
+    own = collect([text for text, _ in labelled], caseless=members.items.caseless)
+    items, places = members.items.joined(own)
+    known = np.full(len(items.distinct), NO_GROUP)
+    # Names come first, so that no code loses its name to another's example.
+    firsts = {(some[0], label) for label, some in enumerate(texts[:-1])}
+    pairs = sorted(zip(labelled, places[own.rows], strict=True), key=lambda p: p[0] not in firsts)
+    for (text, label), place in pairs:
+        if known[place] == NO_GROUP:
+            known[place] = label
+        elif known[place] != label:
+            warn(f'the codebook has "{text}" under two codes. It counts for only one.')
+    new = Members.unplaced(items.only(range(len(members), len(known))))
+    found = model.embed(new.items) if members.cache and len(new) else Embeddings()
+    members = members.grown(items, new.placement, Role.CODE, found)
+    roles = np.where(known == NO_GROUP, members.roles, Role.CODE).astype(np.int8)
+    return replace(members, roles=roles), known

@@ -1,0 +1,211 @@
+"""Sorting again: a new draft, in which each corrected group finds its heir."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from phraselight.errors import warn
+from phraselight.phrases.clustering.categories import check_views
+from phraselight.phrases.clustering.centres import NO_GROUP, Centres
+from phraselight.phrases.clustering.neighbours import Indices, one_thread
+from phraselight.phrases.clustering.strays import Mask
+from phraselight.phrases.groups import drafting
+from phraselight.phrases.groups.corrections import Edit
+from phraselight.phrases.groups.drafting import Target
+from phraselight.phrases.groups.members import Role
+from phraselight.phrases.groups.sorting import finished, is_users
+from phraselight.phrases.groups.state import Heading, State
+
+Heirs = dict[int, int]
+"""For some of the old groups, the id that each has in the new draft."""
+
+_TRIES = 3
+
+
+def regroup(old: State, target: Target) -> State:
+    """Without `k`, `detail` or codes, the groups stay, and only learn from the corrections."""
+    old = replace(old, model=replace(old.model, revisions=old.model.embedder.revisions()))
+    if not (target.k or target.detail or target.codes):
+        return _relearnt(old, target)
+    members = old.members
+    is_code = members.roles == Role.CODE
+    old = replace(
+        old,
+        members=replace(members, roles=np.zeros_like(members.roles)),
+        model=replace(old.model, threshold=None, has_codes=bool(target.codes)),
+    ).take(~is_code | (members.items.sizes > 0) | old.corrections.having(Edit.CHECKED))
+    return _into_codes(old, target) if target.codes else _reclustered(old, target)
+
+
+def _relearnt(old: State, target: Target) -> State:
+    members, model, pinned = old.members, old.model, old.corrections.pinned
+    labels = np.where(old.moved, old.groups, members.placement.labels)
+    state = old.with_headings({n: h._replace(parent="") for n, h in enumerate(old.headings)})
+    silent = drafting.silent_items(members, model, target)
+    if target.other and old.other is None:
+        state = state.with_headings({len(old.headings): Heading(origin="other")})
+        unsuited = silent
+        if model.threshold is None:
+            with one_thread():
+                unsuited = drafting.cluster(members, model, target._replace(k=1), ~silent) < 0
+        labels[unsuited & ~pinned & (members.roles != Role.CODE)] = NO_GROUP
+    elif not target.other and old.other is not None and model.threshold is None:
+        is_other = old.labels == old.other
+        labels = _nearest(old, np.where(is_other, NO_GROUP, labels), is_other & ~pinned)
+        if not _is_corrected(old, old.ids[-1]):
+            state = replace(state, corrections=old.corrections.without(old.ids[-1:]))
+    return finished(state, labels, silent, target)
+
+
+def _reclustered(old: State, target: Target) -> State:
+    """New clusters. Checked groups share one only if `k` leaves no room to keep them apart."""
+    members, groups, corrected = old.members, old.groups, _corrected(old)
+    drafting.check_k(target.k, len(members))
+    silent = drafting.silent_items(members, old.model, target)
+    whole = {*groups[old.corrections.having(Edit.MERGED | Edit.SPLIT)].tolist()} & {*corrected}
+    apart = set(corrected)
+    if target.k and len(apart) > target.k:
+        apart = whole | {n for n in corrected if is_users(old, n)}
+    labels, heirs, aside = _clusters_around(old, target, ~silent, apart, whole)
+    labels = _pinned(old, labels, heirs)
+    numbers = drafting.by_size(labels, members.items.sizes)
+    heirs = {n: int(numbers[heir]) for n, heir in heirs.items()}
+    headings = [Heading()] * (numbers.max() + 1)
+    for group in apart | aside:
+        headings[heirs[group]] = Heading(old.headings[group].name)
+    if target.k and len(headings) > target.k:
+        warn(
+            f"made {len(headings)} groups, not {target.k}, to keep those that you named, merged "
+            "or split. To have fewer, merge some."
+        )
+    state = _inheriting(old, headings + [Heading(origin="other")] * target.other, heirs)
+    return finished(state, numbers[labels], silent, target)
+
+
+def _clusters_around(
+    old: State, target: Target, among: Mask, apart: set[int], aside: set[int]
+) -> tuple[Indices, Heirs, set[int]]:
+    """Labels, each corrected group's heir, and the groups that are left as they were.
+
+    A group that must stay `apart` takes over a cluster that is mostly its own. If there is none, it
+    joins those that are set `aside`, and the other phrases are clustered again.
+    """
+    groups, corrected = old.groups, _corrected(old)
+    for attempt in range(1, _TRIES + 1):
+        if attempt == _TRIES or (target.k and len(aside) >= target.k):
+            aside = aside | apart
+        room, labels = target.k and target.k - len(aside), np.full(len(groups), NO_GROUP)
+        if (free := among & ~np.isin(groups, list(aside))).any():
+            wanted = target._replace(k=None if room is None else max(1, room))
+            with one_thread():
+                labels = drafting.cluster(old.members, old.model, wanted, free)
+        followers = [n for n in corrected if n not in aside]
+        heirs = _heirs(groups, labels, followers, apart)
+        aside = aside | ({*followers} - heirs.keys())
+        if len(heirs) == len(followers):
+            break
+    clustered = labels != NO_GROUP
+    for number, group in enumerate(sorted(aside), labels.max() + 1):
+        labels[groups == group] = heirs[group] = number
+    if room is not None and room < 1:
+        # The user's own groups fill every place, so the other phrases join those.
+        labels = _nearest(old, np.where(np.isin(groups, list(aside)), labels, NO_GROUP), clustered)
+        heirs |= _heirs(groups, labels, [n for n in corrected if n not in aside], set())
+    return labels, heirs, aside
+
+
+def _into_codes(old: State, target: Target) -> State:
+    """A group's heir is the code of its name, or else the one that most of its phrases go to."""
+    check_views(old.model.embedder)
+    groups, corrected, count = old.groups, _corrected(old), len(old.members)
+    members, headings, labels, silent = drafting.code(old.members, old.model, target)
+    known = {h.name.casefold(): n for n, h in enumerate(old.headings) if h.origin == "code"}
+    known = {name: old.ids[old.label_of[n]] for name, n in known.items() if old.label_of[n] >= 0}
+    shown = {name.casefold(): n for n, name in zip(old.ids, old.names, strict=True)}
+    heirs: Heirs = {}
+    merged: Heirs = {}
+    for code in sorted(
+        range(len(headings)), key=lambda n: headings[n].name.casefold() not in shown
+    ):
+        group = (known | shown).get(headings[code].name.casefold())
+        if group is not None and heirs.setdefault(group, code) != code:
+            merged[code] = heirs[group]
+    parts = set(groups[old.corrections.having(Edit.SPLIT)].tolist())
+    unnamed = [n for n in corrected if n not in heirs and not is_users(old, n)]
+    for group, code in _heirs(groups, labels[:count], unnamed, set()).items():
+        if group not in parts or code not in [heirs.get(part) for part in parts]:
+            heirs[group] = merged.get(code, code)
+    if aside := [n for n in corrected if n not in heirs]:
+        names = ", ".join(f'"{old.names[old.label_of[n]]}"' for n in aside[:10])
+        warn(
+            f"kept {names}{', …' * (len(aside) > 10)} beside the codes, with your corrections. "
+            "To drop such a group, merge it into a code."
+        )
+    for group in aside:
+        heirs[group] = len(headings)
+        labels[:count][(groups == group) & (members.roles[:count] != Role.CODE)] = len(headings)
+        headings.append(Heading(old.headings[group].name))
+    labels[:count] = _pinned(old, labels[:count], heirs)
+    state = _inheriting(old, headings, heirs)
+    corrections = replace(state.corrections.grown(len(members)), merged=merged)
+    return finished(
+        replace(state, members=members, corrections=corrections), labels, silent, target
+    )
+
+
+def _is_corrected(old: State, group: int) -> bool:
+    return group in old.corrections.names or group in old.groups[old.corrections.pinned]
+
+
+def _corrected(old: State) -> list[int]:
+    """The groups that the user has named or pinned phrases to, apart from "other"."""
+    found = {*old.corrections.names, *old.groups[old.corrections.pinned].tolist()}
+    return [n for n in old.ids[: old.other] if n in found]
+
+
+def _heirs(groups: Indices, labels: Indices, wanted: list[int], apart: set[int]) -> Heirs:
+    """For each of the old groups `wanted`, the new label that most of its items have.
+
+    One that must stay `apart` takes only a label of which it has most of the items.
+    """
+    sizes, heirs = np.bincount(labels[labels != NO_GROUP]), {}
+    for group in wanted:
+        counts = np.bincount(labels[(groups == group) & (labels != NO_GROUP)], None, len(sizes))
+        if group in apart:
+            counts[2 * counts <= sizes] = 0
+        if counts.any():
+            heirs[group] = int(counts.argmax())
+    return heirs
+
+
+def _pinned(old: State, labels: Indices, heirs: Heirs) -> Indices:
+    """`labels`, with each pinned item in its group's heir. Those of "other" get NO_GROUP."""
+    table = np.array([heirs.get(n, NO_GROUP) for n in range(len(old.headings))])
+    return np.where(old.corrections.pinned, table[old.groups], labels)
+
+
+def _inheriting(old: State, headings: list[Heading], heirs: Heirs) -> State:
+    """A state with the new headings, and with the user's names on their groups' heirs."""
+    if len(set(heirs.values())) < len(heirs):
+        warn("some phrases that you checked were in different groups, and now share one.")
+    last = old.ids[-1]
+    if old.other is not None and last not in heirs and _is_corrected(old, last):
+        if all(heading.origin != "other" for heading in headings):
+            headings = [*headings, Heading(origin="other")]
+        heirs = heirs | {last: [heading.origin for heading in headings].index("other")}
+    names = {
+        heir: old.names[old.label_of[n]]
+        for n, heir in heirs.items()
+        if n in old.corrections.names or (is_users(old, n) and headings[heir].origin == "found")
+    }
+    corrections = replace(old.corrections, names=names, merged={})
+    return State(tuple(headings), old.members, old.model, corrections)
+
+
+def _nearest(old: State, labels: Indices, asked: Mask) -> Indices:
+    """`labels`, with the items `asked` in the nearest of the groups that the others form."""
+    views = old.model.embeddings(old.members).vectors
+    with one_thread():
+        centres = Centres.of(views, old.model.weights, labels)
+        found = centres.place(views, np.ones(labels.max() + 1, bool)).labels
+    return np.where(asked & (labels == NO_GROUP), found, labels)
