@@ -13,7 +13,7 @@ from phraselight.coding.features import FeatureCache
 from phraselight.errors import InputError, UsageError, spell
 from phraselight.phrases.clustering.codebook import Code
 from phraselight.phrases.clustering.neighbours import spread
-from phraselight.phrases.clustering.strays import non_answers
+from phraselight.phrases.clustering.non_answers import non_answers
 from phraselight.phrases.items import check_length, normalise, tidy
 from phraselight.text.lexicon import lexicon
 
@@ -120,10 +120,10 @@ def draft_codes(answers: Sequence[str], cache: FeatureCache) -> list[Code]:
 
     sample = [answers[row] for row in spread(len(answers), _DRAFTED_FROM)]
     clauses = [clause for text in sample for clause in split_clauses(text, cache.language)]
-    rows = np.flatnonzero(~non_answers(clauses, cache.language))
+    vectors = cache.get(sample).clauses.astype(np.float32)
+    rows = np.flatnonzero(~non_answers(clauses, cache.language, vectors))
     rows = rows[spread(len(rows), 2 * _DRAFTED_FROM)] if len(rows) else np.arange(len(clauses))
-    vectors = cache.get(sample).clauses[rows]
-    groups = group([clauses[row] for row in rows], vectors=vectors, language=cache.language)
+    groups = group([clauses[row] for row in rows], vectors=vectors[rows], language=cache.language)
     codes: dict[str, Code] = {}
     conjunctions = lexicon(cache.language).conjunction
     for label, name in enumerate(groups.names[:MOST_CODES]):

@@ -12,12 +12,14 @@ from scipy import sparse
 from phraselight.coding.clauses import split_clauses
 from phraselight.phrases.clustering.classifier import Matrix
 from phraselight.phrases.clustering.neighbours import Indices
-from phraselight.phrases.clustering.strays import Mask, non_answers
+from phraselight.phrases.clustering.non_answers import non_answers
 from phraselight.phrases.views.embedding import normalised
 from phraselight.phrases.views.encoders.encoder import Text, Vectors
 from phraselight.phrases.views.encoders.running import EncoderSpec
 from phraselight.runtime.workers import Workers
 from phraselight.text.scripts import UNSPACED, UNSPACED_LETTER
+
+Mask = NDArray[np.bool_]
 
 _BUCKETS = 1 << 20
 _STEM = 5
@@ -114,7 +116,7 @@ class FeatureCache:
             _term_counts(words, _stems),
             _term_counts(words, _grams),
             np.array(list(map(len, texts))),
-            non_answers(texts, self.language),
+            non_answers(texts, self.language, vectors),
         )
 
 

@@ -8,9 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from phraselight.coding.codebook import Labels
 from phraselight.coding.coder import Coder
-from phraselight.coding.features import FeatureCache, Features
+from phraselight.coding.features import FeatureCache, Features, Mask
 from phraselight.phrases.clustering.neighbours import Indices, one_thread, spread
-from phraselight.phrases.clustering.strays import Mask
 from phraselight.phrases.items import Items
 from phraselight.phrases.views.encoders.encoder import Vectors
 

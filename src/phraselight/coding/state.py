@@ -7,12 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from phraselight.coding.codebook import Labels
-from phraselight.coding.features import FeatureCache
+from phraselight.coding.features import FeatureCache, Mask
 from phraselight.coding.lesson import Example, Lesson, Suggestions, suggest
 from phraselight.coding.shares import Floats
 from phraselight.errors import InputError
 from phraselight.phrases.clustering.codebook import Code
-from phraselight.phrases.clustering.strays import Mask
 from phraselight.phrases.groups.inputs import row_weights
 from phraselight.phrases.items import BLANK, Items, collect, normalise
 from phraselight.phrases.segments import Segments

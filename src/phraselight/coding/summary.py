@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from phraselight.coding.features import Mask
 from phraselight.coding.lesson import matrix_of
 from phraselight.coding.shares import Errors, Floats
 from phraselight.coding.state import State
-from phraselight.phrases.clustering.strays import Mask
 
 FEW_EXAMPLES = 5
 

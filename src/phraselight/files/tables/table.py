@@ -72,11 +72,18 @@ class Table:
         """Where the row with this index is in the file, for a message."""
         return f"{self.name}, {self.unit} {self.lines[row]}"
 
-    def texts(self, column: str | None, *, option: str = "column", flag: str = "") -> list[str]:
-        """A column's cells as text. None means the obvious column of phrases."""
+    def texts(
+        self,
+        column: str | None,
+        *,
+        option: str = "column",
+        besides: Sequence[str | None] = (),
+        flag: str = "",
+    ) -> list[str]:
+        """A column's cells as text. None means the obvious one, `besides` those with other uses."""
         option = flag.lstrip("-") or option
         if column is None:
-            index = self._obvious(option)
+            index = self._obvious(option, besides)
             cells = [row[index] for row in self.rows]
         else:
             cells = self._cells(column, option)
@@ -132,14 +139,14 @@ class Table:
                 )
                 return
 
-    def _obvious(self, option: str) -> int:
+    def _obvious(self, option: str, besides: Sequence[str | None]) -> int:
         if len(self.columns) == 1:
             return 0
+        taken = {names.plain(name) for name in besides if name}
+        free = {i: name for i, name in enumerate(self.columns) if names.plain(name) not in taken}
         # A column called "Keywords" may hold a count of them, or nothing. It then comes last.
-        named = {
-            i: rank for i, name in enumerate(self.columns) if (rank := names.rank(name)) is not None
-        }
-        others = (i for i, name in enumerate(self.columns) if not _OUR_NAMES.fullmatch(name))
+        named = {i: rank for i, name in free.items() if (rank := names.rank(name)) is not None}
+        others = (i for i, name in free.items() if not _OUR_NAMES.fullmatch(name))
         samples = self._samples(named or others)
         ranks = {i: (all(map(looks_numeric, samples[i])), rank) for i, rank in named.items()}
         found = [index for index, rank in ranks.items() if rank == min(ranks.values())]

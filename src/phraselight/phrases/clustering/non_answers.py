@@ -20,6 +20,7 @@ _SHORTEST_FOREIGN = 4
 """Another language's non-answer counts in any list from this length. "Nic" may be a name."""
 _NEAR_WORD = 0.6
 _NEAR_PHRASE = {ENGLISH: 0.62, MULTILINGUAL: 0.88}
+_WORTH_A_LOOK = 0.7
 _OTHER_PEOPLE = {"they", "them", "their", "he", "him", "his", "she", "her", "nobody"}
 """As "they don't know" shows, these are subjects too."""
 _SAYS_SOMETHING = regex.compile(r"[\p{L}\p{N}\p{Extended_Pictographic}]|[:;]-?[()]")
@@ -39,8 +40,13 @@ class _Table(NamedTuple):
         return "".join(word for word in bare if word not in self.padding)
 
 
-def non_answers(phrases: Sequence[str], language: str) -> NDArray[np.bool_]:
-    """Which phrases are listed as non-answers, or mean the same as one that is."""
+def non_answers(
+    phrases: Sequence[str], language: str, topics: Vectors | None = None
+) -> NDArray[np.bool_]:
+    """Which phrases are listed as non-answers, or mean the same as one that is.
+
+    Outside English, the phrases' multilingual `topics` save encoding most of them again.
+    """
     found, unsure = np.zeros(len(phrases), bool), {}
     for row, phrase in enumerate(phrases):
         if len(phrase) <= _LONGEST:
@@ -50,6 +56,9 @@ def non_answers(phrases: Sequence[str], language: str) -> NDArray[np.bool_]:
                 unsure[row] = " ".join(words)
     if language == "en" and unsure:
         unsure = _without_subject(unsure)
+    elif topics is not None and unsure:
+        nearness = (topics @ _example_vectors(MULTILINGUAL, language)[0].T).max(1)
+        unsure = {row: text for row, text in unsure.items() if nearness[row] >= _WORTH_A_LOOK}
     if unsure:
         model = ENGLISH if language == "en" else MULTILINGUAL
         vectors = load_bundled(model).topics(list(unsure.values()))

@@ -77,9 +77,7 @@ def _accuracy(sets: dict[str, _Trials]) -> ResultTable:
         [f"Phraselight, {name}", *own.tolist()]
         for name, own in zip(sets, grids["Phraselight"], strict=True)
     ]
-    note = (
-        "The first rows of each set are coded, and the others scored. Every row gets its best code."
-    )
+    note = "The first rows of each set are coded, and the others scored. All know the codebook, and give each row its best code."
     columns = ["System", *(f"{count:,} coded" for count in _CODED)]
     return ResultTable("Coding answers: mean micro F1", columns, rows, [note])
 
@@ -90,7 +88,7 @@ def _peers(texts: list[str]) -> dict[str, tuple[Any, Any]]:
     from sklearn.linear_model import LogisticRegression
     from sklearn.svm import LinearSVC
 
-    terms = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True).fit_transform(texts)
+    terms = TfidfVectorizer(sublinear_tf=True).fit_transform(texts)
     regression = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
     return {
         "TF-IDF and a linear SVM": (LinearSVC(class_weight="balanced"), terms),
