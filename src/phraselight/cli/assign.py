@@ -7,15 +7,17 @@ from typer import Argument
 
 from phraselight.cli import phrase_options as shared
 from phraselight.cli.options import given, with_flags
+from phraselight.errors import UsageError, spell
 from phraselight.phrases.groups.options import AssignOptions
 
 
 @with_flags(AssignOptions)
 def assign(
-    folder: Annotated[Path, Argument(help="The folder that `group --save` wrote.")],
+    folder: Annotated[Path, Argument(help="The folder that `group` or `code` saved.")],
     file: shared.File,
     column: shared.Column = None,
     output: shared.TableOutput = None,
+    wide: shared.Wide = False,
     summary: shared.Summary = None,
     report: shared.Report = None,
     weight: shared.Weight = None,
@@ -30,13 +32,19 @@ def assign(
     header: shared.Header = None,
     **flags: Any,
 ) -> None:
-    """Put new phrases into saved groups."""
-    from phraselight import Groups
+    """Put new phrases into saved groups, or code them as a saved coding does."""
+    import phraselight
     from phraselight.cli.group_output import Outputs, counted_by
 
     outputs = Outputs(output, to, keep_formulas, summary, report, weight=weight)
     outputs.check()
-    saved = Groups.load(folder)
+    is_coding = (folder / "coding.json").is_file()
+    saved = phraselight.Coding.load(folder) if is_coding else phraselight.Groups.load(folder)
+    for_groups = {"truth": truth, "context": context, "pictures": pictures} | flags
+    for name, value in (for_groups if is_coding else {"wide": wide}).items():
+        if value:
+            wanted = "saved groups" if is_coding else "a saved coding"
+            raise UsageError(f"{spell(name)} is for {wanted}. Leave it out.", option=name)
     source = (file, column, encoding, sheet, header)
     table, phrases, contexts, paths = shared.read_input(
         *source, context=context, pictures=pictures, others=(weight, segment, truth)
@@ -44,5 +52,10 @@ def assign(
     outputs.check_table(table)
     labels = None if truth is None else table.texts(truth, option="truth")
     columns = counted_by(table, weight, segment)
+    if not isinstance(saved, phraselight.Groups):
+        from phraselight.cli.code_output import write_coding
+
+        write_coding(outputs, file, table, saved.assign(phrases, **columns), wide=wide)
+        return
     groups = saved.assign(phrases, contexts=contexts, pictures=paths, **columns, **given(flags))
     outputs.write(file, table, groups, labels)

@@ -1,12 +1,12 @@
-"""What `group` and `assign` write: every row with its group, and a summary for the terminal."""
+"""The files that `group`, `code` and `assign` write, and the groups' summary for the terminal."""
 
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich.cells import cell_len, set_cell_size
 
@@ -19,6 +19,11 @@ from phraselight.phrases.groups.groups import Groups
 from phraselight.phrases.groups.saving import ARRAYS, MANIFEST
 from phraselight.phrases.groups.tables import write_rows, write_summary
 from phraselight.phrases.naming.names import LONGEST, shortened
+
+if TYPE_CHECKING:
+    from phraselight.coding.result import Coding
+
+Writer = Callable[..., None]
 
 _SHOWN = 60
 
@@ -34,10 +39,10 @@ class Outputs:
     weight: str | None = None
     """The column of weights, which a workbook gets as numbers."""
 
-    def check(self) -> None:
-        """Fail now, before the work, if something could not be written after it."""
+    def check(self, manifest: str = MANIFEST, files: Sequence[str] = (ARRAYS,)) -> None:
+        """Fail now if something could not be written later. A saved folder has these `files`."""
         check_table_output(self.rows, self.format)
-        saved = [self.save, self.save / MANIFEST, self.save / ARRAYS] if self.save else []
+        saved = [self.save / name for name in ("", manifest, *files)] if self.save else []
         named = [self.rows or Path("-")]
         for path in filter(None, (self.summary, self.report, *saved)):
             check_distinct(path, *named)
@@ -47,29 +52,37 @@ class Outputs:
         if self.report:
             check_writable(self.report)
         if self.save:
-            check_folder(self.save, MANIFEST, files=[ARRAYS])
+            check_folder(self.save, manifest, files=files)
 
     def check_table(self, table: Table) -> None:
         check_table_output(self.rows, self.format, table=table)
 
     def write(self, source: Path, table: Table, groups: Groups, truth: list[str] | None) -> None:
         title = f"Groups of {source.name if source.name != '-' else 'phrases'}"
-        escape: dict[str, Any] = {"escape_formulas": not self.keep_formulas}
-        rows = partial(write_rows, table, groups, format=self.format, weight=self.weight, **escape)
+        rows = partial(write_rows, table, groups)
+        self.write_files(groups, title, rows, partial(write_summary, groups))
+        _say_summary(groups, shutil.get_terminal_size((100, 24)).columns)
+        if truth is not None:
+            _say_agreement(groups, truth)
+
+    def write_files(
+        self, result: "Groups | Coding", title: str, rows: Writer, summary: Writer
+    ) -> None:
+        escape = {"escape_formulas": not self.keep_formulas}
         # The rows go last: a closed pipe then costs nothing else.
         writers: list[tuple[Path | None, Callable[[Path], None]]] = [
-            (self.save, groups.save),
-            (self.report, partial(groups.report, title=title)),
-            (self.summary, partial(write_summary, groups, **escape)),
-            (self.rows or Path("-"), rows),
+            (self.save, result.save),
+            (self.report, partial(result.report, title=title)),
+            (self.summary, partial(summary, **escape)),
+            (
+                self.rows or Path("-"),
+                partial(rows, format=self.format, weight=self.weight, **escape),
+            ),
         ]
         for path, write in sorted(writers, key=lambda writer: not _may_be_refused(writer[0])):
             if path:
                 write(path)
         sys.stdout.flush()
-        _say_summary(groups, shutil.get_terminal_size((100, 24)).columns)
-        if truth is not None:
-            _say_agreement(groups, truth)
 
 
 def counted_by(table: Table, weight: str | None, segment: str | None) -> dict[str, Any]:

@@ -22,6 +22,7 @@ COMMANDS = (
     "caption",
     "card",
     "group",
+    "code",
     "assign",
     "embed",
     "imagine",

@@ -65,6 +65,7 @@ Weight = Annotated[
 Segment = Annotated[
     str | None, Option(metavar="COLUMN", help="Also count by this column, such as wave or region.")
 ]
+Wide = Annotated[bool, Option("--wide", help="Add a column of 0 and 1 for each code.")]
 Summary = Annotated[
     Path | None, Option(help="A table file for each group's name, size, share and examples.")
 ]
@@ -99,7 +100,7 @@ def read_input(
     cells = None if pictures is None else table.texts(pictures, option="pictures")
     return Input(
         table,
-        items.Column(table.texts(column), table.place),
+        items.Column(table.texts(column, besides=wanted), table.place),
         None if context is None else table.texts(context, option="context"),
         None if cells is None else [_beside(file, cell.strip()) for cell in cells],
     )

@@ -15,7 +15,9 @@ _SHORTEST_LIST = 3
 def split_clauses(text: str, language: str) -> list[str]:
     """The text's clauses. A lone word stays with its neighbour, except in a list of such words."""
     pieces = [piece for piece in map(str.strip, _boundary(language).split(text)) if piece]
-    is_short = [len(_WORD.findall(piece)) < 2 for piece in pieces]
+    conjunctions = lexicon(language).conjunction
+    words = (_WORD.findall(piece.lower()) for piece in pieces)
+    is_short = [sum(word not in conjunctions for word in some) < 2 for some in words]
     if len(pieces) >= _SHORTEST_LIST and 2 * sum(is_short) > len(pieces):
         return pieces
     clauses: list[str] = []

@@ -77,7 +77,10 @@ def _accuracy(sets: dict[str, _Trials]) -> ResultTable:
         [f"Phraselight, {name}", *own.tolist()]
         for name, own in zip(sets, grids["Phraselight"], strict=True)
     ]
-    note = "The first rows of each set are coded, and the others scored. All know the codebook, and give each row its best code."
+    note = (
+        "The first rows of each set are coded, and the others scored. "
+        "All know the codebook, and give each row its best code."
+    )
     columns = ["System", *(f"{count:,} coded" for count in _CODED)]
     return ResultTable("Coding answers: mean micro F1", columns, rows, [note])
 
