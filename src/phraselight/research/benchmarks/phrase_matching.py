@@ -1,16 +1,20 @@
-"""Coding answers with a codebook, and finding duplicates."""
+"""Coding answers with a codebook, finding duplicates, and lists in several languages."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from phraselight.phrases.groups.grouping import group
 from phraselight.phrases.views.embedding import normalised
 from phraselight.research.benchmarks.phrase_scores import SEEDS, Bench, Labelled
-from phraselight.research.datasets.entities import read_set
+from phraselight.research.datasets.entities import LANGUAGE_SETS, read_set
 from phraselight.research.results import Cell, ResultTable
 
 _EXAMPLES = (0, 1, 5)
+_SHARED_TOPICS = "alarm play_music reminder_update restaurant_reservation update_playlist weather"
+"""The classes of `requests` that the lists in other languages also have."""
+_ENGLISH_CLASSES, _FOREIGN_SHARE = 30, 0.15
 _THRESHOLDS = (0.4, 0.5, 0.6, 0.7, 0.8)
 
 
@@ -60,18 +64,21 @@ def _code(
     return [float(np.mean(some)) for some in (*hits, suited == len(codes), strays == len(codes))]
 
 
+def pairwise_f1(truth: Sequence[str], labels: Sequence[int | None]) -> float:
+    from sklearn.metrics.cluster import pair_confusion_matrix
+
+    (_, wrong), (missed, right) = pair_confusion_matrix(truth, labels)
+    return float(2 * right / max(1, 2 * right + wrong + missed))
+
+
 def duplicates(bench: Bench) -> ResultTable:
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import squareform
     from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.metrics.cluster import pair_confusion_matrix
 
     phrases, truth, _ = zip(*read_set("duplicates", bench.data), strict=True)
 
-    def f1(labels: Sequence[int | None]) -> float:
-        (_, wrong), (missed, right) = pair_confusion_matrix(truth, labels)
-        return float(2 * right / (2 * right + wrong + missed))
-
+    f1 = partial(pairwise_f1, truth)
     rows: list[list[Cell]] = [
         [
             f"Phraselight, {by}",
@@ -87,3 +94,30 @@ def duplicates(bench: Bench) -> ResultTable:
         rows.append([f"Character TF-IDF, {method} linkage", *scores])
     note = "Pairwise F1 at each threshold. The peer reads n-grams of 3 to 5 characters, in words."
     return ResultTable("Finding duplicates", ["System", *map(str, _THRESHOLDS)], rows, [note])
+
+
+def mixed_languages(bench: Bench, by: str) -> ResultTable:
+    from sklearn.metrics import adjusted_mutual_info_score as ami
+
+    requests = read_set("requests", bench.data)
+    others = [mention for name in LANGUAGE_SETS for mention in read_set(name, bench.data)]
+    systems = {"The language detected": None, "All read as English": "en"}
+    scores: dict[str, list[list[float]]] = {title: [] for title in systems}
+    for rng in map(np.random.default_rng, SEEDS):
+        classes = rng.permutation(sorted({mention.label for mention in requests})).tolist()
+        classes = list(dict.fromkeys(_SHARED_TOPICS.split() + classes))[:_ENGLISH_CLASSES]
+        english = [mention for mention in requests if mention.label in classes]
+        count = round(len(english) * _FOREIGN_SHARE / (1 - _FOREIGN_SHARE))
+        foreign = [others[index] for index in rng.permutation(len(others))[:count]]
+        phrases, truth, _ = zip(*foreign, *english, strict=True)
+        for title, language in systems.items():
+            labels = group(phrases, by=by, language=language).labels
+            parts = slice(len(foreign)), slice(len(foreign), None)
+            scores[title].append([ami(truth[part], labels[part]) for part in parts])
+    rows: list[list[Cell]] = [[title, *np.mean(runs, 0).tolist()] for title, runs in scores.items()]
+    method = (
+        f"AMI with k chosen, on five lists: {_ENGLISH_CLASSES} classes of requests, with "
+        f"{_FOREIGN_SHARE:.0%} of the rows drawn from the five lists in other languages."
+    )
+    columns = ("System", "Rows in other languages", "English rows")
+    return ResultTable("Grouping a list in several languages", columns, rows, [method])

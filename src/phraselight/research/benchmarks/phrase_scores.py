@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phraselight.errors import require_extra
 from phraselight.phrases.clustering.agreement import agreement
-from phraselight.phrases.clustering.neighbours import sums
+from phraselight.phrases.clustering.neighbours import spread, sums
 from phraselight.phrases.groups.drafting import Target
 from phraselight.phrases.groups.grouping import group_items
 from phraselight.phrases.items import Items, collect
@@ -17,9 +18,11 @@ from phraselight.phrases.views.embed import embed_items
 from phraselight.phrases.views.embedding import Embedder, normalised
 from phraselight.phrases.views.encoders.encoder import Vectors
 from phraselight.pictures.generators import PRESETS, Generator
+from phraselight.research.datasets.entities import Mention, read_set
 from phraselight.runtime.workers import Workers
 
 SEEDS = range(5)
+Row = TypeVar("Row")
 Score = NDArray[np.float64]
 """ACC, NMI, and perhaps AMI."""
 
@@ -62,14 +65,24 @@ class Bench:
     """A folder or another id to load in place of a hub id."""
     generator: Generator = PRESETS["paper"].generator
     workers: Workers = field(default_factory=Workers)
+    rows: int | None = None
+    """The most rows of a list that are read."""
+
+    def sample(self, rows: Sequence[Row], most: int | None = None) -> list[Row]:
+        """A seeded sample of `self.rows` rows, or else of `most`."""
+        return [rows[index] for index in spread(len(rows), self.rows or most or len(rows))]
+
+    def read(self, name: str, most: int | None = None) -> list[Mention]:
+        return self.sample(read_set(name, self.data), most)
 
     def embedder(self, by: str, steps: int | None = None, draw: int = 0) -> Embedder:
         # Blocked pictures are tried again with the next few seeds, so draws stay clear of those.
         seed, steps = self.generator.seed + 100 * draw, steps or self.generator.steps
         embedder = Embedder.of(by)
         views = tuple(view.using(dict(self.models)) for view in embedder.views)
-        generator = replace(self.generator, seed=seed, steps=steps)
-        return replace(embedder, views=views, generator=generator)
+        return replace(
+            embedder, views=views, generator=replace(self.generator, seed=seed, steps=steps)
+        )
 
     def vectors(self, embedder: Embedder, listed: Labelled) -> Vectors:
         """A row for each mention."""

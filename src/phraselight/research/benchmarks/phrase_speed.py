@@ -3,7 +3,8 @@
 import json
 import random
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
+from string import ascii_lowercase
 
 from phraselight.errors import require_extra
 from phraselight.phrases.clustering.agreement import agreement
@@ -15,6 +16,7 @@ from phraselight.research.results import ResultTable
 
 _RECIPE = "phraselight.research.benchmarks.contestants:k_means"
 _GROUPS = 50
+_THRESHOLD = 0.6
 
 
 def beside_peers(workspace: Workspace) -> ResultTable:
@@ -63,3 +65,41 @@ def _rows(workspace: Workspace, distinct: int) -> Iterator[str]:
     )
     phrases = [f"{words[first]} {words[second]}" for first, second in pairs]
     return (f"{phrases[row % distinct]},{row % 997}" for row in range(10 * distinct))
+
+
+def duplicates(workspace: Workspace) -> ResultTable:
+    known = read_set("duplicates", workspace.data)[: workspace.size(10_000) // 4]
+    timings, lists = {}, []
+    for count in (workspace.size(10_000), 10 * workspace.size(10_000)):
+        lists.append([m.phrase for m in known] + [*islice(_titles(workspace), count - len(known))])
+        flags = ("--by", "spelling", "--threshold", _THRESHOLD, "--no-header", "--to", "jsonl")
+        file = workspace.file("titles.txt", lists[-1])
+        timings[f"{count:,} titles"] = workspace.run("phraselight", "group", file, *flags)
+
+    from phraselight.phrases.clustering.duplicates import link, spelling_rows
+    from phraselight.research.benchmarks.phrase_matching import pairwise_f1
+
+    rows, truth = growth(timings), [mention.label for mention in known]
+    for row, timing, titles in zip(rows, timings.values(), lists, strict=True):
+        found = [json.loads(line)["group"] for line in timing.output.splitlines()[: len(known)]]
+        exact = link(spelling_rows(titles)[: len(known)], _THRESHOLD).labels.tolist()
+        row += [pairwise_f1(truth, found), pairwise_f1(truth, exact)]
+    note = (
+        f"{len(known):,} titles have known duplicates, on which pairwise F1 is counted. The last "
+        "column compares every two of those, without the index or the other titles."
+    )
+    columns = (*GROWTH, "F1", "F1 of every pair")
+    return ResultTable("Finding duplicates in ten times the titles", columns, rows, [note])
+
+
+def _titles(workspace: Workspace) -> Iterator[str]:
+    """Real titles, and then the same again and again, each time with other brands and numbers."""
+    titles = sorted({mention.phrase for mention in read_set("products", workspace.data)})
+    random.Random(0).shuffle(titles)
+    for shift in range(len(ascii_lowercase)):
+        letters, digits = (
+            str.maketrans(signs, signs[shift % len(signs) :] + signs[: shift % len(signs)])
+            for signs in (ascii_lowercase, "0123456789")
+        )
+        for brand, _, rest in (title.translate(digits).partition(" ") for title in titles):
+            yield f"{brand.translate(letters)} {rest}"

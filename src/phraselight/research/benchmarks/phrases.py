@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from phraselight.errors import InputError, MissingExtraError, ModelError, UsageError
-from phraselight.phrases.clustering.neighbours import spread
-from phraselight.phrases.views.catalog import MPNET, VIEWS
+from phraselight.phrases.views.catalog import MPNET, VIEWS, View
+from phraselight.phrases.views.embedding import Embedder
 from phraselight.phrases.views.encoders.encoder import MINILM
 from phraselight.research.benchmarks import phrase_matching
 from phraselight.research.benchmarks.phrase_scores import Bench, Labelled, Score
@@ -19,18 +20,27 @@ from phraselight.research.datasets.entities import (
     LANGUAGE_SETS,
     TUNING_SETS,
     Mention,
-    read_set,
 )
 from phraselight.research.results import Cell, Figure, ResultTable
 from phraselight.research.visual.tables import BEST, TABLES, PaperTable
 
 log = logging.getLogger(__name__)
 
-_OWN = ("everyday", "languages", "tuning", "codebook", "duplicates", "emoji", "context", "bertopic")
+_OWN = (
+    "everyday",
+    "languages",
+    "tuning",
+    "codebook",
+    "duplicates",
+    "mixed",
+    "emoji",
+    "context",
+    "bertopic",
+)
 NAMES = ("default", *TABLES, *_OWN)
 
 _MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_NAMED = "kind+topic"
+_HUB_VIEWS = "kind+topic"
 _TUNING_ROWS = 3000
 _PROTOCOL = "ACC/NMI over every mention, with the true k: the mean of 5 seeds."
 
@@ -52,27 +62,32 @@ def measure(name: str, bench: Bench, by: str, sets: Sequence[str] = ()) -> Resul
         "codebook": lambda: phrase_matching.codebook(bench, by),
         "duplicates": lambda: phrase_matching.duplicates(bench),
         "emoji": lambda: _emoji(bench),
+        "mixed": lambda: phrase_matching.mixed_languages(bench, by),
     }
-    if name in own:
-        return own[name]()
-    sheet = _entity_sheet(bench, sets)
+    table = own[name]() if name in own else _entity_table(name, bench, by, sets)
+    sampled = [f"Each list is cut to a seeded sample of {bench.rows:,} rows."] if bench.rows else []
+    return replace(table, notes=[*table.notes, *sampled])
+
+
+def _entity_table(name: str, bench: Bench, by: str, sets: Sequence[str]) -> ResultTable:
+    results = _entity_lists(bench, sets)
     if name in TABLES:
-        return _paper_table(TABLES[name], sheet, bench)
+        return _paper_table(TABLES[name], results, bench)
     # The bundled views read no contexts.
-    by = _NAMED if (name, by) == ("context", "auto") else by
+    by = _HUB_VIEWS if (name, by) == ("context", "auto") else by
     ours = partial(bench.group, bench.embedder(by))
-    sheet.measure(f"Phraselight, {by}", ours)
+    results.measure(f"Phraselight, {by}", ours)
     if name == "context":
-        sheet.lists = _entity_sheet(bench, sets, context=True).lists
-        sheet.measure("The same, with each phrase's sentence", ours)
+        results.lists = _entity_lists(bench, sets, context=True).lists
+        results.measure("The same, with each phrase's sentence", ours)
     elif name == "bertopic":
-        sheet.measure("BERTopic's defaults, one run, its own k", bench.bertopic)
+        results.measure("BERTopic's defaults, one run, its own k", bench.bertopic)
     else:
-        sheet.quote("Hsu et al. 2023, text and image", BEST.printed)
-    return sheet.table("Grouping the four entity sets", _PROTOCOL)
+        results.quote("Hsu et al. 2023, Table 1: text and image", BEST.printed)
+    return results.table("Grouping the four entity sets", _PROTOCOL)
 
 
-class _Sheet:
+class _Results:
     """Systems down, lists across. A list is None if it could not be read or was not asked for."""
 
     def __init__(self, lists: Mapping[str, Labelled | None], notes: Sequence[str] = ()) -> None:
@@ -127,76 +142,80 @@ def _labelled(
     return Labelled(phrases, labels, sentences if context else None, adjusted=adjusted)
 
 
-def _entity_sheet(bench: Bench, sets: Sequence[str], *, context: bool = False) -> _Sheet:
+def _entity_lists(bench: Bench, sets: Sequence[str], *, context: bool = False) -> _Results:
     lists: dict[str, Labelled | None] = {entry.title: None for entry in ENTITY_SETS.values()}
     problems = []
     for name in sets or ENTITY_SETS:
         try:
-            lists[ENTITY_SETS[name].title] = _labelled(read_set(name, bench.data), context=context)
+            lists[ENTITY_SETS[name].title] = _labelled(bench.read(name), context=context)
         except InputError as error:
             problems.append(f"{ENTITY_SETS[name].title} is left out: {error}")
     if not any(lists.values()):
         raise InputError("\n".join(problems))
-    return _Sheet(lists, problems)
+    return _Results(lists, problems)
 
 
-def _paper_table(paper: PaperTable, sheet: _Sheet, bench: Bench) -> ResultTable:
+def _paper_table(paper: PaperTable, results: _Results, bench: Bench) -> ResultTable:
     for row in paper.rows:
         draws = (bench.embedder(row.view, row.steps, n) for n in range(row.picture_seeds))
         runs = (partial(bench.k_means, embedder) for embedder in draws)
-        sheet.measure(row.title, *runs, deviation=paper.spread)
-        sheet.quote("", row.printed)
+        results.measure(row.title, *runs, deviation=paper.spread)
+        results.quote("", row.printed)
     changes = [f"{new} for {old}" for old, new in bench.models.items()]
     if bench.generator != Bench().generator:
         changes.append(f"pictures by {bench.generator.model}")
     changed = f" Unlike the paper: {'; '.join(changes)}." if changes else ""
-    return sheet.table(paper.title, _PROTOCOL + changed)
+    return results.table(paper.title, _PROTOCOL + changed)
 
 
-def _ours_and_peers(sheet: _Sheet, bench: Bench, by: str, *peers: str) -> None:
+def _ours_and_peers(results: _Results, bench: Bench, by: str, *peers: str) -> None:
     ours = partial(bench.group, bench.embedder(by))
-    sheet.measure(f"Phraselight, {by}, true k", ours)
-    sheet.measure(f"Phraselight, {by}, its own k", partial(ours, true_k=False))
+    results.measure(f"Phraselight, {by}, true k", ours)
+    results.measure(f"Phraselight, {by}, its own k", partial(ours, true_k=False))
     for model in peers:
         peer = partial(bench.k_means, bench.embedder(f"topic={model}"))
-        sheet.measure(f"{model.partition('/')[2]} and K-means, true k", peer)
+        results.measure(f"{model.partition('/')[2]} and K-means, true k", peer)
 
 
 def _everyday(bench: Bench, by: str) -> ResultTable:
-    sheet = _Sheet({n: _labelled(read_set(n, bench.data), adjusted=True) for n in EVERYDAY_SETS})
-    _ours_and_peers(sheet, bench, by, MINILM, MPNET)
-    sheet.measure("EVoC on MiniLM, its own k", bench.evoc)
-    return sheet.table("Grouping everyday lists", "ACC/NMI/AMI on every row: the mean of 5 seeds.")
+    results = _Results({n: _labelled(bench.read(n), adjusted=True) for n in EVERYDAY_SETS})
+    _ours_and_peers(results, bench, by, MINILM, MPNET)
+    results.measure("EVoC on MiniLM, its own k", bench.evoc)
+    return results.table(
+        "Grouping everyday lists", "ACC/NMI/AMI on every row: the mean of 5 seeds."
+    )
 
 
 def _languages(bench: Bench, by: str) -> ResultTable:
-    sheet = _Sheet({name: _labelled(read_set(name, bench.data)) for name in LANGUAGE_SETS})
-    _ours_and_peers(sheet, bench, by, _MULTILINGUAL)
+    results = _Results({name: _labelled(bench.read(name)) for name in LANGUAGE_SETS})
+    _ours_and_peers(results, bench, by, _MULTILINGUAL)
     method = "ACC/NMI on every row, with the language detected: the mean of 5 seeds."
-    return sheet.table("Grouping in other languages", method)
+    return results.table("Grouping in other languages", method)
 
 
 def _tuning(bench: Bench, by: str) -> ResultTable:
-    lists = {}
-    for name in TUNING_SETS:
-        rows = read_set(name, bench.data)
-        lists[name] = _labelled([rows[index] for index in spread(len(rows), _TUNING_ROWS)])
-    sheet = _Sheet(lists)
-    _ours_and_peers(sheet, bench, by, MPNET)
-    released = partial(bench.group, bench.embedder(_NAMED))
-    sheet.measure(f"Phraselight, {_NAMED}, true k", released)
-    sheet.measure("BERTopic's defaults, one run, its own k", bench.bertopic)
-    method = f"ACC/NMI on up to {_TUNING_ROWS:,} rows of each set: the mean of 5 seeds."
-    return sheet.table("Grouping names and things", method)
+    results = _Results({name: _labelled(bench.read(name, _TUNING_ROWS)) for name in TUNING_SETS})
+    _ours_and_peers(results, bench, by, MPNET)
+    released = partial(bench.group, bench.embedder(_HUB_VIEWS))
+    results.measure(f"Phraselight, {_HUB_VIEWS}, true k", released)
+    results.measure("BERTopic's defaults, one run, its own k", bench.bertopic)
+    method = (
+        f"ACC/NMI on up to {bench.rows or _TUNING_ROWS:,} rows of each set: the mean of 5 seeds."
+    )
+    return results.table("Grouping names and things", method)
 
 
 def _emoji(bench: Bench) -> ResultTable:
-    pairs = emoji_set(bench.data)
+    pairs = bench.sample(emoji_set(bench.data))
     names, groups, _ = zip(*(emoji for emoji, _ in pairs), strict=True)
     listed = Labelled(names, groups, pictures=[path for _, path in pairs])
-    sheet = _Sheet({f"{len(pairs):,} emoji": listed})
-    for by in ("topic", "kind+topic", "picture", "topic+picture", "kind+topic+picture"):
-        sheet.measure(by, partial(bench.group, bench.embedder(by)))
-    method = "ACC/NMI against Unicode's groups, with the true k: the mean of 5 K-means seeds."
-    table = sheet.table("Emoji names, with and without their pictures", method)
+    results = _Results({f"{len(pairs):,} emoji": listed})
+    text, image = (bench.embedder(by).views[0].parts for by in ("visual", "picture"))
+    for title, parts in {"text": text, "image": image, "text and image": text + image}.items():
+        embedder = Embedder((View(title, parts),))
+        results.measure(f"SigLIP {title}, K-means", partial(bench.k_means, embedder))
+    for by in ("auto", "picture", "auto+picture"):
+        results.measure(f"Phraselight, {by}", partial(bench.group, bench.embedder(by)))
+    method = "ACC/NMI against Unicode's groups, with the true k: the mean of 5 seeds."
+    table = results.table("Emoji names, with and without their pictures", method)
     return ResultTable(table.title, table.columns[:-1], [r[:-1] for r in table.rows], table.notes)

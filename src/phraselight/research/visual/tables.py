@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from phraselight.phrases.views.catalog import SIGLIP
+
 
 @dataclass(frozen=True)
 class Row:
@@ -82,6 +84,10 @@ TABLES = {
         Row("Text and image, 10", "look", ".783/.474 .824/.348 .427/.315 .940/.652 .744/.447", 10),
         Row("Text and image, 30", "look", ".771/.450 .849/.430 .443/.341 .937/.646 .750/.467", 30),
         Row("Text and image, 50", "look", ".772/.451 .844/.406 .434/.332 .935/.641 .746/.458", 50),
+    )),
+    "siglip": PaperTable("The rows of Tables 1, 3 and 4 that read only text, on a stand-in", (
+        Row("SigLIP in CLIP's place: text", f"clip-text={SIGLIP}", _CLIP_TEXT.printed),
+        Row("The same, contextual", f"clip-text-contextual={SIGLIP}", _CLIP_CONTEXTUAL.printed),
     )),
 }
 # fmt: on
