@@ -8,7 +8,7 @@ from phraselight.phrases.views.embedding import Embedder
 from phraselight.phrases.views.languages import is_mixed
 from phraselight.phrases.views.legal_forms import abbreviated
 from phraselight.phrases.views.preprocessing import Preprocessor
-from tests.phrases.lists import ANSWERS, KEYWORDS, THINGS, parts, rows
+from tests.phrases.lists import ANSWERS, KEYWORDS, THINGS, named, parts, rows
 
 
 def read(phrases, by="auto", ignore=()):
@@ -30,6 +30,12 @@ def test_spellings_of_one_phrase_are_read_as_the_commonest(spellings):
     assert set(read([first] * 20 + rest)) == {first}
 
 
+def test_spellings_of_one_answer_are_one_group_that_is_named_by_the_commonest():
+    economy = ["economy"] * 30 + ["the economy"] * 15 + ["Economy."] * 8 + ["econmy"] * 2
+    found = group(economy + ["crime"] * 12 + ["healthcare"] * 10, other=True)
+    assert named(found) == ["economy"] * 55 + ["crime"] * 12 + ["healthcare"] * 10
+
+
 def test_phrases_that_differ_in_a_number_or_a_sign_are_read_as_they_are():
     phrases = ("1.5 kg", "15 kg", "1 5 kg", "-5", "5", "C", "C#", "C++", "a", "?", "!", "A 4", "4")
     assert read(phrases) == phrases
@@ -40,6 +46,17 @@ def test_a_head_term_is_read_as_the_ignored_words():
     others = ["trail running shoes", "running shoes 12", "best"]
     found = read(heads + others, ignore=("running shoes",))
     assert found == ("running shoes",) * 4 + ("trail", "12", "best")
+
+
+def test_head_terms_are_a_group_of_their_own_now_and_in_a_later_list():
+    heads = ["coffee", "best coffee", "coffees", "what is coffee"]
+    others = (
+        "coffee grinder|burr grinder for coffee|best coffee grinder|coffee beans|arabica coffee "
+    )
+    others += "beans|roasted coffee beans|coffee cake recipe|easy coffee cake|coffee walnut cake"
+    found = group(heads + others.split("|"), ignore="coffee")
+    assert frozenset(heads) in parts(found, heads + others.split("|"))
+    assert named(found.assign(["coffee 2026", "www.coffee.com"])) == ["coffee"] * 2
 
 
 def test_firms_that_share_only_a_legal_form_stay_apart():

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phraselight.phrases.naming.denials import SCALES
 from phraselight.phrases.naming.terms import GroupTerms, Term, stem
 from phraselight.phrases.views.encoders.encoder import Fills
 
@@ -29,6 +30,11 @@ _VAGUE = frozenset(
     "options others phrases products questions something stuff subjects systems terms things "
     "titles topics types variants variations versions words works".split()
 )
+_NO_SUBJECT = frozenset(
+    "ago day give hour keep know lot made make minute month need take tell think try use used want "
+    "way week year".split()
+)
+"""Phrases on any subject share these."""
 _PLURALS = frozenset("children fish furniture equipment media men music people women".split())
 
 
@@ -53,7 +59,7 @@ def find_candidates(terms: GroupTerms, leads: Leads, fills: Fills | None) -> lis
         wordy = max(0, term.length - 3) + (term.length > len(term.keys))
         return 0.25 * lead - 0.14 * lacking - 0.03 * wordy
 
-    places = {term: found for term, found in terms.shared().items() if len(term.text) <= LONGEST}
+    places = {term: found for term, found in terms.shared().items() if _can_name(term)}
     shares = {term: len(found) / len(terms.phrases) for term, found in places.items()}
     runs = sorted(shares, key=lambda t: -bonus(t) - 0.25 * shares[t] * len(t.keys) ** 0.7)
     found = [
@@ -74,9 +80,15 @@ def find_candidates(terms: GroupTerms, leads: Leads, fills: Fills | None) -> lis
             found += islice(_kinds(terms, leads, fills), _KINDS)
     elif len(terms.phrases) <= _FEW and max(shares.values(), default=0) < 0.5:
         for term, place in islice(terms.unshared(), _UNSHARED):
-            if meant := terms.as_meant(term, place):
+            # One phrase's "long" or "good" says nothing of what the others are about.
+            is_subject = _can_name(term) and term.keys.isdisjoint(SCALES)
+            if is_subject and (meant := terms.as_meant(term, place)):
                 found.append(Candidate(meant, -0.04, row=next(iter(place))))
     return found
+
+
+def _can_name(term: Term) -> bool:
+    return len(term.text) <= LONGEST and not term.keys <= _NO_SUBJECT
 
 
 def _kinds(terms: GroupTerms, leads: Leads, fills: Fills) -> Iterator[Candidate]:
