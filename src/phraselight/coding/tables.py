@@ -7,7 +7,7 @@ from typing import Any
 from phraselight.coding.codebook import NO_CODE
 from phraselight.coding.result import Coding
 from phraselight.files.tables import Table, write_table
-from phraselight.files.tables.writing import Columns, free_names
+from phraselight.files.tables.writing import Columns, free_names, write_columns
 from phraselight.phrases.segments import ALL
 
 logger = logging.getLogger(__name__)
@@ -61,6 +61,4 @@ def write_rows(
 
 
 def write_summary(coding: Coding, path: Path, **options: Any) -> None:
-    columns = summary_columns(coding)
-    count = len(columns["code"])
-    write_table(Table("summary", [], [()] * count, range(count)), columns, path, **options)
+    write_columns(summary_columns(coding), path, **options)

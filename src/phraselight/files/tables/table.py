@@ -73,15 +73,9 @@ class Table:
         return f"{self.name}, {self.unit} {self.lines[row]}"
 
     def texts(
-        self,
-        column: str | None,
-        *,
-        option: str = "column",
-        besides: Sequence[str | None] = (),
-        flag: str = "",
+        self, column: str | None, *, option: str = "column", besides: Sequence[str | None] = ()
     ) -> list[str]:
         """A column's cells as text. None means the obvious one, `besides` those with other uses."""
-        option = flag.lstrip("-") or option
         if column is None:
             index = self._obvious(option, besides)
             cells = [row[index] for row in self.rows]
@@ -91,9 +85,7 @@ class Table:
         # A CSV file that we wrote must give back the phrases that went into it.
         return list(map(formulas.unescape, texts) if self.delimiter else texts)
 
-    def numbers(
-        self, column: str, *, option: str = "weight", lenient: bool = False, flag: str = ""
-    ) -> list[float]:
+    def numbers(self, column: str, *, option: str = "weight", lenient: bool = False) -> list[float]:
         """A column's cells as numbers of 0 or more. A blank is 0, as is a bad cell if `lenient`."""
         cells, semicolons = self._cells(column, option), self.delimiter == ";"
         return read_weights(cells, self.place, option, semicolons=semicolons, lenient=lenient)

@@ -60,6 +60,12 @@ def write_table(table: Table, added: Columns, path: Path | None, **options: Any)
         write_bytes(path, content, kind=Kind.CORRECTED if in_place else Kind.DRAFT)
 
 
+def write_columns(columns: Columns, path: Path, **options: Any) -> None:
+    """Write a table that has only these columns, such as a summary."""
+    count = len(next(iter(columns.values())))
+    write_table(Table(path.name, [], [()] * count, range(count)), columns, path, **options)
+
+
 def table_bytes(
     table: Table,
     added: Columns,

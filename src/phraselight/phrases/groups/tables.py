@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from phraselight.files.tables import Table, write_table
-from phraselight.files.tables.writing import Columns
+from phraselight.files.tables.writing import Columns, write_columns
 from phraselight.phrases.groups.groups import Groups
 from phraselight.phrases.groups.summary import Part, new_topics, summarise, whole_groups
 from phraselight.phrases.segments import ALL
@@ -77,9 +77,7 @@ def write_rows(table: Table, groups: Groups, path: Path | None, **options: Any) 
 
 
 def write_summary(groups: Groups, path: Path, **options: Any) -> None:
-    columns = summary_columns(groups)
-    count = len(columns["group"])
-    write_table(Table("summary", [], [()] * count, range(count)), columns, path, **options)
+    write_columns(summary_columns(groups), path, **options)
 
 
 def _tidy(total: float) -> float:

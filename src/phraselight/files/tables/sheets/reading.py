@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
 from io import BytesIO
-from typing import Any, Protocol
+from typing import Any
 from zipfile import ZipFile
 
 from openpyxl.utils import get_column_letter
@@ -34,14 +34,10 @@ _USUAL_FORMATS = {
 }
 
 
-class _Scanner(Protocol):
-    def details(self, title: str) -> Details: ...
-
-
 class _Workbook:
     def __init__(self, data: bytes, name: str) -> None:
         self.name = name
-        self._scanner: _Scanner
+        self._scanner: Ods | Xlsx | Xls
         if data.startswith(b"PK"):
             check_archive(data, name=name, kind="xlsx")
             archive = ZipFile(BytesIO(data))
