@@ -9,7 +9,7 @@ from math import inf
 from phraselight.transcripts.breaks import Breaker, Part, Room
 from phraselight.transcripts.cue import Cue, TimedWord, text_of
 from phraselight.transcripts.phrasing import find_gaps
-from phraselight.transcripts.times import fit, length
+from phraselight.transcripts.times import SHORTEST_WORD, fit, length
 from phraselight.transcripts.words import columns
 
 SHORTEST, LONGEST = 0.834, 7.0
@@ -126,8 +126,8 @@ def _times(
         # A thousandth more, so that rounding cannot make it too fast.
         wanted = max(group[-1].end, start + SHORTEST, start + _reading_time(group) + 0.001)
         end = min(wanted, limit, start + LONGEST - WIDE_GAP)
-        if end <= start:
-            end = group[-1].end
+        if end < start + SHORTEST_WORD:
+            end = max(group[-1].end, start + 0.001)
         start = min(start, max(end - SHORTEST, start - _LEAD, earliest))
         times.append((start, end))
         earliest = end + GAP

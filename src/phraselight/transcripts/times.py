@@ -70,10 +70,13 @@ def _place_unknown(times: list[Times], texts: list[str], start: float, end: floa
 
 
 def _in_order(times: list[Times], start: float, end: float) -> Iterator[Times]:
-    least, clock = min(SHORTEST_WORD, (end - start) / len(times)), start
-    for number, (since, until) in enumerate(times, 1):
-        latest = end - least * (len(times) - number)
-        following = times[number][0] if number < len(times) else end
+    """It counts in whole milliseconds, so that fitting words again moves none."""
+    wanted = [[round(1000 * min(max(time, start), end)) for time in pair] for pair in times]
+    clock, last = round(1000 * start), round(1000 * end)
+    least = min(round(1000 * SHORTEST_WORD), (last - clock) // len(times))
+    for number, (since, until) in enumerate(wanted, 1):
+        latest = last - least * (len(times) - number)
+        following = wanted[number][0] if number < len(times) else last
         since = min(max(since, clock), latest - least)
         clock = max(min(until, following, latest), since + least)
-        yield round(since, 3), round(clock, 3)
+        yield since / 1000, clock / 1000

@@ -26,6 +26,7 @@ from phraselight.transcripts.times import fit
 FORMAT = 1
 
 _OURS = re.compile(r'"generator"\s*:\s*"phraselight')
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _Time = Annotated[float, msgspec.Meta(ge=0, le=2 * LATEST)]
 
 
@@ -138,7 +139,11 @@ def _with_own_ids(file: _File) -> Iterator[int]:
 def _cue(segment: _Segment, ids: Iterator[int]) -> tuple[Cue | None, bool]:
     """A segment's cue, and whether the user has changed its text."""
     start, end = round(segment.start, 3), round(segment.end, 3)
-    words = [_word(word, segment.speaker) for word in segment.words if word.word.strip()]
+    words = [
+        _word(word, segment.speaker)
+        for word in segment.words
+        if _CONTROL.sub("", word.word).strip()
+    ]
     fitted = fit(words, start, end) if words else ()
     cue = Cue(segment.id, start, end, fitted, segment.kept, " ".join(segment.settings.split()))
     if words and cue.text == segment.text:
@@ -147,14 +152,14 @@ def _cue(segment: _Segment, ids: Iterator[int]) -> tuple[Cue | None, bool]:
 
 
 def _word(word: _Word, speaker: str) -> TimedWord:
-    text, starred = read_marks(word.word.lstrip())
+    text, starred = read_marks(_CONTROL.sub(" ", word.word).strip())
     is_changed = word.emphasized not in (None, word.drafted or bool(word.mark))
     return TimedWord(
         word.id,
         text,
         word.start,
         word.end,
-        word.word[0] if word.word[0].isspace() else "",
+        word.word[0] if word.word[0] in "\n \xa0\u202f\u3000" else "",
         wrapped=word.wrapped,
         timed=not word.estimated,
         speaker=" ".join((speaker if word.speaker is None else word.speaker).split()),

@@ -165,7 +165,7 @@ def _speakers(
         label, name = turn["name"], _REMARK.sub("", turn["name"])
         is_named, count = bool(_NAME.fullmatch(name)), counts[label]
         # Capitals say nothing where the speech is in capitals too.
-        is_loud = name.isupper() and not turn.string[turn.end() :].isupper()
+        is_loud = name.isupper() and not turn.string[turn.end() : turn.end() + 80].isupper()
         is_given = is_named and fold(name.split()[0].rstrip(".")) in lexicon("en").name_start
         if label in known:
             sure.add(label)
@@ -228,7 +228,7 @@ def _is_sound(note: regex.Match[str], *, opens: bool) -> bool:
         return True
     if sign == "*":
         # One star on each side is also how people write italics, as in "I love *music*".
-        opens = opens and note.string[note.end() :].lstrip(" ")[:1] in ("", "\n")
+        opens = opens and note.string[note.end() : note.end() + 9].lstrip(" ")[:1] in ("", "\n")
         if not opens and not inside.endswith("s"):
             return False
     if _STATEMENT.search(inside):
