@@ -185,7 +185,7 @@ def test_our_json_may_be_corrected_by_hand(load):
         ('"format": 1', '"format": 2', "Upgrade Phraselight"),
         ('"end": 2.2', '"end": "soon"', r"is damaged.*segments\[1\]\.end"),
         ('"end": 2.2', '"end": 1', "segment 2 does not end after it starts"),
-        ("\n]}", "", "is damaged"),
+        ("\n]}", "", "line 22: not valid JSON"),
     ],
 )
 def test_our_json_is_refused_if_it_is_damaged_or_too_new(load, old, new, message):

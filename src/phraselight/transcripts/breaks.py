@@ -13,8 +13,8 @@ from phraselight.transcripts.phrasing import CLAUSE, STRANDED, TIED, Gap
 
 _LONGEST = 6.5
 """The most seconds of speech in a part. It may then stay for another half."""
-_MOST_BOUND = 8
-"""The most words that stay together because no break among them is good."""
+_MOST_TIED = 8
+"""The most words of a name or the like that stay together, whatever the room."""
 _WORST_WRAP = 40
 """A bad break between lines, which are seen together, is never as bad as one between parts."""
 _PART, _EMPTINESS, _SPARE_WORD, _SHRINKING = 3.0, 6.0, 4.5, 25.0
@@ -98,14 +98,14 @@ class Breaker:
             cost = gap.cut - min(gap.keep, 4) + imbalance * (3 + 15 * imbalance)
             options.append((max(width, room), cost, middle))
         width, cost, middle = min(options)
-        return inf if len(given) > 1 else min(max(cost, 0), _WORST_WRAP) / 4, Part(
-            low, middle, high, room / width
-        )
+        cost = inf if len(given) > 1 else min(max(cost, 0), _WORST_WRAP) / 4
+        return cost, Part(low, middle, high, room / width)
 
     def _cheapest(self, high: int, best: list[tuple[float, Part]]) -> tuple[float, Part]:
         """The cheapest way to cut the words before `high`, and its last part."""
         room, words, found = self._room, self._words, None
-        least, kept, weakest = inf, 0.0, inf
+        # One word is always a part, however far it has to shrink.
+        least, kept, weakest, smallest = inf, 0.0, inf, 0.0
         for low in range(high - 1, -1, -1):
             count = self._counts[high] - self._counts[low]
             if low < high - 1:
@@ -113,15 +113,15 @@ class Breaker:
                 # On a short screen, a comma or a breath inside is a break that was missed.
                 kept += gap.keep * (min(3, 20 / room.words) if gap.keep <= CLAUSE.keep else 1)
                 weakest = min(weakest, gap.cut)
+                # Room that stretches takes a word more, or three if no break among them is good.
                 is_bound = weakest >= (STRANDED if room.stretches else TIED).cut
-                most = max(room.words + room.stretches, _MOST_BOUND * is_bound)
+                spare = room.stretches * (3 if is_bound else 1)
+                most = max(room.words + spare, _MOST_TIED * (weakest >= TIED.cut))
                 smallest = room.smallest if is_bound else 1.0
                 is_wide = smallest * self._width(low, high) > 2 * room.width
                 is_long = words[high - 1].end - words[low].start > _LONGEST
                 if kept == inf or count > most or is_wide or is_long:
                     break
-            else:
-                smallest = 0.0
             cost = best[low][0] + kept + self._cost(low, high, count)
             if cost < least:
                 wrapping, part = self.wrap(low, high)

@@ -33,10 +33,8 @@ PHRASE = Gap(2)
 ANYWHERE = Gap(4)
 CLOSE = Gap(7)
 """Between a number and what it counts, a verb and its object, or two stressed words."""
-AWKWARD = Gap(18)
-"""After a small word that completes a verb, as in "turned out"."""
 STRANDED = Gap(24)
-"""Between a small word and the word that it leans on."""
+"""Between a small word and the word that it leans on, or after one as in "turned out"."""
 DANGLING = Gap(36)
 """After a word such as "the" or "for", which means nothing until the next one comes."""
 TIED = Gap(70)
@@ -89,7 +87,7 @@ def find_gaps(words: Sequence[TimedWord], language: str, hints: Container[int] =
         before, after, pause = keys[index - 1], keys[index], word.start - last.end
         # "It" leans on the word before it in "Try it.", and on the next in "It works."
         leans_back = after in leaning or (after in small and not word.text[-1].isalnum())
-        leans_on = before in small and before not in leaning and index - 1 not in tied
+        ends_small = before in small and index - 1 not in tied
         is_count = before.isdigit() or lists.is_number(before)
         if word.starts_turn(last) or pause > _LONG_PAUSE:
             gap = ALWAYS
@@ -99,12 +97,10 @@ def find_gaps(words: Sequence[TimedWord], language: str, hints: Container[int] =
             gap = SENTENCE
         elif _CLAUSE_END.match(last.text) or _OPENS.match(word.text) or last.text[-1] in ".…":
             gap = CLAUSE
-        elif before in _PREPOSITIONS.get(language, ()) or (leans_on and before in opening):
+        elif before in _PREPOSITIONS.get(language, ()) or (ends_small and before in opening):
             gap = DANGLING
-        elif leans_on or leans_back:
+        elif leans_back or (ends_small and (before not in leaning or language == "en")):
             gap = STRANDED
-        elif before in small and language == "en":
-            gap = AWKWARD
         elif (is_count and after not in small) or (last.emphasized and word.emphasized):
             gap = CLOSE
         elif pause > _BREATH or word.space == "\n" or word.id in hints:

@@ -44,7 +44,6 @@ _EVENT_FIELDS = "layer,start,end,style,name,marginl,marginr,marginv,effect,text"
 _CLOCK = re.compile(CLOCK)
 _MARKUP = re.compile(r"\\[Nnh{}\u2060]|\{(?P<block>[^}]*+)(?P<closed>\}?)")
 _CODES = {"\\N": "\n", "\\n": " ", "\\h": "\u00a0", "\\{": "{", "\\}": "}", f"\\{JOINER}": "\\"}
-_AT_THE_TOP = re.compile(r"\\an[789]")
 _TAG = re.compile(
     r"\\(?:(?P<moving>t\([^)]*+)|r(?P<reset>[^\\]*+)|[kK][fo]?(?P<beat>\d{1,9})"
     r"|(?P<name>1?c|fscx|fscy|fs|[biup])(?![a-z])(?P<value>[^\\]*+))"
@@ -196,7 +195,7 @@ def _block(
         track=f"{fields.get('layer', '').strip()},{style}",
         timings=tuple(_sung(beats, length, start)),
         base=_styles_of(own),
-        settings=markup.TOP if _AT_THE_TOP.search(text) else "",
+        settings=markup.TOP if markup.AT_THE_TOP.search(text) else "",
     )
 
 

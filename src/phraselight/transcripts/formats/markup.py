@@ -29,6 +29,8 @@ JOINER = "\u2060"
 
 TOP = "line:0"
 """The settings of a cue at the top of the picture."""
+AT_THE_TOP = re.compile(r"\\an[789]")
+"""The same as a tag of ASS, which SRT players know too."""
 _IS_HIGH = re.compile(r"\bline:(?:\d(?![\d.%])|[0-3]?\d(?:\.\d+)?%)")
 _EDGES = regex.compile(r"([\p{P}--[\#@%]]*+)(.*[^[\p{P}--%]\s])(.*)", regex.DOTALL | regex.V1)
 

@@ -53,7 +53,7 @@ class _Entry(NamedTuple):
 
 
 def parse(source: str, name: str) -> list[Block]:
-    transcript = _load(source, name)
+    transcript = _in_whispers_shape(load_json(source, name), name)
     segments = _entries(_first(transcript, _SEGMENTS), f"{name}, segment")
     loose = _entries(_first(transcript, _WORDS), f"{name}, word")
     if not segments and loose:
@@ -72,17 +72,20 @@ def parse(source: str, name: str) -> list[Block]:
     return [_in_seconds(block) for block in found] if _is_in_milliseconds(found) else found
 
 
-def _load(source: str, name: str) -> dict[str, Any]:
+def load_json(source: str, name: str) -> Any:
     try:
         # whisper.cpp leaves control characters in its strings.
-        transcript = json.loads(source, parse_int=float, strict=False)
+        return json.loads(source, parse_int=float, strict=False)
     except json.JSONDecodeError as error:
         raise InputError(
-            f"{name}, line {error.lineno}: not valid JSON ({error.msg}). Export it again. "
+            f"{name}, line {error.lineno}: not valid JSON ({error.msg}). Mend that line. "
             f"For JSON Lines, name a field with {spell('column')}."
         ) from error
     except RecursionError as error:
         raise InputError(f"{name} is nested too deeply to be a transcript.") from error
+
+
+def _in_whispers_shape(transcript: object, name: str) -> dict[str, Any]:
     if isinstance(transcript, list):
         return {"segments": transcript}
     if isinstance(transcript, dict) and isinstance(results := transcript.get("results"), dict):

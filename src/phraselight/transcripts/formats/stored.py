@@ -15,10 +15,12 @@ from typing import Annotated
 import msgspec
 
 from phraselight.errors import InputError
+from phraselight.files.decoding import encodable
 from phraselight.text.language import ENGLISH, language_code
 from phraselight.text.marks import read_marks
 from phraselight.transcripts.cue import Cue, TimedWord
 from phraselight.transcripts.edits import retyped
+from phraselight.transcripts.formats.recognizers import load_json
 from phraselight.transcripts.reading.cues import Contents
 from phraselight.transcripts.reading.repair import LATEST
 from phraselight.transcripts.times import fit
@@ -103,15 +105,15 @@ def write(contents: Contents) -> str:
 
 
 def read(text: str, name: str, language: str | None) -> Contents:
-    content = text.encode(errors="replace")
+    fields = load_json(text, name)
     try:
-        if (found := msgspec.json.decode(content, type=_Version).format) > FORMAT:
+        if (found := msgspec.convert(fields, _Version, strict=False).format) > FORMAT:
             raise InputError(
                 f"{name} has format {found}, newer than the {FORMAT} that this release reads. "
                 "Upgrade Phraselight."
             )
-        file = msgspec.json.decode(content, type=_File)
-    except (msgspec.DecodeError, RecursionError) as error:
+        file = msgspec.convert(fields, _File, strict=False)
+    except msgspec.ValidationError as error:
         raise InputError(f"{name} is damaged: {error}. Mend that, or make it again.") from error
     ids = _with_own_ids(file)
     cues, edited = [], file.edited
@@ -152,7 +154,7 @@ def _cue(segment: _Segment, ids: Iterator[int]) -> tuple[Cue | None, bool]:
 
 
 def _word(word: _Word, speaker: str) -> TimedWord:
-    text, starred = read_marks(_CONTROL.sub(" ", word.word).strip())
+    text, starred = read_marks(_CONTROL.sub(" ", encodable(word.word)).strip())
     is_changed = word.emphasized not in (None, word.drafted or bool(word.mark))
     return TimedWord(
         word.id,

@@ -9,6 +9,7 @@ from itertools import pairwise
 from phraselight.errors import warn
 from phraselight.text.passage import Passage, Styles, TextRun
 from phraselight.transcripts.formats.markup import (
+    AT_THE_TOP,
     CLOCK,
     JOINER,
     STYLE_LETTERS,
@@ -47,7 +48,6 @@ _MARKUP = re.compile(
 )
 _OPENS_A_TAG = re.compile(r"< {0,9}/? {0,9}[A-Za-z]")
 _SWITCH = re.compile(r"\\([biu])([01])")
-_AT_THE_TOP = re.compile(r"\\an[789]")
 _OUR_CLASS = re.compile(r"<c\.color-([0-9A-F]{6})>")
 _CLASS_LIST = re.compile(r"\A\.\S*")
 _CLASS_COLOR = re.compile(r"\Acolor-?")
@@ -75,7 +75,7 @@ def read_block(
         if match["clock"]:
             clocks.append((length, seconds(match["clock"])))
         elif match["override"]:
-            settings = TOP if _AT_THE_TOP.search(match[0]) else settings
+            settings = TOP if AT_THE_TOP.search(match[0]) else settings
             for letter, state in _SWITCH.findall(match[0]):
                 tags.see(letter, "", closing=state == "0")
         elif match["newline"] or (match["name"] or "").lower() == "br":
