@@ -146,6 +146,8 @@ def test_stars_inside_words_stay(mark):
         ["Prep: ten minutes.", "Oven: very hot.", "Difficulty: easy.", "Safety First: no rings."],
         ["CAUTION: it is hot.", "Price: ten.", "Price: twelve.", "Achtung: heiß."],
         ["(Only the side door opens)", "(Batteries not included)", "(Optional)", "(see page 4)"],
+        ["STORAGE: keep it cool.", "Allergens: nuts.", "Allergens: milk.", "(SOLD SEPARATELY)"],
+        ["(Ring twice)", "(Music lessons extra)", "(Click here)"],
         ["(No music was used)", "[Batteries not included]", "He [the mayor] left.", "*really*"],
     ],
 )

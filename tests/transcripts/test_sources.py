@@ -228,6 +228,7 @@ def test_a_meetings_names_are_speakers(mark):
         *[
             "[BLANK_AUDIO]\n",
             "*door slams*\n",
+            *["(TIRES SQUEALING) ", "(thunder rumbles) ", "(upbeat music) ", "(beep) "],
             "<|0.00|>",
             "(soft music plays on in the background) ",
             "\x1b[38;5;71m",

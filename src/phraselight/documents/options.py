@@ -102,7 +102,10 @@ class Options(LookOptions, InputOptions, WordOptions):
 
     to: Annotated[
         str | None,
-        Option("ansi, markdown, html, json or ssml; for captions, ass. By default as -o ends."),
+        Option(
+            "ansi, markdown, html, json or ssml; for captions also srt, vtt, sbv, ass or "
+            "transcript. By default as -o ends."
+        ),
     ] = None
     source_format: Annotated[
         str | None,

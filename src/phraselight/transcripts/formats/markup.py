@@ -32,7 +32,9 @@ TOP = "line:0"
 AT_THE_TOP = re.compile(r"\\an[789]")
 """The same as a tag of ASS, which SRT players know too."""
 _IS_HIGH = re.compile(r"\bline:(?:\d(?![\d.%])|[0-3]?\d(?:\.\d+)?%)")
-_EDGES = regex.compile(r"([\p{P}--[\#@%]]*+)(.*[^[\p{P}--%]\s])(.*)", regex.DOTALL | regex.V1)
+_EDGES = regex.compile(
+    r"([\p{P}--[\#@%]]*+)(.*[^[\p{P}--%]\s](?:(?<=\p{L}\.\p{L})\.)?)(.*)", regex.DOTALL | regex.V1
+)
 
 Tags = Callable[[Sequence[str], str], tuple[str, str]]
 """The tags that open and close the letters of some styles, and a color as RRGGBB or nothing."""

@@ -53,6 +53,8 @@ _HEADING = regex.compile(
     )\b | \A(?:注意|警告|材料|提示)\Z"""
 )
 """Words that are said before a colon, and are seldom in a name."""
+_NOUN = regex.compile(r"(?i)\p{L}{3,}(?:age|[st]ion|ment|ness|ing|[ae]nce|ure|ity|(?<![ius])s)")
+"""The endings of English words that are seldom names: "Storage", "Allergens"."""
 _BRACKETS = regex.compile(r"\A[\[(]|(?<=\A[\[(].*)[\])]\Z")
 _REMARK = regex.compile(r" ?\([^()]*+\)")
 
@@ -66,14 +68,15 @@ _NOTE = regex.compile(
 )
 _SOUND = regex.compile(
     r"""(?ix)\b(?:
-        laugh|chuckl|giggl|music|applau|cheer(?:s|ing)|sigh(?!t)|gasp|cough|clears?\s.*throat|sniff
+        laugh|chuckl|giggl|applau|cheer(?:s|ing)|sigh(?!t)|gasp|cough|clears?\s.*throat|sniff
       | silence|inaudible|indistinct|unintelligible|crosstalk|foreign\slanguage|whisper|mumbl|groan
       | grunt|sob(?:s|bing)|scream|shout|yell(?!ow)|[ie][nx]hal(?:es|ing)|sneez|scoff|chatter|murmur
+      | music(?:al)?(?:\Z|[,;]|\s(?:play|continu|fad|swell|st[aou]|end|begin|resum|build|in|o[nv]))
       | lach(?:en|t)|gelächter|musi[kq]|música|risas?\b|rires?\b|risos|risate|смех|музыка|аплод
     ) | \A(?:笑い?声?|拍手|音楽|掌声|音乐|웃음|박수|음악)\Z"""
 )
 _NOISE = regex.compile(
-    r"""(?ix)\b(?:
+    r"""(?ix)\b(?!\A\w+(?<!s|ing)\s(?!\w+(?:s|ing)\b))(?:
         (?: slam|bang|knock|creak|ring|beep|bleep|buzz|bark|howl|growl|chirp|clap|click|crash|honk
           | hum|rumbl|rustl|roar|rev|screech|shatter|splash|squeak|thud|tick|whistl|whir|whoosh
           | ding|chim|cr[yi]|pant|yawn|snor|breath|sing|speak|blow|play|footstep|gunshot|siren|noise
@@ -81,7 +84,8 @@ _NOISE = regex.compile(
       | doors?\s(?:open|clos|shut)\w*
     )\b"""
 )
-"""Words that name a sound only in the clipped style of a note: "door slams"."""
+"""Words that name a sound only in a note's clipped style: "door slams", but not "ring twice"."""
+_IN_CAPITALS = regex.compile(r"[\p{Lu}\s,]+(?:S|ING)")
 _STATEMENT = regex.compile(
     r"(?i)\b(?:not?|never|only|is|are|was|were|will|can|must|i|you|your|we|our|please|by|\w+n't)\b"
 )
@@ -172,7 +176,8 @@ def _speakers(
         elif not _HEADING.search(name):
             possible.add(label)
             is_person = is_given or (_ROLE.search(name) and len(name.split()) <= 3)
-            if is_person or count > 2 or (is_named and (count > 1 or is_loud or turn["dash"])):
+            is_label = count > 2 or (is_named and (count > 1 or is_loud or turn["dash"]))
+            if is_person or (is_label and not _NOUN.fullmatch(name)):
                 sure.add(label)
         # "Doris Day" has such a word in it, but so has "Pro Tip".
         elif is_named and _HEADING.sub("", name).strip(" #0123456789") and len(name.split()) > 1:
@@ -239,4 +244,4 @@ def _is_sound(note: regex.Match[str], *, opens: bool) -> bool:
     if sign == "[":
         # Square brackets are kept for notes, but also set off an editor's words in a quotation.
         return bool(_NOISE.search(inside)) or inside.isupper() or (opens and is_clipped)
-    return opens and is_clipped and bool(_NOISE.search(inside) or inside.isupper())
+    return opens and is_clipped and bool(_NOISE.search(inside) or _IN_CAPITALS.fullmatch(inside))
