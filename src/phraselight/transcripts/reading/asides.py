@@ -76,7 +76,7 @@ _SOUND = regex.compile(
     ) | \A(?:笑い?声?|拍手|音楽|掌声|音乐|웃음|박수|음악)\Z"""
 )
 _NOISE = regex.compile(
-    r"""(?ix)\b(?!\A\w+(?<!s|ing)\s(?!\w+(?:s|ing)\b))(?:
+    r"""(?ix)\b(?!\A\w+(?<!s|\w\wing)\s(?!\w+(?:s|ing)\b))(?:
         (?: slam|bang|knock|creak|ring|beep|bleep|buzz|bark|howl|growl|chirp|clap|click|crash|honk
           | hum|rumbl|rustl|roar|rev|screech|shatter|splash|squeak|thud|tick|whistl|whir|whoosh
           | ding|chim|cr[yi]|pant|yawn|snor|breath|sing|speak|blow|play|footstep|gunshot|siren|noise
