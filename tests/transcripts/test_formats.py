@@ -53,6 +53,11 @@ def test_cues_of_one_word_may_be_the_users_too(load, texts):
     assert outline(load(cues(*given), "srt")) == given
 
 
+def test_a_chorus_is_no_rolling_caption(load):
+    given = [("Row the boat\nall the way home", 0, 2), ("all the way home\nwe go", 3, 5)]
+    assert outline(load(cues(*given), "srt")) == given
+
+
 def test_looks_and_places_are_carried_over(load):
     content = srt("{\\an8}<i>Far away\nand <b>long</b> ago</i>", "It is <u>so</u> good")
     found = load(content, "srt")

@@ -53,7 +53,9 @@ def read_blocks(
     A recogniser's segments are no one's cues. They count only where words have no times.
     """
     ids = count()
-    blocks, _, is_stream = once_each(blocks)
+    blocks, echoes, is_stream = once_each(blocks)
+    if name and echoes:
+        log.info("%s repeats its words from cue to cue. Each is taken once.", name)
     if _are_words(blocks):
         blocks, is_stream = list(_words_joined(blocks)), True
     is_stream |= is_recognized and any(block.timings for block in blocks)

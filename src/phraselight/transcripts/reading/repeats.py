@@ -12,6 +12,7 @@ from phraselight.transcripts.reading.block import Block, Timing
 
 _FLASH = 0.05
 """YouTube holds each finished line in a cue of 10 ms."""
+_PAUSE = 0.3
 _LONGEST_REPEAT = 500
 _WORD = re.compile(r"\S+")
 
@@ -36,9 +37,9 @@ def once_each(blocks: Sequence[Block], ours: Styles = frozenset()) -> Unrepeated
     """`ours` are the styles of our marks, which a second run must not take for a highlight."""
     echoes: list[Echo] = []
     shown = [block for block in blocks if block.passage.text.strip()]
-    style = _highlight(shown)
-    if is_lit := style is not None and style not in ours:
-        shown = list(_highlights_joined(shown, style or "", echoes))
+    is_lit = False
+    if (style := _highlight(shown)) and style not in ours:
+        shown, is_lit = list(_highlights_joined(shown, style, echoes)), True
     overlaps = [_overlap(*pair) for pair in pairwise(shown)]
     lines = sum(
         bool(block.passage.text[high:].strip()) and "\n" in block.passage.text[high : high + 3]
@@ -46,8 +47,10 @@ def once_each(blocks: Sequence[Block], ours: Styles = frozenset()) -> Unrepeated
         if high
     )
     count = sum(high > 0 for _, high in overlaps)
-    # People repeat themselves too, so an overlap is cut only from a file that has many.
-    rolls = 4 * count >= len(overlaps) and (lines > 0 or count > 1)
+    # People repeat themselves too, so an overlap is cut only from a file that has many, and in
+    # which most cues follow at once.
+    pauses = sum(block.start - last.end > _PAUSE for last, block in pairwise(shown))
+    rolls = 4 * count >= len(overlaps) > 2 * pauses and (lines > 0 or count > 1)
     overlaps = overlaps if rolls else [(0, 0)] * len(overlaps)
     unrolled = list(_unrolled(shown, overlaps, echoes, by_lines=rolls and lines > 0))
     return Unrepeated(unrolled, echoes, is_lit or rolls)
