@@ -20,15 +20,17 @@ from phraselight.speech.voice import Clip, Utterance, seconds_of
 Speech = Sequence[Utterance]
 
 _PADDING = 0.5
-_BATCH = 4
+_BATCH = 3
+"""Each window of a batch takes about 130 MB with Whisper small."""
 _FULL_ENOUGH = 24
 """The seconds from which a window may end, at the longest pause that is left in it."""
 _UNSURE = -0.45
 """Below this mean log-probability, beam search hears more than greedy search does."""
-_CONFIRMED = 0.65
+_CONFIRMED = 0.55
 """The share of an utterance that the aligner must hear clearly for its words to be trusted."""
 _ALIGNED = 0.25
 """Below this mean confidence, Whisper's own times are better than the aligner's."""
+_MOST_UNPLACED = 4
 _MISSED_SECONDS = 1.0
 
 
@@ -84,10 +86,16 @@ class Recognizer:
         timings: list[Timing | None] = [None] * len(words)
         if aligner := self._models.aligner(language):
             timings = aligned(aligner, self._samples, speech, words, language)
-        # Loud noise defeats the aligner sooner than it does Whisper.
+        # Loud noise defeats the aligner sooner than it does Whisper: throughout, or for a while.
         if fmean(timing.confidence if timing else 0 for timing in timings) < _ALIGNED:
-            times = whisper.word_times(encoding, decoded, len(clip.samples) / RATE)
-            timings = [*clamped(clip, times)]
+            timings = [None] * len(words)
+        if timings.count(None) >= min(_MOST_UNPLACED, len(words)):
+            placed = {timing.utterance for timing in timings if timing}
+            own = clamped(clip, whisper.word_times(encoding, decoded, len(clip.samples) / RATE))
+            timings = [
+                timing or (None if other.utterance in placed else other)
+                for timing, other in zip(timings, own, strict=True)
+            ]
         return [HeardWord(word, language, time) for word, time in zip(words, timings, strict=True)]
 
     def _checked(self, clip: Clip, encoding: Encoding, decoded: Decoded) -> list[HeardWord]:

@@ -62,7 +62,8 @@ class Job:
         is_corrected = options.replacements or (transcript is not None and transcript.edited)
         kind = Kind.CORRECTED if is_corrected else kind
         self._check_output(kind)
-        _ = options.marking.emphasizer
+        if options.model:
+            _ = options.marking.emphasizer
 
         first = transcript.cues[0].start if transcript is not None else 0.0
         start = first if options.moment is None else options.moment

@@ -1,7 +1,8 @@
 """Word times from a wav2vec2 model: where in a clip each word of a known text is said."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from phraselight.speech.spelling import spoken_form
 
 _HOP, _FIELD = 320, 400
 """The samples from one frame to the next, and those that a frame is made from."""
-_PIECE = 10 * RATE
+_PIECE = 8 * RATE
 """Attention's time and memory grow with the square of a clip, so it is run in pieces."""
 _STEP = _HOP / RATE
 _HELD_LEVEL, _LONGEST_HELD = 0.3, 25
@@ -78,9 +79,8 @@ class Aligner:
 
         def timed(word: ctc.WordFrames) -> AlignedWord:
             # The model writes a word that is drawn out ("aaand") only as it ends.
-            loud = max(
-                background, _HELD_LEVEL * np.percentile(levels[word.first : word.last + 1], 75)
-            )
+            level = np.percentile(levels[word.first : word.last + 1], 75)
+            loud = max(background, _HELD_LEVEL * level)
             onset = word.first
             while onset > max(0, word.first - _LONGEST_HELD) and levels_held[onset - 1] > loud:
                 onset -= 1
@@ -107,9 +107,9 @@ class Aligner:
         return [self._tokens[letter] for letter in known if letter in self._tokens]
 
 
-def _pieces(samples: Samples) -> Iterator[Samples]:
-    while len(samples) > _PIECE:
-        cut = quietest(samples, _PIECE // 2, min(_PIECE, len(samples) - 2 * RATE)) // _HOP * _HOP
-        yield samples[:cut]
-        samples = samples[cut:]
-    yield samples
+def _pieces(samples: Samples) -> list[Samples]:
+    """Cut at quiet moments into an even number of like pieces, so that cores finish together."""
+    count = 2 * ceil(len(samples) / _PIECE / 2) if len(samples) > _PIECE / 2 else 1
+    middles = (number * len(samples) // count for number in range(1, count))
+    cuts = [quietest(samples, at - RATE // 2, at + RATE // 2) // _HOP * _HOP for at in middles]
+    return np.split(samples, cuts)

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from phraselight.speech.models.converted import Weights
 
 _ORT = "com.microsoft"
+_ZERO = np.uint8(128)
 _LARGEST_WEIGHT = 63
 """Seven bits, since the products of eight overflow on processors without VNNI."""
 
@@ -25,7 +26,7 @@ def convert(source: Path, target: Path) -> None:
     from onnx import TensorProto, helper
 
     graph = _Graph(Weights(source), json.loads((source / "config.json").read_bytes()))
-    scores = graph.linear(graph.transformer(graph.features("samples")), "lm_head", exact=True)
+    scores = graph.exact_linear(graph.transformer(graph.features("samples")), "lm_head")
     ends = ("samples", graph.add("LogSoftmax", scores))
     inputs, outputs = ([helper.make_tensor_value_info(e, TensorProto.FLOAT, None)] for e in ends)
     model = helper.make_model(
@@ -64,18 +65,14 @@ class _Graph:
         shapes = zip(config["conv_kernel"], config["conv_stride"], strict=True)
         for number, (width, stride) in enumerate(shapes):
             name = f"wav2vec2.feature_extractor.conv_layers.{number}"
-            taps = (
-                self.add("Slice", x, [tap], [tap + 1 - width or 1 << 62], [0], [stride])
-                for tap in range(width)
-            )
-            x = self.linear(self.add("Concat", *taps, axis=1), f"{name}.conv", exact=not number)
+            x = self._convolution(x, f"{name}.conv", width, stride, exact=not number)
             if config["feat_extract_norm"] == "layer":
                 x = self._norm(x, f"{name}.layer_norm")
             elif not number:
                 x = self._norm_over_time(x, f"{name}.layer_norm")
             x = self._gelu(x)
         x = self._norm(x, "wav2vec2.feature_projection.layer_norm")
-        return self.linear(x, "wav2vec2.feature_projection.projection")
+        return self._linear(x, "wav2vec2.feature_projection.projection")
 
     def transformer(self, x: str) -> str:
         top, is_pre_norm = "wav2vec2.encoder", self._config["do_stable_layer_norm"]
@@ -91,21 +88,48 @@ class _Graph:
                     x = self._norm(self.add("Add", x, block(x, layer)), f"{layer}.{norm}")
         return self._norm(x, f"{top}.layer_norm") if is_pre_norm else x
 
-    def linear(self, x: str, name: str, *, exact: bool = False) -> str:
-        weight = self._weight(f"{name}.weight").T
-        matrix = weight.reshape(-1, weight.shape[-1])
-        has_bias = f"{name}.bias" in self._weights
-        bias = self._weight(f"{name}.bias") if has_bias else np.zeros_like(matrix[0])
+    def exact_linear(self, x: str, name: str) -> str:
+        matrix, bias = self._matrix(name)
+        return self.add("Gemm", x, matrix, *[bias] * (bias is not None))
+
+    def _linear(self, x: str, name: str) -> str:
+        step = self._step(x)
+        return self._product(self._rounded(x, step), step, name)
+
+    def _convolution(self, x: str, name: str, width: int, stride: int, *, exact: bool) -> str:
+        def taps(rows: str) -> list[str]:
+            ends = ([tap + 1 - width or 1 << 62] for tap in range(width))
+            return [self.add("Slice", rows, [n], end, [0], [stride]) for n, end in enumerate(ends)]
+
         if exact:
-            return self.add("Gemm", x, matrix, bias)
+            return self.exact_linear(self.add("Concat", *taps(x), axis=1), name)
+        step = self.add("Max", *taps(self._step(x)))
+        rounded = self.add("Concat", *(self._rounded(tap, step) for tap in taps(x)), axis=1)
+        return self._product(rounded, step, name)
+
+    def _step(self, x: str) -> str:
+        """Each row's step of rounding. With one for all, a loud frame would flatten the others."""
+        high, low = (self.add(op, x, axes=[1], keepdims=0) for op in ("ReduceMax", "ReduceMin"))
+        peak = self.add("Max", high, self.add("Neg", low), np.float32(1e-9))
+        return self.add("Div", peak, np.float32(127))
+
+    def _rounded(self, x: str, step: str) -> str:
+        zeros = self.add("Expand", _ZERO, self.add("Shape", step))
+        return self.add("QuantizeLinear", x, step, zeros, axis=0)
+
+    def _product(self, rounded: str, step: str, name: str) -> str:
+        matrix, bias = self._matrix(name)
         scale = np.maximum(np.abs(matrix).max(axis=0), 1e-12) / _LARGEST_WEIGHT
-        rounded = np.round(matrix / scale).astype(np.int8)
-        # The product rounds all rows on one scale, so one loud frame would flatten the others.
-        peak = self.add("ReduceMax", self.add("Abs", x), axes=[1])
-        peak = self.add("Add", peak, np.float32(1e-9))
-        x = self.add("DynamicQuantizeMatMul", self.add("Div", x, peak), rounded, scale, domain=_ORT)
-        x = self.add("Mul", x, peak)
-        return self.add("Add", x, bias) if has_bias else x
+        operands = rounded, np.round(matrix / scale).astype(np.int8), np.float32(1), scale, _ZERO
+        x = self.add("MatMulIntegerToFloat", *operands, domain=_ORT)
+        x = self.add("Mul", x, self.add("Unsqueeze", step, [1]))
+        return x if bias is None else self.add("Add", x, bias)
+
+    def _matrix(self, name: str) -> tuple[NDArray[np.float32], NDArray[np.float32] | None]:
+        """A layer's weights as inputs by outputs, and its bias if it has one."""
+        weight, bias = self._weight(f"{name}.weight").T, f"{name}.bias"
+        matrix = weight.reshape(-1, weight.shape[-1])
+        return matrix, self._weight(bias) if bias in self._weights else None
 
     def _positions(self, x: str, name: str) -> str:
         parts = ("weight_g", "weight_v")
@@ -120,15 +144,16 @@ class _Graph:
         return self._gelu(self.add("Transpose", self.add("Squeeze", x, [0])))
 
     def _attention(self, x: str, layer: str) -> str:
-        projected = (self.linear(x, f"{layer}.attention.{part}_proj") for part in "qkv")
+        rounded = self._rounded(x, step := self._step(x))
+        projected = (self._product(rounded, step, f"{layer}.attention.{p}_proj") for p in "qkv")
         batches = [self.add("Unsqueeze", part, [0]) for part in projected]
         heads = self._config["num_attention_heads"]
         x = self.add("MultiHeadAttention", *batches, num_heads=heads, domain=_ORT)
-        return self.linear(self.add("Squeeze", x, [0]), f"{layer}.attention.out_proj")
+        return self._linear(self.add("Squeeze", x, [0]), f"{layer}.attention.out_proj")
 
     def _feed_forward(self, x: str, layer: str) -> str:
-        x = self._gelu(self.linear(x, f"{layer}.feed_forward.intermediate_dense"))
-        return self.linear(x, f"{layer}.feed_forward.output_dense")
+        x = self._gelu(self._linear(x, f"{layer}.feed_forward.intermediate_dense"))
+        return self._linear(x, f"{layer}.feed_forward.output_dense")
 
     def _norm(self, x: str, name: str) -> str:
         scale, bias = self._weight(f"{name}.weight"), self._weight(f"{name}.bias")
