@@ -24,13 +24,8 @@ _MOST_WORDS = 24
 _NAME = r"\p{Lu}[\p{L}\d.'’\-]{0,24}+"
 _BREAK = regex.compile(
     rf"""
-      (?P<aside> \[[^\[\]]*+\] | \([^()]*+\) | （[^（）]*+） | 【[^【】]*+】 | ^\*[^*\n]++\*$ )
-    | (?P<turn>
-          ^[ ]{{0,9}} (?:(?:[-–—]|>>+)[ ]{{0,9}})?
-          {_NAME} (?:[ _](?:{_NAME}|\#?\d{{1,3}})){{0,2}} (?:[ ]?\([^()]*+\))? :(?!\S)
-        | ^[ ]{{0,9}} (?:[-–—](?![-\d])|>>+)
-        | [♪♫]
-      )
+      (?P<remark> \[[^\[\]]*+\] | \([^()]*+\) | （[^（）]*+） | 【[^【】]*+】 | ^\*[^*\n]++\*$ )
+    | (?P<heading> ^[ ]{{0,9}} {_NAME} (?:[ _](?:{_NAME}|\#?\d{{1,3}})){{0,2}} :(?!\S) )
     """,
     regex.VERBOSE | regex.MULTILINE,
 )
@@ -44,7 +39,7 @@ class _Stretch(NamedTuple):
 
 
 def sentences(blocks: Sequence[Block]) -> Iterator[Passage]:
-    """The sentences of blocks that are in order, without asides and words before a colon."""
+    """The sentences of blocks of speech that are in order, less headings and bracketed remarks."""
     tracks = defaultdict(list)
     for block in blocks:
         tracks[block.track].append(block)
@@ -87,7 +82,7 @@ def _speech(blocks: list[Block], language: Callable[[], str]) -> Iterator[_Stret
                 words += len(text.split()) + len(UNSPACED_LETTER.findall(text)) // 2
                 trailing = ending == "trail"
                 yield _Stretch(block, low, high)
-            if ending in ("turn", "stop"):
+            if ending in ("heading", "stop"):
                 words = 0
                 yield None
         last = block

@@ -8,9 +8,8 @@ from phraselight.documents.conversion import Conversion, Insertion
 from phraselight.documents.document import Choice, Document, marks_in_order
 from phraselight.errors import warn
 from phraselight.text.look import Look
-from phraselight.text.passage import TextRun
 from phraselight.text.scripts import has_right_to_left
-from phraselight.transcripts.formats.ass import color_tag, is_finished, parse
+from phraselight.transcripts.formats.ass import is_finished, parse, tags
 from phraselight.transcripts.formats.markup import letters_of
 from phraselight.transcripts.reading.asides import speech_of
 from phraselight.transcripts.sentences import sentences
@@ -49,19 +48,10 @@ def write(document: Document[Any], choices: list[Choice], conversion: Conversion
     reversed_cues = [has_right_to_left(passage.text) for passage in shown]
     insertions = []
     for run, look in marks_in_order(choices, wanted):
-        right_to_left = reversed_cues[bisect_right(starts, run.start) - 1]
-        start, end = _spell(look, run, right_to_left=right_to_left)
+        before = "".join(item[6:] for item in run.styles if item.startswith("color:"))
+        start, end = tags(letters_of(look), look.hex, before)
+        if reversed_cues[bisect_right(starts, run.start) - 1]:
+            # Otherwise libass lays out the stretches between tags from left to right.
+            start = start.replace("}", "\\fe-1}")
         insertions += [Insertion(run.start, start), Insertion(run.end, end)]
     return conversion.spliced(insertions)
-
-
-def _spell(look: Look, run: TextRun, *, right_to_left: bool) -> tuple[str, str]:
-    """The blocks that open a mark, and that put back what `run` looked like."""
-    start, end = ("".join(f"\\{letter}{state}" for letter in letters_of(look)) for state in "10")
-    if look.color:
-        before = "".join(item[6:] for item in run.styles if item.startswith("color:"))
-        start, end = start + color_tag(look.hex), end + color_tag(before)
-    if right_to_left:
-        # Otherwise libass lays out the stretches between tags from left to right.
-        start += "\\fe-1"
-    return f"{{{start}}}", f"{{{end}}}"

@@ -71,7 +71,7 @@ def parse(source: str, name: str) -> list[Block]:
 
 def write(cues: list[Cue], look: Look) -> str:
     """An event for each cue, in one plain style."""
-    speller, events = markup.Speller(cues, look, _tags, escape), []
+    speller, events = markup.Speller(cues, look, tags, escape), []
     for cue in cues:
         text = markup.position_tag(cue) + "\\N".join(map(speller.spell, cue.lines))
         # A cue of under a hundredth would vanish.
@@ -105,10 +105,11 @@ def clock(seconds: float) -> str:
     return markup.clock(seconds, hours=1, decimals=2)
 
 
-def _tags(letters: Sequence[str], color: str) -> tuple[str, str]:
+def tags(letters: Sequence[str], color: str, before: str = "") -> tuple[str, str]:
+    """The blocks that open a look, and that put back the color `before` it or the style's own."""
     start, end = ("".join(f"\\{letter}{state}" for letter in letters) for state in "10")
     if color:
-        start, end = start + color_tag(color), end + color_tag("")
+        start, end = start + color_tag(color), end + color_tag(before)
     return (f"{{{start}}}", f"{{{end}}}") if start else ("", "")
 
 
