@@ -98,6 +98,12 @@ def test_deep_nesting_is_refused_but_tags_left_open_are_not(mark):
     assert "<strong>" in mark("<ul>" + "<li><p><font size=2>So we won it" * 2 * DEEPEST, "html")
 
 
+def test_a_tag_that_never_ends_holds_the_rest_of_the_page(mark):
+    # At this length, a search from each "<" to the end would take minutes.
+    rest = "<a wonderful " * 30_000
+    assert mark(f"<p>We won {rest}", "html") == f"<p>We <strong>won</strong> {rest}"
+
+
 def shown(page):
     """The text, and every element but our marks, as a browser would build them."""
     tree = pytest.importorskip("turbohtml").parse(page)

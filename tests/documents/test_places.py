@@ -101,6 +101,11 @@ def test_a_speakers_label_in_bold_does_not_keep_marks_out_of_the_speech(mark):
     assert mark(source, "md") == source.replace("opened", "**opened**")
 
 
+def test_a_speech_that_is_marked_from_end_to_end_gains_nothing_on_a_second_run(mark):
+    once = mark("Host: Go on", "md", share=1.0)
+    assert mark(once, "md", share=1.0) == once == "Host: **Go on**"
+
+
 @pytest.mark.parametrize("suffix", ["md", "pptx", "docx"])
 def test_short_bullets_are_equals(marked, suffix):
     lines = ["Our fruit", "- Red apples", "- Green pears", "- Ripe plums"]

@@ -171,7 +171,7 @@ class PassageWords:
         for index, own in enumerate(runs):
             if not all(map(is_open, own)) or not (separate or index in spelt):
                 self.locked.add(index)
-            else:
+            elif index not in self.speakers:
                 self._parts[own[0].part].add(index)
             if index in self.locked or not all(run.markable for run in own):
                 self.unmarkable.add(index)

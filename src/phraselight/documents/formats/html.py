@@ -67,10 +67,7 @@ def read(conversion: Conversion) -> Document[None]:
         for token, end in placed
     )
     flags = template_flags("".join(prose).rjust(len(source)))
-    flags[page.broken :] = b"\1" * (len(source) - page.broken)
     is_xml = conversion.source.suffix.lower() == ".xhtml" or source.lstrip().startswith("<?xml")
-    if source.startswith("<!--", page.broken):
-        placed = [(token, end) for token, end in placed if token.start < page.broken]
     blocks = _blocks(source, placed, contexts, is_xml=is_xml)
     has_hidden = bool(_hidden(source, placed, contexts))
     return Document([Passage(guarded(runs, flags)) for runs in blocks], None, has_hidden=has_hidden)

@@ -52,7 +52,7 @@ class Token(NamedTuple):
 
 
 class Page(HTMLParser):
-    """`tokens` cover the source. From `broken` on, a tag or a comment is left unfinished."""
+    """`tokens` cover the source, and `sheets` are its own style sheets."""
 
     CDATA_CONTENT_ELEMENTS = tuple(RAW)  # type: ignore[misc]
 
@@ -61,16 +61,15 @@ class Page(HTMLParser):
         self.root = Element("html")
         self.tokens: list[Token] = []
         self.sheets: list[str] = []
-        self.broken = len(source)
         self._source, self._name = source, name
         self._lines = list(accumulate((len(line) + 1 for line in source.split("\n")), initial=0))
         self._open = [self.root]
         self._counts: Counter[str] = Counter()
         self.feed(source)
-        self.close()
-        # Nothing is reported of a script or a title that never ends.
+        # A tag or a comment that never ends holds the rest, as in a browser. Older Pythons would
+        # try again from each "<" on `close`, in quadratic time.
         if self._offset < len(source):
-            self._add("other")
+            self.handle_data("")
 
     def placed(self) -> list[tuple[Token, int]]:
         """Each token, and where it ends."""
@@ -100,10 +99,7 @@ class Page(HTMLParser):
         inside = self._open[-1]
         if inside.tag == "style" and "print" not in inside.get("media", ""):
             self.sheets.append(data)
-        # Older Pythons report unfinished markup as text.
-        if inside.tag not in RAW and _MARKUP.match(self._source, self._offset):
-            self.broken = min(self.broken, self._offset)
-        self._add("text")
+        self._add("other" if _MARKUP.match(self._source, self._offset) else "text")
 
     def handle_comment(self, data: str) -> None:
         self._add("other")
