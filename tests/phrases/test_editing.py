@@ -48,6 +48,12 @@ def test_a_new_name_makes_a_group_before_other_and_an_emptied_one_goes(groups):
     assert named(moved.assign(["wholemeal loaf recipe"])) == ["Baking"]
 
 
+def test_groups_that_were_all_made_by_moves_take_new_phrases():
+    bread, dogs = (KEYWORDS[name].split("|") for name in ("bread", "dogs"))
+    found = group(bread + dogs, k=2).move(bread, "A").move(dogs, "B")
+    assert named(found.assign(["oven temperature", "kennels"])) == ["A", "B"]
+
+
 def test_a_merged_group_draws_what_each_half_drew(groups, tmp_path):
     merged = groups.merge("Dogs", "Mortgages", name="Home")
     assert len(merged.names) == 6

@@ -13,7 +13,6 @@ from hypothesis import settings, strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from phraselight import Groups, PhraselightWarning, group
-from phraselight.errors import UsageError
 from phraselight.files.tables import Table
 from phraselight.phrases.groups.tables import write_rows, write_summary
 from tests.phrases.lists import KEYWORDS, named
@@ -80,11 +79,7 @@ class Editing(RuleBasedStateMachine):
     def edit(self, change, wanted, *, pins=(), name=None):
         """`wanted` has the new group of each phrase that the edit names. No other may change."""
         before, said = self.homes, self.said
-        try:
-            groups = change(self.groups)
-        except UsageError as error:
-            assert "no group but" in str(error)
-            return
+        groups = change(self.groups)
         names = (said.names | {name}) & set(groups.names)
         self.history.append((groups, said))
         assert self.homes == before | wanted
@@ -136,6 +131,7 @@ class Editing(RuleBasedStateMachine):
         said = Said(said.pinned | set(inside), said.names, said.apart | apart)
         self.history[-1] = self.groups, said
 
+    @precondition(lambda self: self.groups.other != 0)
     @rule(aim=aims, other=st.none() | st.booleans())
     def regroup(self, aim, other):
         before, said = self.homes, self.said
@@ -155,6 +151,7 @@ class Editing(RuleBasedStateMachine):
         if "k" in aim and not any("made" in str(warning.message) for warning in caught):
             assert len(groups.names) - (groups.other is not None) == aim["k"]
 
+    @precondition(lambda self: self.groups.other != 0)
     @rule()
     def assign_another_list_and_then_this_one(self):
         later = self.groups.assign(["cat flap", "dog bed"])

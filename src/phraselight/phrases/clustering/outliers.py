@@ -10,6 +10,7 @@ from phraselight.phrases.clustering.strays import Mask
 from phraselight.phrases.views.embedding import normalised
 from phraselight.phrases.views.encoders.encoder import Vectors
 
+FEWEST_FOR_STRAYS = 4
 MOST_EXAMPLES = 3000
 """Of the phrases that `unfamiliar` compares a new one with. Its time grows with their cube."""
 
@@ -27,7 +28,7 @@ _BLOCK = 8192
 
 def strays(topics: Vectors, asked: Indices) -> Mask:
     """Which of the rows `asked` lie much further from their neighbours than is usual."""
-    if len(topics) < 4 or not len(asked):
+    if len(topics) < FEWEST_FOR_STRAYS or not len(asked):
         return np.zeros(len(asked), bool)
     rows = spread(len(topics), _KNOWN_SAMPLE)
     among, count = topics[rows], 2 if len(topics) > 20 else 1

@@ -40,6 +40,7 @@ def assign(state: State, listed: Members, *, other: bool | None) -> State:
     new = np.flatnonzero(places >= len(members))
     placement, embeddings = listed.placement.rows(new), Embeddings()
     if len(new):
+        state.check_any_group()
         state = replace(state, model=state.model.up_to_date())
         if listed.cache:
             embeddings = some_of(listed.cache[0], new)
@@ -87,7 +88,11 @@ def _by_centres(state: State, embeddings: Embeddings, *, collects: bool) -> Plac
     examples = model.views(model.embeddings(state.members, rows)) if len(rows) else None
     with one_thread():
         if examples:
-            exceptions = centres.exceptions(examples, state.groups[rows], state.label_of)
+            # A group that the user made lies around the phrases that they put in it.
+            groups = state.groups[rows]
+            is_made = ~np.isin(groups, centres.owners) & (state.labels[rows] != state.other)
+            centres = centres.with_groups(examples, np.where(is_made, groups, NO_GROUP))
+            exceptions = centres.exceptions(examples, groups, state.label_of)
         return centres.place(views, is_open, exceptions=exceptions)
 
 

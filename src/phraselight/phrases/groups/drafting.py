@@ -15,10 +15,10 @@ from phraselight.phrases.clustering.centres import NO_GROUP, Placement
 from phraselight.phrases.clustering.clusterer import damped, find_groups
 from phraselight.phrases.clustering.codebook import Code
 from phraselight.phrases.clustering.neighbours import Indices
-from phraselight.phrases.clustering.outliers import strays
-from phraselight.phrases.clustering.space import Views, Weights
+from phraselight.phrases.clustering.outliers import FEWEST_FOR_STRAYS, strays
+from phraselight.phrases.clustering.space import Weights
 from phraselight.phrases.clustering.strays import OTHER, Mask, non_answers
-from phraselight.phrases.groups.members import Members, Role
+from phraselight.phrases.groups.members import Members, Role, some_of
 from phraselight.phrases.groups.model import GroupModel
 from phraselight.phrases.groups.options import GroupOptions
 from phraselight.phrases.groups.state import Heading
@@ -58,6 +58,40 @@ class Coded(NamedTuple):
     silent: Mask
 
 
+class _Points(NamedTuple):
+    """Some items' different vectors. Spellings that the encoders read alike are one point."""
+
+    embeddings: Embeddings
+    firsts: Indices
+    """An item for each point."""
+    of_items: Indices
+    sizes: Weights
+    totals: Weights
+
+    @classmethod
+    def of(cls, members: Members, model: GroupModel, among: Mask) -> "_Points":
+        embeddings, rows = model.embeddings(members), np.flatnonzero(among)
+        keys = (hash(b"".join(view[row].tobytes() for view in embeddings.vectors)) for row in rows)
+        seen: dict[int, int] = {}
+        points = np.fromiter((seen.setdefault(key, len(seen)) for key in keys), np.intp)
+        firsts = rows[np.unique(points, return_index=True)[1]]
+        sizes = np.bincount(points, members.items.sizes[rows]).astype(np.float64)
+        totals = np.bincount(points, members.totals[rows]).astype(np.float64)
+        return cls(some_of(embeddings, firsts), firsts, points, sizes, totals)
+
+    @property
+    def are_common(self) -> Mask:
+        sizes, totals = self.sizes, self.totals
+        by_rows = sizes >= max(_COMMON * sizes.sum(), _REPEATED)
+        by_weight = totals > max(_COMMON * totals.sum(), _REPEATED * totals.min())
+        return np.asarray(by_rows | by_weight)
+
+    def strays(self, model: GroupModel, asked: Mask) -> Mask:
+        found = asked.copy()
+        found[asked] = strays(model.topic(self.embeddings), np.flatnonzero(asked))
+        return found
+
+
 def check_k(k: int | None, count: int, what: str = "phrase") -> None:
     if k and k > count:
         raise UsageError(
@@ -67,42 +101,45 @@ def check_k(k: int | None, count: int, what: str = "phrase") -> None:
         )
 
 
-def silent_items(members: Members, model: GroupModel, target: Target) -> Mask:
-    """The non-answers, if there is a group "other" for them."""
+def for_other(members: Members, model: GroupModel, target: Target) -> tuple[Mask, Mask]:
+    """The non-answers, and those with the strays. Without a group "other" there are none."""
     if not target.other:
-        return np.zeros(len(members), bool)
+        return np.zeros(len(members), bool), np.zeros(len(members), bool)
     silent = non_answers(members.items.phrases, model.language)
     if silent.all():
         raise InputError("no phrase says more than n/a does. Check which column was read.")
     check_k(target.k, int((~silent).sum()), "answer")
-    return silent
+    if model.threshold is not None:
+        return silent, silent
+    points, aside = _Points.of(members, model, ~silent), silent.copy()
+    # An answer that several people gave is a real one, however unlike the rest it is.
+    unlike = points.strays(model, (points.sizes < _REPEATED) & ~points.are_common)
+    if (~unlike).sum() >= (target.k or 1):
+        aside[~silent] = unlike[points.of_items]
+    return silent, aside
 
 
 def cluster(members: Members, model: GroupModel, target: Target, among: Mask) -> Indices:
     """Labels for the items `among`, the largest group first. The rest have NO_GROUP."""
-    embeddings, rows = model.embeddings(members), np.flatnonzero(among)
-    # Spellings that the encoders read as one phrase are one point, with all of their votes.
-    firsts, points = _distinct_points(embeddings.vectors, rows)
-    sizes = np.bincount(points, members.items.sizes[rows]).astype(np.float64)
-    totals = np.bincount(points, members.totals[rows]).astype(np.float64)
-    topics = model.topic(embeddings)
-    aside, alone = _outliers(topics[firsts], sizes, totals, target)
+    points = _Points.of(members, model, among)
+    alone = points.are_common & (not target.k)
+    if len(alone) >= FEWEST_FOR_STRAYS:
+        alone = points.strays(model, alone)
     # Keywords that are little but the ignored word belong to no narrower group.
     if model.preprocessor.ignore and target.k != 1:
-        alone |= model.preprocessor.head_terms(members.items.only(firsts.tolist()))
-    kept = np.flatnonzero(~aside & ~alone)
-    found = np.full(len(firsts), NO_GROUP)
-    if len(kept):
-        views = [view[firsts[kept]] for view in embeddings.vectors]
+        alone |= model.preprocessor.head_terms(members.items.only(points.firsts.tolist()))
+    found = np.full(len(alone), NO_GROUP)
+    if len(kept := np.flatnonzero(~alone)):
+        views = some_of(points.embeddings, kept).vectors
         k = target.k and int(np.clip(target.k - alone.sum(), 1, len(kept)))
-        given = (views, model.weights, damped(totals[kept]), k)
+        given = (views, model.weights, damped(points.totals[kept]), k)
         found[kept] = find_groups(*given, target.detail or "normal", target.seed)
         is_chosen = not target.k and target.detail in (None, "normal")
         if target.levels == 2 and is_chosen and found.max() + 1 < _FEWEST_CHILDREN:
             found[kept] = find_groups(*given, "fine", target.seed)
     found[alone] = found.max() + 1 + np.arange(alone.sum())
     labels = np.full(len(members), NO_GROUP)
-    labels[rows] = found[points]
+    labels[among] = found[points.of_items]
     return by_size(labels, members.items.sizes).take(labels)
 
 
@@ -151,31 +188,6 @@ def by_size(labels: Indices, sizes: Indices) -> Indices:
     numbers = np.full(labels.max() + 2, NO_GROUP)
     numbers[order] = np.arange(len(order))
     return numbers
-
-
-def _distinct_points(views: Views, rows: Indices) -> tuple[Indices, Indices]:
-    """The first of `rows` that has each vector, and each row's index among those."""
-    seen: dict[int, int] = {}
-    keys = (hash(b"".join(view[row].tobytes() for view in views)) for row in rows.tolist())
-    points = np.fromiter((seen.setdefault(key, len(seen)) for key in keys), np.intp, len(rows))
-    return rows[np.unique(points, return_index=True)[1]], points
-
-
-def _outliers(
-    topics: np.ndarray, sizes: Weights, totals: Weights, target: Target
-) -> tuple[Mask, Mask]:
-    """The points that go to "other", and those that are each a group by themselves.
-
-    An answer that several people gave is a real one, however unlike the rest it is.
-    """
-    is_common = (totals >= _COMMON * totals.sum()) & (totals >= _REPEATED * totals.min())
-    is_common |= (sizes >= _COMMON * sizes.sum()) & (sizes >= _REPEATED)
-    may_stray = ~is_common & (sizes < _REPEATED) & target.other
-    asked = np.flatnonzero(may_stray | (is_common & (not target.k)))
-    unlike = is_common & (len(sizes) < 4) & (not target.k)
-    unlike[asked] |= strays(topics, asked)
-    aside = unlike & may_stray
-    return aside & ((~aside).sum() >= (target.k or 1)), unlike & is_common
 
 
 def _with_codes(

@@ -41,7 +41,7 @@ def move(state: State, rows: Indices, to: int | str) -> State:
     # A phrase that comes back to its drafted group overrules nothing.
     is_back = state.members.placement.labels[leaving] == group
     corrections = corrections.moved(leaving, np.where(is_back, NO_GROUP, group)).without(emptied)
-    return _checked(replace(changed, corrections=corrections))
+    return replace(changed, corrections=corrections)
 
 
 def merge(state: State, labels: Sequence[int]) -> State:
@@ -49,7 +49,7 @@ def merge(state: State, labels: Sequence[int]) -> State:
     first, *gone = (state.ids[label] for label in labels)
     rows = np.flatnonzero(np.isin(state.labels, labels))
     corrections = state.corrections.marked(rows, Edit.MERGED).without(gone, first)
-    return _checked(replace(state, corrections=corrections))
+    return replace(state, corrections=corrections)
 
 
 def split(state: State, label: int, k: int | None) -> State:
@@ -94,9 +94,3 @@ def split(state: State, label: int, k: int | None) -> State:
     members = replace(members, placement=placement, roles=roles)
     parted = State(state.headings, members, model, replace(corrections, moves=moves))
     return with_names(parted.with_headings(headings))
-
-
-def _checked(state: State) -> State:
-    if state.other == 0:
-        raise UsageError(f'that would leave no group but "{state.names[0]}". Keep at least one.')
-    return state

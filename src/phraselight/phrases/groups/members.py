@@ -103,5 +103,8 @@ class Members:
 
 
 def some_of(embeddings: Embeddings, rows: Indices) -> Embeddings:
+    """The vectors of some rows, which are in rising order."""
+    if len(rows) == len(embeddings.vectors[0]):
+        return embeddings
     vectors, fills = embeddings.vectors, embeddings.fills
     return Embeddings([view[rows] for view in vectors], fills and fills[rows])

@@ -6,7 +6,7 @@ import numpy as np
 
 from phraselight.errors import warn
 from phraselight.phrases.clustering.categories import check_views
-from phraselight.phrases.clustering.centres import NO_GROUP, Centres
+from phraselight.phrases.clustering.centres import NO_GROUP
 from phraselight.phrases.clustering.neighbours import Indices, one_thread
 from phraselight.phrases.clustering.strays import Mask
 from phraselight.phrases.groups import drafting
@@ -15,6 +15,8 @@ from phraselight.phrases.groups.drafting import Target
 from phraselight.phrases.groups.members import Role
 from phraselight.phrases.groups.sorting import finished, is_users
 from phraselight.phrases.groups.state import Heading, State
+from phraselight.phrases.views.embedding import Embedder
+from phraselight.phrases.views.preprocessing import Preprocessor
 
 Heirs = dict[int, int]
 """For some of the old groups, the id that each has in the new draft."""
@@ -24,6 +26,7 @@ _TRIES = 3
 
 def regroup(old: State, target: Target) -> State:
     """Without `k`, `detail` or codes, the groups stay, and only learn from the corrections."""
+    old.check_any_group()
     old = replace(old, model=replace(old.model, revisions=old.model.embedder.revisions()))
     if not (target.k or target.detail or target.codes):
         return _relearnt(old, target)
@@ -37,21 +40,37 @@ def regroup(old: State, target: Target) -> State:
     return _into_codes(old, target) if target.codes else _reclustered(old, target)
 
 
+def in_language(state: State, language: str | None) -> State:
+    """`state` with the default views for a language, or for the one detected, for `regroup`."""
+    embedder, ignore = Embedder.of("auto", language=language), state.model.preprocessor.ignore
+    preprocessor, embedder = Preprocessor.fit(state.members.items, embedder, ignore)
+    model = replace(state.model, embedder=embedder, preprocessor=preprocessor, centres=None)
+    return replace(state, model=model, members=replace(state.members, cache=[]))
+
+
+def codebook_of(state: State) -> dict[str, list[str]]:
+    """The groups whose names the user wrote, each with the texts that a codebook gave it."""
+    texts, spellings = state.ranked(state.members.roles == Role.CODE), state.members.items.spellings
+    return {
+        state.names[label]: [spellings[row] for row in texts[label]]
+        for label, group in enumerate(state.ids[: state.other])
+        if is_users(state, group)
+    }
+
+
 def _relearnt(old: State, target: Target) -> State:
     members, model, pinned = old.members, old.model, old.corrections.pinned
     labels = np.where(old.moved, old.groups, members.placement.labels)
     state = old.with_headings({n: h._replace(parent="") for n, h in enumerate(old.headings)})
-    silent = drafting.silent_items(members, model, target)
+    with one_thread():
+        silent, unsuited = drafting.for_other(members, model, target)
     if target.other and old.other is None:
         state = state.with_headings({len(old.headings): Heading(origin="other")})
-        unsuited = silent
-        if model.threshold is None:
-            with one_thread():
-                unsuited = drafting.cluster(members, model, target._replace(k=1), ~silent) < 0
         labels[unsuited & ~pinned & (members.roles != Role.CODE)] = NO_GROUP
     elif not target.other and old.other is not None and model.threshold is None:
-        is_other = old.labels == old.other
-        labels = _nearest(old, np.where(is_other, NO_GROUP, labels), is_other & ~pinned)
+        rows = np.flatnonzero((old.labels == old.other) & ~pinned)
+        # A phrase in "other" has the group that suits it best as its first rival.
+        labels[rows] = np.array(old.ids)[old.placement.rivals[rows, 0].clip(0)]
         if not _is_corrected(old, old.ids[-1]):
             state = replace(state, corrections=old.corrections.without(old.ids[-1:]))
     return finished(state, labels, silent, target)
@@ -61,12 +80,14 @@ def _reclustered(old: State, target: Target) -> State:
     """New clusters. Checked groups share one only if `k` leaves no room to keep them apart."""
     members, groups, corrected = old.members, old.groups, _corrected(old)
     drafting.check_k(target.k, len(members))
-    silent = drafting.silent_items(members, old.model, target)
-    whole = {*groups[old.corrections.having(Edit.MERGED | Edit.SPLIT)].tolist()} & {*corrected}
+    with one_thread():
+        silent, unsuited = drafting.for_other(members, old.model, target)
+    made = np.bincount(groups, old.corrections.having(Edit.MERGED | Edit.SPLIT), len(old.headings))
     apart = set(corrected)
-    if target.k and len(apart) > target.k:
-        apart = whole | {n for n in corrected if is_users(old, n)}
-    labels, heirs, aside = _clusters_around(old, target, ~silent, apart, whole)
+    if target.k and len(apart) + (len(apart) < len(old.ids[: old.other])) > target.k:
+        apart = {n for n in corrected if made[n] or is_users(old, n)}
+    whole = {n for n in apart if 2 * made[n] > (groups == n).sum()}
+    labels, heirs, aside = _clusters_around(old, target, ~unsuited, apart, whole)
     labels = _pinned(old, labels, heirs)
     numbers = drafting.by_size(labels, members.items.sizes)
     heirs = {n: int(numbers[heir]) for n, heir in heirs.items()}
@@ -75,8 +96,8 @@ def _reclustered(old: State, target: Target) -> State:
         headings[heirs[group]] = Heading(old.headings[group].name)
     if target.k and len(headings) > target.k:
         warn(
-            f"made {len(headings)} groups, not {target.k}, to keep those that you named, merged "
-            "or split. To have fewer, merge some."
+            f"made {len(headings)} groups, not {target.k}, to keep those that you corrected. "
+            "To have fewer, merge some."
         )
     state = _inheriting(old, headings + [Heading(origin="other")] * target.other, heirs)
     return finished(state, numbers[labels], silent, target)
@@ -92,11 +113,10 @@ def _clusters_around(
     """
     groups, corrected = old.groups, _corrected(old)
     for attempt in range(1, _TRIES + 1):
-        if attempt == _TRIES or (target.k and len(aside) >= target.k):
-            aside = aside | apart
-        room, labels = target.k and target.k - len(aside), np.full(len(groups), NO_GROUP)
+        aside = aside | apart if attempt == _TRIES else aside
+        labels = np.full(len(groups), NO_GROUP)
         if (free := among & ~np.isin(groups, list(aside))).any():
-            wanted = target._replace(k=None if room is None else max(1, room))
+            wanted = target._replace(k=target.k and max(1, target.k - len(aside)))
             with one_thread():
                 labels = drafting.cluster(old.members, old.model, wanted, free)
         followers = [n for n in corrected if n not in aside]
@@ -104,13 +124,8 @@ def _clusters_around(
         aside = aside | ({*followers} - heirs.keys())
         if len(heirs) == len(followers):
             break
-    clustered = labels != NO_GROUP
     for number, group in enumerate(sorted(aside), labels.max() + 1):
         labels[groups == group] = heirs[group] = number
-    if room is not None and room < 1:
-        # The user's own groups fill every place, so the other phrases join those.
-        labels = _nearest(old, np.where(np.isin(groups, list(aside)), labels, NO_GROUP), clustered)
-        heirs |= _heirs(groups, labels, [n for n in corrected if n not in aside], set())
     return labels, heirs, aside
 
 
@@ -200,12 +215,3 @@ def _inheriting(old: State, headings: list[Heading], heirs: Heirs) -> State:
     }
     corrections = replace(old.corrections, names=names, merged={})
     return State(tuple(headings), old.members, old.model, corrections)
-
-
-def _nearest(old: State, labels: Indices, asked: Mask) -> Indices:
-    """`labels`, with the items `asked` in the nearest of the groups that the others form."""
-    views = old.model.embeddings(old.members).vectors
-    with one_thread():
-        centres = Centres.of(views, old.model.weights, labels)
-        found = centres.place(views, np.ones(labels.max() + 1, bool)).labels
-    return np.where(asked & (labels == NO_GROUP), found, labels)

@@ -30,13 +30,13 @@ def sort(members: Members, model: GroupModel, target: Target) -> State:
     if target.codes:
         members, headings, labels, silent = drafting.code(members, model, target)
     else:
-        silent = drafting.silent_items(members, model, target)
         with one_thread():
+            silent, aside = drafting.for_other(members, model, target)
             if target.threshold:
                 members = replace(members, placement=drafting.link(members, model, target, silent))
                 labels = members.placement.labels
             else:
-                labels = drafting.cluster(members, model, target, ~silent)
+                labels = drafting.cluster(members, model, target, ~aside)
         headings = [Heading()] * (labels.max() + 1) + [Heading(origin="other")] * target.other
     state = State(tuple(headings), members, model, Corrections.none(len(members)))
     return finished(state, labels, silent, target)

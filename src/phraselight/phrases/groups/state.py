@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from phraselight.errors import UsageError
 from phraselight.phrases.clustering.centres import NO_GROUP, Centres, Placement
 from phraselight.phrases.clustering.neighbours import Indices, by_label
 from phraselight.phrases.clustering.strays import Mask
@@ -138,6 +139,10 @@ class State:
             tuple(dict.fromkeys(spellings[row] for row in rows[:50].tolist()))[:EXAMPLES]
             for rows in groups
         )
+
+    def check_any_group(self) -> None:
+        if self.other == 0:
+            raise UsageError(f'every phrase is in "{self.names[0]}". Move some to a group first.')
 
     def take(self, kept: Mask) -> "State":
         rows = np.flatnonzero(kept)
