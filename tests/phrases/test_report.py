@@ -4,19 +4,25 @@ import re
 from dataclasses import replace
 from io import StringIO
 
+import msgspec
 import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from phraselight import group
+from phraselight.app.groups.steps import Kept, Merge, Moved, Rename, corrected
 from phraselight.errors import PhraselightWarning
 from phraselight.phrases.clustering.centres import Placement
 from phraselight.phrases.groups.corrections import Corrections
 from phraselight.phrases.groups.members import Members
 from phraselight.phrases.groups.report import thumbnails, write_report
+from phraselight.phrases.groups.report.listing import group_facts, page_order
 from phraselight.phrases.groups.state import Heading, State
+from phraselight.phrases.groups.tables import write_summary
 from phraselight.phrases.items import collect
 from tests.pages import MARKUP, answer, download, groups_shown, nothing_ran, phrases_shown, press
+from tests.phrases import lists
 
 
 def member(phrase, group, fit=0.9, *, weight=None, picture=None):
@@ -67,7 +73,7 @@ def test_a_reader_corrects_by_keyboard_and_downloads_the_table_and_the_page(page
         "sure 1": "mine",
         "sure 2": "kept",
     }
-    assert "1,second,2,0.4,92," in download(page, "Summary", tmp_path).read_text("utf-8")
+    assert ",0.4,92,0.9684" in download(page, "Summary", tmp_path).read_text("utf-8")
     page.goto(download(page, "Report", tmp_path).as_uri())
     assert groups_shown(page) == {"second": 92, "mine": 2, "kept": 1}
 
@@ -103,6 +109,48 @@ def test_a_large_page_builds_only_what_is_looked_at_and_fits_a_phone(page, tmp_p
         assert page.locator("*").count() < 2000
         page.get_by_label("All groups").click()
     assert groups_shown(page) == {"first": 15_000, "second": 15_000}
+
+
+def test_the_pages_edits_and_summary_are_the_librarys(page, tmp_path):
+    phrases = [*lists.rows(lists.KEYWORDS)[0], "n/a", "yoga mat"]
+    counts = {"weights": range(1, 51), "segment": ["a", "b"] * 25}
+    groups = group(phrases, k=6, levels=2, other=True, **counts)
+    groups.report(tmp_path / "groups.html")
+    page.goto((tmp_path / "groups.html").as_uri())
+    index, names = sorted(set(phrases)).index, groups.names
+    everyone = [member.phrase for member in groups.members(5)]
+    for edit in [
+        Kept(["dog harness"]),
+        Moved(["yoga mat", "n/a"], [names[0], "=new"]),
+        Moved(everyone, "Another"),
+        Rename(names[1], 'Renamed, "quoted"'),
+        Merge(names[2], names[3]),
+        Merge("other", names[0]),
+    ]:
+        groups, action = corrected(groups, edit), msgspec.to_builtins(edit)
+        action["phrases"] = list(map(index, action.get("phrases", ())))
+        shown, summary = page.evaluate(_EDIT, action)
+        facts = group_facts(groups._state, page_order(groups._state))
+        for key in ("names", "parents", "hasOther", "lasting", "labels"):
+            assert shown[key] == json.loads(json.dumps(facts[key])), (edit, key)
+        assert all(shown["fits"][n] == facts["fits"][n] == 1 for n in action["phrases"])
+        write_summary(groups, tmp_path / "summary.csv")
+        assert cells(summary) == cells((tmp_path / "summary.csv").read_text("utf-8")), edit
+
+
+def cells(text):
+    rows = csv.reader(text.splitlines())
+    return [[float(cell) if cell[:1].isdigit() else cell for cell in row] for row in rows]
+
+
+_EDIT = """async (action) => {
+  const [{ colored, edited }, { summaryCsv }] = await Promise.all(
+    ["listing.js", "csv.js"].map((name) => import(name)),
+  );
+  window.listing ??= colored(JSON.parse(document.getElementById("data").textContent));
+  window.listing = edited(window.listing, action);
+  return [window.listing, summaryCsv(window.listing)];
+}"""
 
 
 def test_the_order_of_the_phrases_does_not_change_the_page(tmp_path):

@@ -4,6 +4,7 @@ import csv
 import io
 import shutil
 from pathlib import Path
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -39,6 +40,8 @@ def test_groups_keep_their_corrections(works, name):
         assert list(groups) == ANSWERS
         assert (groups["Dry rolls"], groups[ANSWERS[0]]) == ("Odd", "Mine")
     assert b"private remark" not in client.fetch(work, what="report", format="html")
+    with ZipFile(io.BytesIO(client.fetch(work, what="saved", format="zip"))) as saved:
+        assert not [name for name in saved.namelist() if b"private" in saved.read(name)]
 
 
 @pytest.mark.parametrize("name", ["export.csv", "hidden.xlsx"])

@@ -6,7 +6,7 @@ from pathlib import Path
 from phraselight.app.captions.editor import CaptionsEditor
 from phraselight.app.coding.editor import CodingEditor
 from phraselight.app.editor import Editor
-from phraselight.app.groups import GroupsEditor
+from phraselight.app.groups.editor import GroupsEditor
 from phraselight.app.words.editor import WordsEditor
 from phraselight.documents.options import Options
 from phraselight.documents.routes import format_of

@@ -45,12 +45,3 @@ def table_form(source: Source, table: Table, options: Any, *, noun: str, verb: s
         about="The other columns are kept as they are.",
         sample=[table.columns, *rows],
     )
-
-
-def numeric_columns(table: Table) -> list[str]:
-    found = []
-    for column in table.columns:
-        with suppress(PhraselightError):
-            if any(table.numbers(column)):
-                found.append(column)
-    return found

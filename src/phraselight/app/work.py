@@ -59,7 +59,8 @@ class Work:
         return message
 
     def _spell(self, option: str, value: object) -> str:
-        label = label_of(self._editor.OPTIONS, option)
+        # Old work is migrated before it has an editor.
+        label = label_of(self._editor.OPTIONS, option) if self._kind else option
         return f"the option “{label}”" + ("" if value in (None, True) else f" set to “{value}”")
 
     def _do(self, request: actions.Request) -> Reply:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from phraselight.app.migration import captions, words
+from phraselight.app.migration import captions, groups, words
 
 Fields = dict[str, Any]
 
@@ -14,4 +14,6 @@ def upgraded(record: Fields, folder: Path) -> Fields:
         record |= {"kind": "captions", "steps": captions.upgraded(record, folder)}
     if record.get("kind") == "words":
         record |= {"steps": words.upgraded(record, folder)}
+    if record.get("kind") == "groups":
+        record |= {"steps": groups.upgraded(record, folder)}
     return record | {"format": 2}

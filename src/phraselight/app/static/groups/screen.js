@@ -8,6 +8,7 @@ import { dialog, menu } from "../shared/dialogs.js";
 import { counted, h, quoted } from "../shared/dom.js";
 import { colored, edited } from "../groups-report/listing.js";
 import { example } from "./example.js";
+import { teachingPart } from "./teaching.js";
 
 function screen(session) {
   let shown = null;
@@ -33,9 +34,13 @@ function screen(session) {
         rows: 5,
         dir: "auto",
         required: true,
+        value: shown.ownNames.map((name) => `${name}\n`).join(""),
         placeholder: "Price\nDelivery\nQuality",
       });
-      const other = h("input", { type: "checkbox", checked: true });
+      const other = h("input", {
+        type: "checkbox",
+        checked: shown.hasOther || !shown.ownNames.length,
+      });
       const useFile = async (file) => {
         const stored = file && (await session.attach(file));
         if (stored) close({ codebook: stored, other: other.checked });
@@ -88,7 +93,7 @@ function screen(session) {
       },
       {
         label: "Options",
-        hint: "Columns, weight, language and levels",
+        hint: "Columns, weight, segments, language and levels",
         tag: "O",
         run: () => showOptions(session),
       },
@@ -96,9 +101,11 @@ function screen(session) {
   }
 
   const top = workBar(session);
+  const teaching = teachingPart(session, () => shown);
   const board = groupBoard({
     edit: (action) => session.edit(action),
-    undo: session.undo,
+    offerUndo: session.offerUndo,
+    places: teaching.offer,
     split: (group) => remake({ type: "split", group }, "Splitting", { showsMap: false }),
     tools: [
       button("Coarser", () => regroup("coarse")),
@@ -114,6 +121,7 @@ function screen(session) {
     shown = { ...view.content, ...(view.state.colors ? view.state : colored(view.state, shown)) };
     board.show(shown);
     top.show(view);
+    teaching.show(shown);
   };
   return {
     elements: [top.element, board.element],
@@ -125,6 +133,7 @@ function screen(session) {
         label: "Coarser or finer",
         run: (key) => regroup(key === "-" ? "coarse" : "fine"),
       },
+      { keys: ["L"], label: "Learn from your corrections", run: teaching.run },
       { keys: ["B"], label: "Codebook", run: codebook },
       { keys: ["A"], label: "Assign a new file", run: assign },
       { keys: ["O"], label: "Options", run: () => showOptions(session) },

@@ -36,7 +36,7 @@ def group_facts(state: State, order: Indices) -> dict[str, Any]:
     """What an edit may change. A phrase with no next-best group has -1."""
     placement = state.placement
     # A group stays, with none of the list's phrases, if it has a codebook's or an earlier list's.
-    lasting = {*state.labels[state.members.items.sizes == 0].tolist(), state.other}
+    lasting = set(state.labels[state.members.items.sizes == 0].tolist())
     return {
         "names": state.names,
         "parents": state.parents or None,

@@ -16,7 +16,7 @@ def write_report(path: Path, title: str, state: State) -> None:
     order = page_order(state)
     listing = phrase_facts(state, order) | group_facts(state, order)
     # The page chooses the examples for its summary by these.
-    listing["merits"] = state.merits[order].round(3).tolist()
+    listing["merits"] = state.merits[order].round(6).tolist()
     if pictures := state.members.pictures:
         paths = [pictures[row] for row in order.tolist()]
         listing["pictures"] = thumbnails(paths, listing["labels"], listing["fits"])

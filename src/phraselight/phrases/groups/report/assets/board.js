@@ -6,19 +6,28 @@ import { icon } from "../shared/icons.js";
 import { groupsOf } from "./listing.js";
 import { mapOf, phrasesPerDot } from "./map.js";
 import { memberTable } from "./members.js";
-import { notify } from "../shared/notices.js";
+import { segmentTable } from "./segments.js";
 import { sideList } from "./side.js";
 
-/** `edit` must lead to a call of `show`. `split` and `tools` are for a page that has a server. */
-export function groupBoard({ edit, undo, split, tools }) {
+/**
+ * `edit` must lead to a call of `show`, and `offerUndo` names the edit that was just made.
+ * `split`, `places` and `tools` are for a page that has a server.
+ */
+export function groupBoard({ edit, offerUndo, split, places, tools }) {
   const search = h("input.input", {
     type: "search",
     dir: "auto",
     placeholder: "Search phrases",
     "aria-label": "Search phrases",
   });
-  const side = sideList({ open, tools, drop: (name) => move(table.chosen(), name) });
-  const table = memberTable({ move, open });
+  const side = sideList({
+    open,
+    places,
+    tools,
+    onMeasure: () => draw(false),
+    drop: (name) => move(table.chosen(), name),
+  });
+  const table = memberTable({ move, keep, open });
   const [title, facts, scroll] = [h("h2.row", { tabIndex: -1 }), h("p.quiet"), h(".scroll")];
   const groupButtons = [
     button("Rename", rename, { key: "R" }),
@@ -74,22 +83,26 @@ export function groupBoard({ edit, undo, split, tools }) {
     });
   }
 
-  async function move(phrases, name) {
-    const what =
-      phrases.length === 1
-        ? quoted(listing.phrases[phrases[0]])
-        : counted(phrases.length, "phrase");
-    const to =
-      name ??
-      (await pick(`Move ${what} to`, options(likeliestFirst(phrases)), { canCreate: true }));
+  const named = (phrases) =>
+    phrases.length === 1 ? quoted(listing.phrases[phrases[0]]) : counted(phrases.length, "phrase");
+
+  async function move(phrases, given) {
+    const choices = () => options(likeliestFirst(phrases));
+    const to = given ?? (await pick(`Move ${named(phrases)} to`, choices(), { canCreate: true }));
     if (to === undefined) return;
-    const stays = phrases.every((phrase) => listing.names[listing.labels[phrase]] === to);
+    if (phrases.every((phrase) => listing.names[listing.labels[phrase]] === to))
+      return keep(phrases);
+    const targets = [...new Set([to].flat())];
     table.unpick();
     edit({ type: "move", phrases, to });
-    notify(`${stays ? "Kept" : "Moved"} ${what} ${stays ? "in" : "to"} ${quoted(to)}`, [
-      "Undo",
-      undo,
-    ]);
+    const where = targets.length > 1 ? counted(targets.length, "group") : quoted(targets[0]);
+    offerUndo(`Moved ${named(phrases)} to ${where}`);
+  }
+
+  function keep(phrases) {
+    table.unpick();
+    edit({ type: "keep", phrases });
+    offerUndo(`Kept ${named(phrases)}`);
   }
 
   /** The groups, with those that these phrases would choose next at the top. */
@@ -125,7 +138,7 @@ export function groupBoard({ edit, undo, split, tools }) {
     if (into === undefined) return;
     at = { group: into };
     edit({ type: "merge", group: group.name, into });
-    notify(`Merged ${quoted(group.name)} into ${quoted(into)}`, ["Undo", undo]);
+    offerUndo(`Merged ${quoted(group.name)} into ${quoted(into)}`);
   }
 
   function splitGroup() {
@@ -141,7 +154,7 @@ export function groupBoard({ edit, undo, split, tools }) {
     return groups.filter((group) => matches(folded(group.name))).flatMap((group) => group.members);
   }
 
-  /** What the pane shows: a heading, a line about it, and phrases unless it is the map. */
+  /** What the pane shows: a heading, a line about it, and phrases or a figure. */
   function content() {
     const doubtfulFirst = (phrases) =>
       phrases.toSorted((a, b) => listing.fits[a] - listing.fits[b]);
@@ -179,20 +192,30 @@ export function groupBoard({ edit, undo, split, tools }) {
       const about = [counted(phrases.length, "doubtful phrase"), "move each, or keep it"];
       return { heading: "To review", about, phrases, none: "Nothing is left in doubt." };
     }
+    if (at.segments && listing.segments) {
+      const by = side.measure() === "size" ? "rows" : `\u2068${listing.weightName}\u2069`;
+      const about = [`Each group’s share of the ${by} in each segment`];
+      return {
+        heading: "Segments",
+        about,
+        figure: (state) => segmentTable(state, side.measure(), open),
+      };
+    }
     const each = phrasesPerDot(groups);
     const key = `a dot is ${each > 1 ? counted(each, "phrase") : "a phrase"}, and a ring is a doubtful one`;
     return {
       heading: counted(groups.length, "group"),
       about: [...sizes(listing.phrases.length, rows), key],
+      figure: (state) => mapOf(state, open),
     };
   }
 
   function draw(isNew) {
     const hadFocus = scroll.contains(document.activeElement);
-    const { heading, about, phrases, none } = content();
     const group = current();
     const state = { listing, groups, at: search.value.trim() ? {} : at, isMixed: !group };
     side.show(state);
+    const { heading, about, phrases, none, figure } = content();
     fill(
       title,
       group && h("span.swatch", { "--color": group.color }),
@@ -200,13 +223,17 @@ export function groupBoard({ edit, undo, split, tools }) {
     );
     facts.textContent = about.filter(Boolean).join(" · ");
     for (const made of groupButtons) made.hidden = !group;
-    if (!phrases) fill(scroll, mapOf(state, open));
+    if (figure) fill(scroll, figure(state));
     else if (!phrases.length) fill(scroll, h("p.empty", null, none));
     else if (scroll.firstChild !== table.elements[0]) fill(scroll, table.elements);
     table.show(state, phrases ?? [], isNew);
     if (isNew) scroll.scrollTop = 0;
     if (hadFocus && !scroll.contains(document.activeElement)) enter();
   }
+
+  // A row that is moved gives way to the next, which must not take the second half of a double click.
+  const isRepeat = (event) => event.detail > 1 && event.target.closest("button");
+  element.addEventListener("click", (event) => isRepeat(event) && event.stopPropagation(), true);
 
   search.oninput = () => {
     element.dataset.pane = search.value ? "main" : "side";

@@ -1,5 +1,5 @@
 // A listing as CSV files that a spreadsheet opens, and never runs.
-import { examplesOf, groupsOf } from "./listing.js";
+import { examplesOf, groupsOf, segmentsOf, totalOf } from "./listing.js";
 
 export function tableCsv(listing) {
   const { phrases, labels, names, parents, fits, rows, weights, weightName } = listing;
@@ -15,22 +15,31 @@ export function tableCsv(listing) {
   ]);
 }
 
+/** With the columns of the library's summary. */
 export function summaryCsv(listing) {
-  const groups = groupsOf(listing);
-  const total = groups.reduce((sum, group) => sum + group.size, 0);
-  return csv(groups, [
-    ["group", (_, label) => label],
-    ["group_name", (group) => group.name],
-    ["size", (group) => group.size],
-    ["share", (group) => Number((group.size / total).toFixed(4))],
-    listing.weights && ["weight", (group) => Number(group.weight.toPrecision(12))],
-    [
-      "examples",
-      (group) =>
-        examplesOf(listing, group, 5)
-          .map((phrase) => listing.phrases[phrase])
-          .join(", "),
-    ],
+  const { names, parents, weights, segments, phrases } = listing;
+  const blocks = [
+    { name: "(all)", groups: groupsOf(listing) },
+    ...(segments ? segmentsOf(listing) : []),
+  ];
+  const rows = blocks.flatMap(({ name, groups }) => {
+    const [size, weight] = [totalOf(groups, "size"), totalOf(groups, "weight")];
+    return groups.map((group, label) => ({ ...group, label, segment: name, of: { size, weight } }));
+  });
+  const share = (measure) => (row) => Number((row[measure] / row.of[measure]).toFixed(4));
+  const examples = (row) => examplesOf(listing, row.members, 5).map((phrase) => phrases[phrase]);
+  const themes = [...new Set(parents)];
+  return csv(rows, [
+    segments && ["segment", (row) => row.segment],
+    ["group", (row) => row.label],
+    ["group_name", (row) => names[row.label]],
+    ["size", (row) => row.size],
+    ["examples", (row) => examples(row).join(", ")],
+    ["share", share("size")],
+    weights && ["weight", (row) => Number(row.weight.toPrecision(12))],
+    parents && ["group_parent", (row) => themes.indexOf(parents[row.label])],
+    parents && ["group_parent_name", (row) => parents[row.label]],
+    weights && ["weight_share", share("weight")],
   ]);
 }
 
@@ -38,7 +47,7 @@ function csv(items, wanted) {
   const columns = wanted.filter(Boolean);
   const lines = [
     columns.map(([title]) => title),
-    ...items.map((item, index) => columns.map(([, get]) => get(item, index))),
+    ...items.map((item) => columns.map(([, get]) => get(item))),
   ];
   // Excel reads UTF-8 only after a byte-order mark.
   return `\ufeff${lines.map((cells) => `${cells.map(cell).join(",")}\r\n`).join("")}`;

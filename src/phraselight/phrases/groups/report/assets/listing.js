@@ -36,12 +36,29 @@ export function groupsOf({ names, colors, parents, labels, fits, rows, weights, 
   return groups;
 }
 
-/** A group's most typical phrases. */
-export function examplesOf(listing, group, count) {
-  const merit = (phrase) => (listing.fits[phrase] < 1 ? listing.fits[phrase] : 0.5);
-  const best = group.members.toSorted((a, b) => merit(b) - merit(a));
-  return best.slice(0, count);
+/** A group's most typical phrases, or those of some of its `members`. */
+export function examplesOf({ merits, fits }, members, count) {
+  const merit = merits ?? fits;
+  return members.toSorted((a, b) => merit[b] - merit[a]).slice(0, count);
 }
+
+/** For each segment, the groups as they are in its rows alone. */
+export function segmentsOf(listing) {
+  const { names, phrases, labels, rows, weights } = listing.segments;
+  const blank = () => listing.names.map(() => ({ members: [], size: 0, weight: 0 }));
+  const segments = names.map((name) => ({ name, groups: blank() }));
+  phrases.forEach((phrase, cell) => {
+    const group = segments[labels[cell]].groups[listing.labels[phrase]];
+    group.members.push(phrase);
+    group.size += rows[cell];
+    group.weight += weights?.[cell] ?? 0;
+  });
+  return segments;
+}
+
+/** The sum of the groups' "size" or "weight", to divide by. */
+export const totalOf = (groups, measure) =>
+  groups.reduce((sum, group) => sum + group[measure], 0) || 1;
 
 /** `listing` with a color for each group: the one that its name had in `before`, if any. */
 export function colored(listing, before) {
@@ -55,19 +72,51 @@ export function colored(listing, before) {
   return { ...listing, colors: listing.names.map((name) => known.get(name) ?? unused()) };
 }
 
+/** The library's edits, for a page without it. A test holds the two to the same results. */
 export function edited(listing, edit) {
-  return { move, rename, merge }[edit.type](listing, edit);
+  return { move, keep, rename, merge }[edit.type](listing, edit);
 }
 
+function keep(listing, { phrases }) {
+  const fits = [...listing.fits];
+  for (const phrase of phrases) fits[phrase] = 1;
+  return { ...listing, fits };
+}
+
+/** `to` is one name for all the phrases, or a name for each. */
 function move(listing, { phrases, to }) {
-  const names = listing.names.includes(to) ? listing.names : [...listing.names, to];
-  const [labels, fits, seconds] = [[...listing.labels], [...listing.fits], [...listing.seconds]];
-  const target = names.indexOf(to);
-  for (const phrase of phrases) {
-    if (labels[phrase] !== target) seconds[phrase] = labels[phrase];
-    [labels[phrase], fits[phrase]] = [target, 1];
+  const targets = Map.groupBy(phrases, (_, index) => (Array.isArray(to) ? to[index] : to));
+  return [...targets].reduce((moved, [name, some]) => moveTo(moved, some, name), listing);
+}
+
+function moveTo(before, phrases, name) {
+  const listing = before.names.includes(name) ? before : withGroup(before, name, phrases[0]);
+  const target = listing.names.indexOf(name);
+  const [labels, seconds] = [[...listing.labels], [...listing.seconds]];
+  const merits = listing.merits && [...listing.merits];
+  for (const phrase of phrases.filter((phrase) => labels[phrase] !== target)) {
+    [seconds[phrase], labels[phrase]] = [labels[phrase], target];
+    if (merits) merits[phrase] /= 2;
   }
-  return colored({ ...listing, names, labels, fits, seconds }, listing);
+  const [used, sources] = [new Set(labels), new Set(phrases.map((phrase) => seconds[phrase]))];
+  if (listing.hasOther) used.add(listing.names.length - 1);
+  const stays = (label) => used.has(label) || !sources.has(label) || listing.lasting[label];
+  const moved = keep({ ...listing, labels, seconds, merits }, { phrases });
+  return arranged(moved, [...listing.names.keys()].filter(stays));
+}
+
+/** With an empty group before "other", under the theme that `phrase` is in. */
+function withGroup(listing, name, phrase) {
+  const { names, parents, lasting, labels, hasOther } = listing;
+  const order = [...names.keys()].toSpliced(names.length - hasOther, 0, names.length);
+  const isOther = hasOther && labels[phrase] === names.length - 1;
+  const grown = {
+    ...listing,
+    names: [...names, name],
+    parents: parents && [...parents, isOther ? name : parents[labels[phrase]]],
+    lasting: [...lasting, false],
+  };
+  return arranged(colored(grown, listing), order);
 }
 
 function rename(listing, { group, name }) {
@@ -76,19 +125,27 @@ function rename(listing, { group, name }) {
 
 function merge(listing, { group, into }) {
   const [gone, kept] = [group, into].map((name) => listing.names.indexOf(name));
-  const renumbered = (label) => (label === gone ? renumbered(kept) : label - (label > gone));
-  const others = (values) => values?.toSpliced(gone, 1);
-  const labels = listing.labels.map(renumbered);
-  const seconds = listing.seconds
-    .map(renumbered)
-    .map((second, phrase) => (second === labels[phrase] ? -1 : second));
-  const { names, colors, parents } = listing;
+  const joined = (label) => (label === gone ? kept : label);
+  const merged = {
+    ...listing,
+    labels: listing.labels.map(joined),
+    seconds: listing.seconds.map(joined),
+    lasting: listing.lasting.with(kept, listing.lasting[kept] || listing.lasting[gone]),
+    hasOther: listing.hasOther && gone < listing.names.length - 1,
+  };
+  return arranged(merged, [...listing.names.keys()].toSpliced(gone, 1));
+}
+
+/** With only the groups whose labels are in `order`, in that order. */
+function arranged(listing, order) {
+  const places = listing.names.map(() => -1);
+  order.forEach((label, place) => (places[label] = place));
+  const picked = (key) => [key, listing[key] && order.map((label) => listing[key][label])];
+  const second = (label, phrase) => (label === listing.labels[phrase] ? -1 : (places[label] ?? -1));
   return {
     ...listing,
-    names: others(names),
-    colors: others(colors),
-    parents: others(parents),
-    labels,
-    seconds,
+    ...Object.fromEntries(["names", "colors", "parents", "lasting"].map(picked)),
+    labels: listing.labels.map((label) => places[label]),
+    seconds: listing.seconds.map(second),
   };
 }

@@ -34,7 +34,7 @@ export function mapOf({ listing, groups }, open) {
   }
 
   function tile(group) {
-    const examples = examplesOf(listing, group, 4);
+    const examples = examplesOf(listing, group.members, 4);
     const pictures = examples.map((phrase) => listing.pictures?.[phrase]).filter(Boolean);
     const sample = h("span.quiet.small.clipped");
     const showExamples = () =>

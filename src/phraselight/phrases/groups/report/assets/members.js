@@ -6,8 +6,8 @@ import { icon } from "../shared/icons.js";
 const PAGE = 50;
 const STEPS = { ArrowDown: 1, ArrowUp: -1, PageDown: 15, PageUp: -15, End: PAGE, Home: -Infinity };
 
-/** `move(phrases, name)` moves them, and asks where to if there is no name. */
-export function memberTable({ move, open }) {
+/** `move(phrases, to)` takes a name, a name for each phrase, or nothing, and then asks. */
+export function memberTable({ move, keep, open }) {
   const [columns, body] = [h(".columns", { role: "row" }), h("div", { role: "rowgroup" })];
   const end = h(".more");
   const grid = h(
@@ -17,25 +17,29 @@ export function memberTable({ move, open }) {
     body,
   );
   const subject = h("span.subject.clipped");
-  const toNext = button("Next best", () => moveEach("seconds"), { look: "plain", key: "N" });
+  const toNext = button("Next best", moveOn, { look: "plain", key: "N" });
   const actions = h(
     ".actions",
     { role: "toolbar", "aria-label": "Move phrases" },
     subject,
     toNext,
     button("Move to…", () => move(chosen()), { look: "plain", key: "M" }),
-    button("Keep", () => moveEach("labels"), { look: "plain", key: "K" }),
+    button("Keep", () => keep(chosen()), { look: "plain", key: "K" }),
   );
   const picked = new Set();
   let [state, phrases, rows, place, most] = [null, [], new Map(), 0, PAGE];
 
   const chosen = () => (picked.size ? [...picked] : phrases.slice(place, place + 1));
 
-  /** Move each chosen phrase to its own entry of `labels` or `seconds`. */
-  function moveEach(column) {
-    const { listing } = state;
-    const targets = Map.groupBy(chosen(), (phrase) => listing.names[listing[column][phrase]]);
-    for (const [name, moved] of targets) if (name !== undefined) move(moved, name);
+  /** Move each chosen phrase to its next-best group. */
+  function moveOn() {
+    const { names, seconds } = state.listing;
+    const moved = chosen().filter((phrase) => seconds[phrase] >= 0);
+    if (moved.length)
+      move(
+        moved,
+        moved.map((phrase) => names[seconds[phrase]]),
+      );
   }
 
   function row(phrase) {
@@ -204,7 +208,7 @@ export function memberTable({ move, open }) {
       {
         keys: ["N"],
         label: "Move to the next-best group",
-        run: () => actions.checkVisibility() && moveEach("seconds"),
+        run: () => actions.checkVisibility() && moveOn(),
       },
       {
         keys: ["M"],
@@ -214,7 +218,7 @@ export function memberTable({ move, open }) {
       {
         keys: ["K"],
         label: "Keep where it is",
-        run: () => actions.checkVisibility() && moveEach("labels"),
+        run: () => actions.checkVisibility() && keep(chosen()),
       },
     ],
   };

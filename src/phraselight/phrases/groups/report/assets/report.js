@@ -5,7 +5,7 @@ import { menu } from "../shared/dialogs.js";
 import { save } from "../shared/dom.js";
 import { setShortcuts } from "../shared/keys.js";
 import { colored, edited } from "./listing.js";
-import { clearNotice } from "../shared/notices.js";
+import { clearNotice, notify } from "../shared/notices.js";
 import { topBar } from "../shared/top.js";
 
 const history = [colored(JSON.parse(document.getElementById("data").textContent))];
@@ -18,6 +18,7 @@ function go(to) {
 }
 
 function edit(change) {
+  clearNotice();
   history.splice(position + 1, Infinity, edited(history[position], change));
   go(position + 1);
 }
@@ -58,7 +59,7 @@ function download() {
 
 const undo = () => (clearNotice(), go(position - 1));
 const top = topBar({ title: document.title, undo, redo: () => go(position + 1), download });
-const board = groupBoard({ edit, undo });
+const board = groupBoard({ edit, offerUndo: (message) => notify(message, ["Undo", undo]) });
 document.body.prepend(top.element, board.element);
 setShortcuts([...board.shortcuts, ...top.shortcuts]);
 addEventListener(

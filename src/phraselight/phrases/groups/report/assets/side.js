@@ -1,11 +1,12 @@
 // The list of groups, with a bar for each that shows its size or its weight.
 import { arrange, clamp, fill, h, number, own, percent } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
+import { totalOf } from "./listing.js";
 
 const PAGE = 200;
 
-/** `open` is given a place: {map: true}, {review: true} or {group: name}. */
-export function sideList({ open, drop, tools }) {
+/** `open` is given a place: {map: true}, {review: true}, {segments: true} or {group: name}. */
+export function sideList({ open, drop, onMeasure, places, tools }) {
   const badge = h("span.badge.number");
   const place = (symbol, label, to, ...more) =>
     h(
@@ -15,8 +16,9 @@ export function sideList({ open, drop, tools }) {
       h("span.grow", null, label),
       more,
     );
-  const [map, review] = [
+  const [map, segments, review] = [
     place("map", "Map", { map: true }),
+    place("sliders", "Segments", { segments: true }),
     place("flag", "To review", { review: true }, badge),
   ];
   const [heading, list] = [h(".heading.row"), h("div")];
@@ -25,12 +27,21 @@ export function sideList({ open, drop, tools }) {
     { type: "button", onclick: () => ((most *= 2), show(last)) },
     "Show more groups",
   );
-  const nav = h("nav", { "aria-label": "Groups", onkeydown }, map, review, heading, list);
+  const nav = h(
+    "nav",
+    { "aria-label": "Groups", onkeydown },
+    map,
+    segments,
+    review,
+    places,
+    heading,
+    list,
+  );
   const entries = new Map();
   let [measure, weights, most, last] = ["size", undefined, PAGE, null];
 
   function onkeydown(event) {
-    const all = [...nav.querySelectorAll(".entry")];
+    const all = [...nav.querySelectorAll(".entry:not([hidden])")];
     const at = all.indexOf(event.target);
     const to = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: all.length - 1 }[event.key];
     if (to === undefined || at < 0) return;
@@ -65,7 +76,7 @@ export function sideList({ open, drop, tools }) {
     const choose = (own) => {
       measure = own;
       showHeading(weightName);
-      show(last);
+      onMeasure();
       heading.querySelector("[aria-pressed=true]").focus();
     };
     fill(
@@ -95,7 +106,7 @@ export function sideList({ open, drop, tools }) {
       measure = weights ? "weight" : "size";
       showHeading(listing.weights && listing.weightName);
     }
-    const total = groups.reduce((sum, group) => sum + group[measure], 0) || 1;
+    const total = totalOf(groups, measure);
     const largest = groups.reduce((top, group) => Math.max(top, group[measure]), 0) || 1;
     const doubts = groups.reduce((sum, group) => sum + group.doubts, 0);
     [badge.textContent, badge.hidden] = [number(doubts), !doubts];
@@ -122,6 +133,8 @@ export function sideList({ open, drop, tools }) {
     arrange(list, groups.length > most ? [...rows, more] : rows);
     mark(map, at.map);
     mark(review, at.review);
+    mark(segments, at.segments);
+    segments.hidden = !listing.segments;
     // The list is one stop for the Tab key, and the arrows move inside it.
     if (!nav.querySelector("[aria-current=true]")) map.tabIndex = 0;
   }
@@ -134,6 +147,7 @@ export function sideList({ open, drop, tools }) {
   return {
     element: h("aside.side", null, nav, tools && h(".tools.row", null, tools)),
     show,
+    measure: () => measure,
     focus: () => nav.querySelector(".entry[tabindex='0']").focus(),
     reveal: () => nav.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" }),
     names: () => ordered(last.groups).map((group) => group.name),

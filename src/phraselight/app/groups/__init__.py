@@ -1,0 +1,1 @@
+"""Work on groups: a list is sorted, corrected, and sorted again."""
