@@ -18,8 +18,9 @@ LONGEST = 40
 _MOST_WORDS = 6
 _RUNS, _WHOLES, _KINDS, _UNSHARED = 7, 4, 3, 40
 """How many candidates of each sort a group has."""
-_FEW = 15
-"""So few phrases may have no word in common."""
+FEW = 15
+"""So few phrases may have no word in common, and one of them may speak for the rest."""
+_NARROW = 0.4
 _THING_WORDS = 2.5
 _LEAST_CHANCE = 0.08
 
@@ -59,8 +60,10 @@ def find_candidates(terms: GroupTerms, leads: Leads, fills: Fills | None) -> lis
         wordy = max(0, term.length - 3) + (term.length > len(term.keys))
         return 0.25 * lead - 0.14 * lacking - 0.03 * wordy
 
-    places = {term: found for term, found in terms.shared().items() if _can_name(term)}
-    shares = {term: len(found) / len(terms.phrases) for term, found in places.items()}
+    places = terms.shared()
+    shares = {t: len(found) / len(terms.phrases) for t, found in places.items() if _can_name(t)}
+    # "flight from Denver" is no name where most phrases have a flight, and few are from Denver.
+    shares = {t: n for t, n in shares.items() if n >= _NARROW * max(map(terms.support, t.keys))}
     runs = sorted(shares, key=lambda t: -bonus(t) - 0.25 * shares[t] * len(t.keys) ** 0.7)
     found = [
         Candidate(meant, bonus(term) + 0.1 * shares[term])
@@ -70,15 +73,16 @@ def find_candidates(terms: GroupTerms, leads: Leads, fills: Fills | None) -> lis
     short = [
         whole._replace(text=whole.text.rstrip(".!,;。"))
         for whole in terms.wholes
-        if whole.keys and whole.length <= _MOST_WORDS and len(whole.text) <= LONGEST
+        if whole.length <= _MOST_WORDS and _can_name(whole)
     ]
     rows = {whole.keys: row for row, whole in enumerate(terms.wholes)}
     wholes = dict.fromkeys([*short[:2], *sorted(short, key=lambda term: -bonus(term))[:_WHOLES]])
-    found += [Candidate(term, bonus(term), row=rows[term.keys]) for term in wholes]
+    handicap = 0.08 * (len(terms.phrases) > FEW)
+    found += [Candidate(term, bonus(term) - handicap, row=rows[term.keys]) for term in wholes]
     if are_things(terms):
         if len(terms.phrases) > 2 and fills is not None:
             found += islice(_kinds(terms, leads, fills), _KINDS)
-    elif len(terms.phrases) <= _FEW and max(shares.values(), default=0) < 0.5:
+    elif len(terms.phrases) <= FEW and max(shares.values(), default=0) < 0.5:
         for term, place in islice(terms.unshared(), _UNSHARED):
             # One phrase's "long" or "good" says nothing of what the others are about.
             is_subject = _can_name(term) and term.keys.isdisjoint(SCALES)

@@ -29,6 +29,7 @@ _PRAISE = regex.compile(
 )
 _NEGATIONS = ("not", "cannot", "no")
 _AUXILIARIES = frozenset(["do", "does", "did", "can", "could", "will", "would"])
+_LINKING = frozenset("feel feels felt look looked seem seemed stay taste very".split())
 _ARTICLES = frozenset(["a", "an", "any"])
 
 
@@ -77,10 +78,11 @@ def find_denials(phrase: str, language: str) -> Iterator[Denial]:
             yield Denial(*match.span("denied"), next(word for word in _NEGATIONS if match[word]))
     words = [unit for unit in find_units(phrase) if unit.kind != "punctuation"]
     wording = Wording(phrase, words, language)
-    definite = wording.lexicon.determiner.words - _ARTICLES
-    for word, scope, _ in find_negations(wording):
-        # In "didn't like the food", the food is only the subject.
-        stop = next((n for n in scope if n > word and wording.keys[n] in definite), scope.stop)
-        first = word - (word > 0 and wording.keys[word - 1] in _AUXILIARIES)
+    keys, definite = wording.keys, wording.lexicon.determiner.words - _ARTICLES
+    for word, scope, core in find_negations(wording):
+        # "never felt safe" denies the safety, but in "didn't like the food" that is the subject.
+        reached = [n for n in scope if n in core or keys[n] in SCALES or keys[n - 1] in _LINKING]
+        last = next((n - 1 for n in reached if n > word and keys[n] in definite), reached[-1])
+        first = word - (word > 0 and keys[word - 1] in _AUXILIARIES)
         negation = words[first].start, words[word].end
-        yield Denial(words[scope.start].start, words[stop - 1].end, negation)
+        yield Denial(words[core.start].start, words[last].end, negation)

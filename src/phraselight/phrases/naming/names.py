@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phraselight.phrases.naming.candidates import (
+    FEW,
     LONGEST as LONGEST,
     Candidate,
     Leads,
@@ -28,7 +29,8 @@ _NEAR, _NEAR_WITH_WORDS = 0.38, 0.25
 """From this cosine a name fits a phrase, and from this if the phrase also has its words."""
 _NEAREST = 0.65
 """A name nearer than this to a phrase fits it no better."""
-_LEAST_FITTED = 0.5
+_LEAST_FITTED, _LEAST_OF_MANY = 0.5, 0.35
+"""The share of a group that a short name must fit. A large group is too varied to quote from."""
 _LEAST_GAIN = 0.17
 """By what share a further term must raise a name's mean nearness to the phrases."""
 _LEAST_KIND = 0.3
@@ -129,13 +131,14 @@ def _scored(
 def _names(ranked: list[_Scored], group: Sample, terms: GroupTerms, leads: Leads) -> Iterator[str]:
     """A group's names, best first. If none is true, things are listed and a statement is quoted."""
     things = are_things(terms) or fmean(len(whole.keys) for whole in terms.wholes) <= 1.5
+    least = _LEAST_FITTED if len(group.phrases) <= FEW else _LEAST_OF_MANY
     for each in ranked:
         term = each.candidate.term
         if each.candidate.is_kind:
             yield term.text
         elif not things or any(terms.support(k) and leads[k] >= _CLEAR_LEAD for k in term.keys):
             name, fitted = _completed(each, ranked, terms)
-            if fitted >= _LEAST_FITTED and not terms.contradict(name):
+            if fitted >= least and not terms.contradict(name):
                 yield name
     if not things:
         yield from sorted(_typical_phrases(group), key=terms.contradict)
