@@ -90,7 +90,13 @@ def test_no_request_can_name_a_file_outside_the_store(app, tmp_path):
     assert [list(reply) for reply in replies] == [["error"]] * len(replies)
     for path in ("../routes.py", "%2e%2e/routes.py", "shared/../page.py", "fonts/os"):
         assert app.request("GET", path).status == 404
-    assert app.request("GET", f"api/works/{work}/recording").status == 404
+    assert app.request("GET", f"api/works/{work}/files/work.json").status == 404
+    captions = app.add("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nHello\n", "captions")
+    app.act(captions, "open")
+    for look in ({"font": str(tmp_path / "secret.ttf")}, {"theme": str(theme)}):
+        assert "Reload the page" in app.act(captions, "restyle", look=look)["error"]
+    for setup in ({"transcript": str(theme)}, {"speech_model": str(tmp_path)}):
+        assert list(app.act(captions, "configure", setup=setup)) == ["error"]
     assert not list(tmp_path.rglob("escaped*"))
 
 

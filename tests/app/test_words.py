@@ -112,24 +112,6 @@ def test_a_wrong_file_gets_a_message_and_the_page_carries_on(app, page):
     expect(page.locator(".text .drafted").first).to_be_visible()
 
 
-def test_a_transcript_is_retyped_and_the_corrections_beside_it_stay(app, page, tmp_path):
-    app.start(EXAMPLES / "talk.json")
-    page.goto(app.address)
-    set_density(page, 0)
-    word(page, "only").click()
-    page.keyboard.press("e")
-    page.keyboard.press("Control+a")
-    page.keyboard.type("Really great bread needs only five ingredients.")
-    press(page, "Enter")
-    expect(word(page, "five")).to_be_visible()
-    assert stressed(page) == ["only"]
-    subtitles = download(page, "Subtitles", tmp_path).read_text()
-    assert "Really great bread needs <b>only</b> five ingredients." in " ".join(subtitles.split())
-    assert subtitles.count("<b>") == 1
-    press(page, "Control+z")
-    expect(word(page, "four")).to_be_visible()
-
-
 LINES = (
     "Rate it 5* for <great> bread today\n- Fresh rolls come at seven\nWe rest on Monday evenings"
 )

@@ -91,6 +91,10 @@ class Editor(ABC):
         """Whether the form comes before the first draft, even if the default setup would do."""
         return False
 
+    @classmethod  # noqa: B027
+    def forget(cls, folder: Path) -> None:
+        """Erase what the library keeps elsewhere about the files of work that is being deleted."""
+
     @abstractmethod
     def form(self, setup: Any) -> Form: ...
 

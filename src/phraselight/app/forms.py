@@ -12,11 +12,13 @@ AUTOMATIC = (None, "Automatic")
 class Field(Plain, frozen=True):
     name: str
     label: str
-    type: Literal["text", "list", "number", "check", "choice", "file"]
+    type: Literal["text", "lines", "list", "number", "check", "choice", "color", "file"]
     """A list is typed with commas. A file's value is its name in the store."""
     help: str = ""
     choices: Sequence[tuple[object, str]] = ()
     """Each value with its label."""
+    limits: tuple[float, float] | None = None
+    """Of a number that is set with a slider."""
     default: object = None
     rereads: bool = False
     """Whether a change may give other columns, so that the form is made again."""

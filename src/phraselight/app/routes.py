@@ -68,8 +68,7 @@ class Api:
         key = request.path_params["work"]
         if work := self._open.pop(key, None):
             work.cancel()
-        await run_in_threadpool(self._store.remove, key)
-        self._results.remove(key)
+        await run_in_threadpool(self._remove, key)
         return {}
 
     async def add_file(self, request: Request) -> object:
@@ -101,13 +100,22 @@ class Api:
         return await run_in_threadpool(job.reply, _PATIENCE)
 
     async def recording(self, request: Request) -> Response:
-        key = request.path_params["work"]
-        source = self._store.folder(key) / self._store.load(key).source
-        return FileResponse(source) if source.suffix in MEDIA_ENDINGS else Response(status_code=404)
+        folder, name = self._store.folder(request.path_params["work"]), request.path_params["name"]
+        for file in folder.iterdir():
+            if file.name == name and file.suffix in MEDIA_ENDINGS:
+                return FileResponse(file)
+        return Response(status_code=404)
 
     async def result(self, request: Request) -> Response:
         found = self._results.get(request.path_params["result"])
         return FileResponse(found[0], filename=found[1]) if found else Response(status_code=404)
+
+    def _remove(self, key: str) -> None:
+        with self._store.locked(key):
+            for editor in EDITORS.values():
+                editor.forget(self._store.folder(key))
+            self._store.remove(key)
+        self._results.remove(key)
 
     def _work(self, request: Request) -> Work:
         key = request.path_params["work"]
@@ -131,7 +139,7 @@ def site(api: Api, token: str) -> Starlette:
         _route("POST", "/api/works/{work}", api.act),
         _route("DELETE", "/api/works/{work}", api.remove_work),
         _route("POST", "/api/works/{work}/files", api.add_file),
-        _route("GET", "/api/works/{work}/recording", api.recording),
+        _route("GET", "/api/works/{work}/files/{name}", api.recording),
         _route("GET DELETE", "/api/jobs/{job}", api.job),
         _route("GET", "/api/results/{result}", api.result),
         Route("/fonts/{face}", _font),

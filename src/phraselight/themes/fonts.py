@@ -67,6 +67,10 @@ class FontBook:
         """The system's fonts are left out where they can be, so that they change nothing."""
         return self._own if self._own_faces.keys() >= set(families) else self._all
 
+    def families(self) -> list[str]:
+        """Every family that can be named: those of the packages, and then the system's."""
+        return list(dict.fromkeys([*sorted(self._own_faces), *sorted(self._all_faces)]))
+
     def family(self, name: str) -> str:
         """The family that a name or a font file stands for."""
         if name in self._own_faces:

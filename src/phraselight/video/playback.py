@@ -9,8 +9,22 @@ from phraselight.video.hdr import to_sdr
 from phraselight.video.picture import picture_of
 
 _SHORT_SIDE = 540
-# A key frame every second keeps seeking quick.
-_VP8 = ("-c:v", "libvpx", "-deadline", "realtime", "-cpu-used", "12", "-b:v", "2M", "-g", "30")
+# A key frame every second keeps seeking quick. libvpx's threads spin while they wait, which on
+# a busy machine costs many times the work.
+_VP8 = (
+    "-c:v",
+    "libvpx",
+    "-deadline",
+    "realtime",
+    "-cpu-used",
+    "12",
+    "-b:v",
+    "2M",
+    "-g",
+    "30",
+    "-threads",
+    "1",
+)
 
 
 def playable_copy(source: Path, target: Path, *, track: int | None = None) -> None:

@@ -1,202 +1,202 @@
 """The editor of captions."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from msgspec import Meta
-
-import phraselight
-from phraselight.app.captions.old_words import outputs, steps as words
-from phraselight.app.captions.old_words.editor import WordsEditor, content_of
-from phraselight.app.editor import Answer, Download, Source, at
-from phraselight.app.forms import Field, Form, field
+from phraselight.app.captions import fields, steps
+from phraselight.app.captions.listing import Listing
+from phraselight.app.captions.outputs import Shown
+from phraselight.app.captions.recording import Recording
+from phraselight.app.captions.steps import Batch, CaptionSetup, Look, Pin, Read, Replace, State
+from phraselight.app.captions.stress import Stress
+from phraselight.app.editor import Answer, Download, Editor, Source, View, unknown
+from phraselight.app.forms import Form
 from phraselight.app.jobs import Reply
-from phraselight.app.record import FileName, Index, Setup, Tagged
-from phraselight.app.results import Result
+from phraselight.app.record import Tagged
 from phraselight.app.store import new_name
+from phraselight.app.words import outputs, training
+from phraselight.app.words.steps import Card, Model, Rule, Train
+from phraselight.cards.sizes import SIZES
 from phraselight.documents.options import Options
-from phraselight.documents.transcript import lay_out, write_captions
-from phraselight.documents.transcript_draft import Retyping, TranscriptDraft
-from phraselight.files.media import MEDIA_ENDINGS, SOUND_ENDINGS
-from phraselight.themes.frames import Frame, frame_named
-from phraselight.themes.presets import PRESETS
-from phraselight.transcripts.cue import TimedWord
+from phraselight.emphasis.ranking import DENSITY
+from phraselight.errors import InputError, PhraselightError, UsageError
+from phraselight.files import atomic
+from phraselight.files.media import MEDIA_ENDINGS
+from phraselight.themes.frames import frame_named
+from phraselight.themes.theme import THEMES
 from phraselight.transcripts.transcript import Transcript
 from phraselight.video.options import CaptionOptions
 
-_BEFORE, _AFTER = 10, 30
-"""The seconds of captions that the player is sent, around its own time."""
-_CAPTIONS = (
-    ("srt", "Subtitles", "With the stressed words in bold"),
-    ("vtt", "Subtitles for the web", "With the stressed words in bold"),
-    ("ass", "Styled captions", "This look, for a video editor"),
-    ("json", "Transcript", "Words, times and stars, for “phraselight caption”"),
-)
-Side = Annotated[int, Meta(ge=16, le=16_384)]
-
-
-class CaptionSetup(Setup, frozen=True):
-    hint: tuple[str, ...] = ()
-    transcript: FileName | None = None
-
-
-class Read(words.Read, frozen=True):
-    setup: CaptionSetup
-    transcript: FileName | None = None
-
-
-class Retyped(Tagged, frozen=True):
-    start: float
-    end: float
-    text: str
-
-
-class Retype(Tagged, frozen=True):
-    passage: Index
-    text: Annotated[str, Meta(max_length=10_000)]
-
 
 class Screens(Tagged, frozen=True):
-    """The captions around a time."""
+    """The captions around a time, perhaps with a change of look that is only being tried."""
 
     time: float
-    frame: tuple[Side, Side] | None = None
+    look: Look | None = None
 
 
-class CaptionsEditor(WordsEditor):
-    ENDINGS = frozenset({*MEDIA_ENDINGS, ".json"})
+class Preview(Tagged, frozen=True):
+    """A copy of the recording that any browser plays."""
+
+
+class Waveform(Tagged, frozen=True):
+    pass
+
+
+class CaptionsEditor(Editor):
+    ENDINGS = MEDIA_ENDINGS | {".srt", ".vtt", ".sbv", ".ass", ".ssa", ".json", ".json3"}
     OPTIONS = CaptionOptions
     SETUP = CaptionSetup
-    STEP = Read | Retyped | words.Pin | words.Setting
-    EDIT = WordsEditor.EDIT | Retype
-    QUERY = words.Card | Screens
+    STEP = steps.Step
+    EDIT = steps.Edit | Train
+    QUERY = Screens | Preview | Waveform | Card
 
-    draft: TranscriptDraft
+    _shown: Shown
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        self._first: tuple[object, TranscriptDraft] | None = None
-        self._latest: tuple[object, TranscriptDraft, Reply] | None = None
-        self._frame: tuple[int, int] | None = None
+        self._recording = Recording(source.path) if source.path.suffix in MEDIA_ENDINGS else None
+        self._trail: list[tuple[steps.Step, State]] = []
+        """Each step that was last shown, with the state after it. They share their memory."""
+        self._view: View | None = None
+        self._listing: tuple[Transcript, CaptionSetup, Listing, Reply] | None = None
+        self._stress: tuple[object, Stress] | None = None
 
     @property
     def asks_first(self) -> bool:
-        return self.source.path.suffix in MEDIA_ENDINGS
+        return self._recording is not None
 
-    def form(self, setup: Any) -> Form:
-        if not self.asks_first:
-            return super().form(setup)
-        fields = [
-            field(CaptionOptions, "language"),
-            field(CaptionOptions, "hint", label="Names and jargon"),
-            Field("transcript", "Your captions", "file", rereads=True),
-        ]
-        return Form(
-            fields,
-            "Use my captions" if setup.transcript else "Listen",
-            question="Where do the words come from?",
-            about="Phraselight can listen to the recording, or use captions that you have.",
-        )
+    @classmethod
+    def forget(cls, folder: Path) -> None:
+        from phraselight.speech.listening import forget
+
+        for file in folder.glob("*.*"):
+            if file.suffix in MEDIA_ENDINGS and not file.name.startswith("preview"):
+                with suppress(PhraselightError):
+                    Recording(file).probe()
+                    forget(file)
+
+    def form(self, setup: CaptionSetup) -> Form:
+        return fields.form(self.source, self._recording, setup)
 
     def configure(self, setup: CaptionSetup) -> Read:
-        if setup.transcript or not self.asks_first:
-            return Read(setup, setup.transcript)
-        heard = self.source.beside(new_name("heard.json"))
-        phraselight.caption(self.source.path, heard, language=setup.language, hint=setup.hint)
-        return Read(setup, heard.name)
+        if self._recording and not setup.transcript:
+            transcript = self._recording.transcribed(setup)
+        else:
+            path = self.source.beside(setup.transcript) if setup.transcript else self.source.path
+            transcript = Transcript.load(path, encoding=setup.encoding, language=setup.language)
+            if not transcript.cues:
+                raise InputError(f"{path} has no captions. Choose another file.")
+            if self._recording and setup.align:
+                transcript = self._recording.with_word_times(transcript, setup)
+        stored = self.source.beside(new_name("transcript.json"))
+        atomic.write_bytes(stored, transcript.to("json").encode())
+        return Read(setup, stored.name)
+
+    def show(self, taken: Sequence[steps.Step]) -> View:
+        state = self._state_after(taken)
+        if self._view and state is self._shown.state:
+            return self._view
+        (listing, content), stress = self._listed(state), self._stress_in(state)
+        options = fields.look_options(state.look, state.setup.language)
+        picture = self._recording and self._recording.picture
+        frame = picture.frame if picture else frame_named(options.frame)
+        drafted = stress.ids(state.worded, state.corrections)
+        shown = listing.of(state.transcript, drafted) | {
+            "density": state.corrections.density,
+            "drafted": DENSITY,
+            "always": state.corrections.always,
+            "never": state.corrections.never,
+            "look": state.look,
+            "lookInForce": fields.in_force(options, frame),
+            "frame": frame,
+            "model": state.model,
+            "styles": self.source.store.house_styles(),
+        }
+        self._shown = Shown(state, drafted, frame, stress.scores)
+        self._view = View(state.setup, content, shown)
+        return self._view
 
     def step(self, edit: Any) -> object:
-        if isinstance(edit, Retype):
-            at(self.draft.scored, edit.passage)
-            return Retyped(*self.draft.retyping(edit.passage, edit.text))
-        return super().step(edit)
+        state = self._shown.state
+        match edit:
+            case Train(every_line):
+                lines = self._shown.training_lines(every=every_line)
+                return Model(training.train(self.source, lines))
+            case Replace(old, new) if state.transcript.replace(old, new) is state.transcript:
+                raise UsageError(f"“{old}” is nowhere a whole word or phrase. Type all of it.")
+            case Rule(phrase, rule) if rule:
+                if (named := self._stress_in(state).matches(state.worded, phrase)) is None:
+                    raise UsageError(f"“{phrase}” is not in these captions. Check its spelling.")
+                return Batch([*_unpinning(state.transcript, named), edit])
+        return edit
 
     def answer(self, query: Any) -> Answer:
-        if not isinstance(query, Screens):
-            return super().answer(query)
-        self._frame = query.frame
-        return partial(_screens, self.draft, self.state, self.styled(), query)
+        shown, recording = self._shown, self._recording
+        match query:
+            case Screens(time, look):
+                return partial(shown.screens, time, look or {})
+            case Card((word, _)):
+                return outputs.card(self.source, shown.sentence_with(word), query)
+            case Preview() if recording:
+                return partial(recording.playable_copy, shown.state.setup.track)
+            case Waveform() if recording:
+                return partial(recording.waveform, shown.state.setup.track)
+        raise unknown(query)
 
     def downloads(self) -> list[Download]:
-        source, draft, state, options = self.source, self.draft, self.state, self.styled()
+        lines = outputs.training_lines(self.source, self._shown.training_lines)
+        return [*self._shown.downloads(self.source), *lines]
 
-        def write(path: Path) -> None:
-            transcript = draft.transcript(state.corrections)
-            if path.suffix == ".mp4":
-                _draw(source, transcript, options, path)
-            else:
-                format = path.suffix[1:]
-                path.write_bytes(write_captions(transcript, format, options, self._frame))
+    def corrected_lines(self) -> list[str]:
+        return self._shown.training_lines()
 
-        found = [
-            Download("captions", *offer, Result(source.named(f"-marked.{offer[0]}"), write))
-            for offer in _CAPTIONS
-        ]
-        if source.path.suffix in MEDIA_ENDINGS - SOUND_ENDINGS:
-            video = Result(source.named("-captioned.mp4"), write)
-            found.insert(0, Download("video", "mp4", "Video", "With the captions drawn in", video))
-        return [*found, *outputs.training_lines(source, draft, state)]
-
-    def styled(self) -> Options:
-        look = self.state.look
-        return replace(
-            self.draft.options, preset=look.preset, position=look.position, color=look.color
+    def _state_after(self, taken: Sequence[steps.Step]) -> State:
+        trail = self._trail
+        pairs = enumerate(zip(taken, trail, strict=False))
+        same = next(
+            (n for n, (step, (old, _)) in pairs if step != old), min(len(taken), len(trail))
         )
+        del trail[same:]
+        for step in taken[same:]:
+            trail.append((step, steps.after(trail[-1][1] if trail else None, step, self._load)))
+        return trail[-1][1]
 
-    def drafted(self, steps: Sequence[object], state: words.State) -> tuple[TranscriptDraft, Reply]:
-        retyped: list[Retyping] = []
-        transcript = None
-        for step in steps:
-            if isinstance(step, Read) and step.transcript != transcript:
-                retyped, transcript = [], step.transcript
-            elif isinstance(step, Retyped):
-                retyped.append(Retyping(step.start, step.end, step.text))
-        made_from = state.read, state.model
-        if not self._first or self._first[0] != made_from:
-            path = self.source.beside(transcript) if transcript else self.source.path
-            self._first = made_from, TranscriptDraft.read(path, self.options(state))
-            self._latest = None
-        if not self._latest or self._latest[0] != retyped:
-            draft = self._first[1]
-            if retyped:
-                draft = draft.retyped(retyped, self.draft.scored if self._latest else ())
-            content = content_of(draft) | {
-                "recording": self.asks_first,
-                "starts": list(map(draft.start_of, draft.words)),
-                "presets": list(PRESETS),
+    def _load(self, file: str) -> Transcript:
+        return Transcript.load(self.source.beside(file))
+
+    def _listed(self, state: State) -> tuple[Listing, Reply]:
+        old, recording = self._listing, self._recording
+        if not old or old[0] is not state.original or old[1] != state.setup:
+            listing = Listing(state.original)
+            content = {
+                "cues": listing.originals,
+                "recording": recording and recording.facts(state.setup.track),
+                "lookFields": fields.look_fields(bool(recording and recording.picture)),
+                "canTrain": training.can_train(),
+                "themes": list(THEMES),
+                "sizes": list(SIZES),
             }
-            self._latest = retyped, draft, content
-        return self._latest[1:]
+            old = self._listing = state.original, state.setup, listing, content
+        return old[2:]
+
+    def _stress_in(self, state: State) -> Stress:
+        made_from, old = (state.model, state.setup.language), self._stress
+        if not old or old[0] != made_from or old[1].scores.transcript is not state.scored:
+            known = old[1].scores.draft.scored if old and old[0] == made_from else ()
+            model = state.model and self.source.store.styles / state.model
+            options = Options(language=state.setup.language, model=model)
+            old = self._stress = made_from, Stress(state.scored, options, known)
+        return old[1]
 
 
-def _draw(source: Source, transcript: Transcript, options: Options, path: Path) -> None:
-    look = {name: getattr(options, name) for name in ("preset", "position", "color", "language")}
-    phraselight.caption(source.path, path, transcript=transcript, density=0, **look)
-
-
-def _shown(word: TimedWord) -> Reply:
-    times = {"start": word.start, "end": word.end}
-    return {"text": word.text, "stressed": word.emphasized, "space": bool(word.space), **times}
-
-
-def _screens(
-    draft: TranscriptDraft, state: words.State, options: Options, wanted: Screens
-) -> Reply:
-    low, high = wanted.time - _BEFORE, wanted.time + _AFTER
-    transcript = draft.transcript(state.corrections)
-    frame = Frame(*wanted.frame) if wanted.frame else frame_named(None)
-    script = lay_out(transcript, options, frame, start=low, end=high)
-    return {
-        "from": low,
-        "to": high,
-        "frame": frame,
-        "look": asdict(replace(script.preset, font_paths=())),
-        "isTimed": all(cue.timed for cue in transcript.cues),
-        "screens": [
-            vars(screen) | {"lines": [[_shown(w) for w in line] for line in screen.lines]}
-            for screen in script.screens
-        ],
-    }
+def _unpinning(transcript: Transcript, ids: frozenset[int]) -> list[Pin]:
+    """A rule is the user's latest word on these words."""
+    pinned = (
+        (cue.id, [word.id for word in cue.words if word.id in ids and word.pin is not None])
+        for cue in transcript.cues
+    )
+    return [Pin(cue, words, None) for cue, words in pinned if words]

@@ -24,7 +24,10 @@ export async function call(method, path, body, signal) {
   return answer;
 }
 
-/** The result of an action on a piece of work. With a `title`, a long wait shows its progress. */
+/**
+ * The result of an action on a piece of work. With a `title`, a long wait shows its progress in a
+ * dialog. A function in its place is given the progress instead.
+ */
 export async function act(work, request, title) {
   const reply = await call("POST", `works/${work}`, JSON.stringify(request));
   return reply.earlier
@@ -34,18 +37,19 @@ export async function act(work, request, title) {
 
 async function follow(reply, title) {
   const { job } = reply;
-  const waiting =
-    job && title && progress(title, () => call("DELETE", `jobs/${job}`).catch(() => {}));
+  const cancel = () => call("DELETE", `jobs/${job}`).catch(() => {});
+  const waiting = typeof title === "string" ? job && progress(title, cancel) : { show: title };
   try {
     while (reply.job) {
-      if (waiting) waiting.show(reply);
+      waiting?.show?.(reply);
       reply = await call("GET", `jobs/${job}`);
     }
   } finally {
-    if (waiting) waiting.close();
+    waiting?.close?.();
   }
-  if (reply.notes.length) notify(reply.notes.map(sentence).join(" "));
-  return reply.result;
+  const notes = reply.notes.map(sentence).join(" ");
+  if (notes) notify(notes);
+  return { ...reply.result, notes };
 }
 
 export async function upload(path, file, query = {}) {

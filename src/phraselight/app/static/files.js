@@ -1,5 +1,6 @@
 // The ways in which a file arrives: chosen, dropped or pasted.
-import { CANCELLED, sentence, upload } from "./api.js";
+import { CANCELLED, act, sentence, upload } from "./api.js";
+import { KINDS } from "./kinds.js";
 import { counted, h, quoted } from "./shared/dom.js";
 import { complain, notify } from "./shared/notices.js";
 
@@ -14,23 +15,32 @@ function choose(properties) {
 export const chooseFile = async (accept = "") => (await choose({ accept }))[0];
 export const chooseFiles = () => choose({ multiple: true });
 
+async function readWith(work, { option, file }) {
+  const setup = { [option]: (await upload(`works/${work}/files`, file)).file };
+  return (await act(work, { action: { type: "configure", setup } }, "Making the draft")).notes;
+}
+
 /** Each file becomes a piece of work, and the first is opened. `kind` is what they are meant for. */
 export async function openFiles(files, kind) {
-  const [works, problems] = [[], []];
-  for (const file of files) {
+  const [works, problems, notes] = [[], [], []];
+  const companionOf = (file) =>
+    Object.values(KINDS).reduce((found, each) => found ?? each.companionOf?.(file, files), null);
+  const companions = files.map((file) => companionOf(file)?.file);
+  for (const file of files.filter((each) => !companions.includes(each))) {
     try {
-      works.push((await upload("works", file, kind && { kind })).id);
+      const { id } = await upload("works", file, kind && { kind });
+      works.push(id);
+      if (companionOf(file)) notes.push(await readWith(id, companionOf(file)));
     } catch (error) {
       if (error === CANCELLED) break;
       problems.push(sentence(error.message));
     }
   }
-  const rest = works.length > 1 && counted(works.length - 1, "other file");
-  const tell = () => {
-    const others = rest ? [`You will find ${rest} under “Earlier work”, on the first page.`] : [];
-    if (problems.length) complain([...problems, ...others].join(" "));
-    else if (rest) notify(others[0]);
-  };
+  const rest = counted(works.length - 1, "other file");
+  if (works.length > 1)
+    notes.push(`You will find ${rest} under “Earlier work”, on the first page.`);
+  const message = [...problems, ...notes].join(" ").trim();
+  const tell = () => message && (problems.length ? complain : notify)(message);
   if (!works.length || location.hash === `#${works[0]}`) return tell();
   addEventListener("hashchange", tell, { once: true });
   location.hash = works[0];

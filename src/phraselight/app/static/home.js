@@ -41,14 +41,8 @@ function kindCard([name, kind]) {
     "section.kind",
     { "aria-label": kind.title, ondropfiles: open },
     introduction(kind),
-    kind.endingOf ? text : h("p.prompt", null, prompt),
-    h(
-      ".row",
-      null,
-      start,
-      choose,
-      example && button("Try an example", tryExample, { look: "plain.example" }),
-    ),
+    text,
+    h(".row", null, start, choose, button("Try an example", tryExample, { look: "plain.example" })),
   );
 }
 
@@ -87,7 +81,7 @@ export async function homeScreen() {
   const logo = h("img", { src: "icon.svg", alt: "", width: 24, height: 24 });
   const earlier = [h("h2", null, "Earlier work"), h("ul", null, works.map(earlierWork))];
   const page = h(
-    "main.page",
+    "main.page.broad",
     null,
     h(".brand.row", null, logo, "Phraselight"),
     h("h1.lead", null, "Start from a good draft."),

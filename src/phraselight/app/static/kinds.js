@@ -1,9 +1,9 @@
 // The kinds of work that the server has. The folder of each holds screen.css, and screen.js, whose
 // default export has:
 //   title, about, icon, specimen()   its card on the first page
-//   prompt                           what the card asks for
-//   verb, endingOf(text)             where text can be pasted: the button, and the file's ending
-//   example                          optional: the name and the text of a file to try
+//   prompt, verb, endingOf(text)     for pasted text: the invitation, the button, the file's ending
+//   example                          the name and the text of a file to try
+//   companionOf(file, files)         optional: another dropped file that is an option of this one
 //   screen(session)                  gives { elements, shortcuts, shown() }
 import { call } from "./api.js";
 import { h } from "./shared/dom.js";
@@ -16,4 +16,10 @@ async function load(name) {
   return [name, module.default];
 }
 
-export const KINDS = Object.fromEntries(await Promise.all((await call("GET", "kinds")).map(load)));
+/** Filled before the first screen is shown. The kinds' own modules may import this one. */
+export const KINDS = {};
+
+export async function loadKinds() {
+  const names = await call("GET", "kinds");
+  Object.assign(KINDS, Object.fromEntries(await Promise.all(names.map(load))));
+}

@@ -2,13 +2,14 @@
 import { act, report } from "./api.js";
 import { acceptDrops } from "./files.js";
 import { chooseScreen, homeScreen } from "./home.js";
-import { KINDS } from "./kinds.js";
+import { KINDS, loadKinds } from "./kinds.js";
 import { Session } from "./session.js";
 import { setupScreen } from "./setup.js";
 import { fill, save } from "./shared/dom.js";
 import { setShortcuts } from "./shared/keys.js";
 import { clearNotice } from "./shared/notices.js";
 
+const loaded = loadKinds();
 let [latest, session] = [0, null];
 
 /** A screen has `elements`, and may have `shortcuts` and something to do once it is `shown`. */
@@ -23,6 +24,7 @@ function show({ elements, shortcuts = [], shown }, name) {
 async function route(kind) {
   const [id, turn] = [encodeURIComponent(location.hash.slice(1)), ++latest];
   session?.close();
+  await loaded;
   if (!id) {
     const home = await homeScreen();
     return turn === latest && show(home);

@@ -75,10 +75,11 @@ export class Session {
 
   /** Name the edit that was just made, with a way to undo it that lasts until the next one. */
   offerUndo = (message) => {
-    this.#undoNotice = {
-      element: notify(message, ["Undo", this.undo]),
-      after: this.#waiting.findLast((entry) => entry.isEdit),
-    };
+    const after = this.#waiting.findLast((entry) => entry.isEdit);
+    // This notice takes the place of the one with the server's notes on that edit.
+    const notes = !after && this.#answer.notes;
+    const element = notify(notes ? `${message}. ${notes}` : message, ["Undo", this.undo]);
+    this.#undoNotice = { element, after };
   };
 
   download = async (action, title = "Making the file") => {

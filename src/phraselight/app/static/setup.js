@@ -6,6 +6,9 @@ import { button, field, select } from "./shared/controls.js";
 import { dialog } from "./shared/dialogs.js";
 import { fill, h, own } from "./shared/dom.js";
 
+/** What the user calls the files that this page has stored. */
+const fileNames = new Map();
+
 const typed = (type, toValue) => (spec, value, set) =>
   h("input.input", {
     type,
@@ -22,6 +25,15 @@ const CONTROLS = {
   text: typed("text", (text) => text || null),
   number: typed("number", (text) => (text ? Number(text) : null)),
   list: typed("text", (text) => text.split(/\s*,\s*/).filter(Boolean)),
+  lines: ({ name, help }, value, set) =>
+    h("textarea.input", {
+      name,
+      rows: 3,
+      dir: "auto",
+      value: value ?? "",
+      placeholder: help,
+      onchange: ({ target }) => set(target.value.trim() || null),
+    }),
   check: ({ name }, value, set) =>
     h("input", {
       type: "checkbox",
@@ -36,19 +48,24 @@ const CONTROLS = {
       { name, onchange: ({ target }) => set(JSON.parse(target.value)) },
     ),
   file: ({ name }, value, set) =>
-    button(value ? "Remove" : "Choose a file", async () => set(value ? null : await chooseFile()), {
-      name,
-      symbol: value ? "close" : "upload",
-    }),
+    button(
+      h("span.clipped", null, value ? (fileNames.get(value) ?? "Remove") : "Choose a file"),
+      async () => set(value ? null : await chooseFile()),
+      {
+        name,
+        symbol: value ? "close" : "upload",
+      },
+    ),
 };
 
 /** A labelled control for one of the server's fields. */
-export function optionField(spec, value, set) {
+function optionField(spec, value, set) {
   const control = CONTROLS[spec.type](spec, value ?? spec.default, set);
   control.title = spec.help ?? "";
-  return spec.type === "check"
-    ? h("label.row.whole", null, control, spec.label)
-    : field(spec.label, control);
+  if (spec.type === "check") return h("label.row.whole", null, control, spec.label);
+  const made = field(spec.label, control);
+  made.classList.toggle("whole", spec.type === "lines");
+  return made;
 }
 
 function sampleTable([columns, ...rows], column) {
@@ -73,7 +90,11 @@ function setupForm(id, { form, setup, submit, cancel }) {
     submit({ type: "configure", setup: { column: find("column")?.default, ...setup } }).catch(fail);
 
   async function set({ name, rereads }, value) {
-    if (value instanceof File) value = (await upload(`works/${id}/files`, value)).file;
+    if (value instanceof File) {
+      const { file } = await upload(`works/${id}/files`, value);
+      fileNames.set(file, value.name);
+      value = file;
+    }
     setup = { ...setup, [name]: value };
     if (rereads) {
       // The columns that were chosen may be gone.

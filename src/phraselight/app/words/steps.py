@@ -14,8 +14,6 @@ AnyDraft = TypeVar("AnyDraft", bound=Draft)
 class Look(Plain, frozen=True):
     style: str | None = None
     color: str | None = None
-    preset: str | None = None
-    position: str | None = None
 
 
 class Read(Tagged, frozen=True):

@@ -2,7 +2,7 @@
 import { fill, h } from "../shared/dom.js";
 
 const font = (face) =>
-  `${face.italic ? "italic " : ""}${face.family === "Anton" ? 400 : face.weight} 1em ${face.family}, Inter, sans-serif`;
+  `${face.italic ? "italic " : ""}${face.family === "Anton" ? 400 : face.weight} 1em "${face.family}", Inter, sans-serif`;
 
 export function captionView() {
   const element = h("div", { "aria-hidden": true });
@@ -49,7 +49,9 @@ export function captionView() {
     element,
     show(layout, time) {
       const screen = layout?.screens.find(({ start, end }) => start <= time && time < end);
-      const follows = screen && (layout.isTimed || layout.look.effect !== "color");
+      const follows =
+        screen &&
+        (screen.lines.flat().every(({ timed }) => timed) || layout.look.effect !== "color");
       const spoken = follows && screen.lines.flat().findLast(({ start }) => start <= time);
       if (screen === shownScreen && spoken === shownWord) return;
       [shownScreen, shownWord] = [screen, spoken];

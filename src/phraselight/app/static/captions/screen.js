@@ -1,143 +1,234 @@
-// The screen for captions: the text, what can be done to a word, and the downloads.
-import { showCard } from "../words/card.js";
+// The caption editor: the cues beside the player, over the waveform.
 import { workBar } from "../bar.js";
-import { panel } from "../words/panel.js";
-import { player } from "./player.js";
-import { button } from "../shared/controls.js";
-import { ask } from "../shared/dialogs.js";
-import { fill, h, own, quoted } from "../shared/dom.js";
+import { openFiles } from "../files.js";
+import { showOptions } from "../setup.js";
+import { button, choices, iconButton } from "../shared/controls.js";
+import { dialog, menu } from "../shared/dialogs.js";
+import { h, own, quoted } from "../shared/dom.js";
 import { notify } from "../shared/notices.js";
-import { isStressed, textView } from "../words/text.js";
+import { showCard } from "../words/card.js";
+import { changeRule, densityPart, modelPart, rulePart } from "../words/panel.js";
+import { isStressed } from "../words/text.js";
+import { cueList } from "./cues.js";
+import { example } from "./example.js";
+import { finder } from "./finding.js";
+import { lookPanel } from "./look.js";
+import { player } from "./player.js";
+import { retype } from "./retyping.js";
+import { cueReader, predicted } from "./state.js";
+import { waveform } from "./waveform.js";
 
-const FIXED = {
-  a: "This mark is in the file itself, so it stays.",
-  x: "This word cannot take a mark: it is a heading, a name of a speaker, code or the like.",
-};
+const SUBTITLES = /\.(srt|vtt|sbv|ass|ssa|json3?)$/i;
+// Not every system knows the type of these.
+const RECORDING = /\.(mp4|webm|mov|mk[av]|mxf|m2?ts|ts|avi|flv|wmv|opus|m4[abv])$/i;
+const isRecording = ({ name, type }) => /^(video|audio)\//.test(type) || RECORDING.test(name);
 
-function predict(state, action) {
-  if (action.type === "density") return { ...state, density: action.value };
-  if (action.type === "restyle") return { ...state, look: action.look };
-  if (action.type !== "stress") return state;
-  const marks = Array.from(state.marks);
-  for (const word of action.words) marks[word] = action.stressed ? "+" : "-";
-  return { ...state, marks: marks.join("") };
-}
+/** What can be done to the cue and the word that the cursor is on. */
+function cueActions(session, list, video) {
+  const word = () => list.cue.words[list.wordIndex];
+  const onCue = (type) => session.edit({ type, cue: list.cue.id });
 
-function screen(session) {
-  const { recording } = session.view.content;
-  const hasRule = (rule) =>
-    session.view.state[rule].some((word) => word.toLowerCase() === text.word.text.toLowerCase());
-  let shown = null;
+  async function splitAt(index) {
+    const [id] = list.cue.words[index];
+    if (!index) return notify("Go to the word that should start the new cue, and split there.");
+    if (id === null || !(await session.edit({ type: "split", cue: list.cue.id, word: id }))) return;
+    list.next((cue) => cue.words[0][0] === id);
+  }
 
-  function toggle() {
-    const { index } = text.word;
-    const mark = session.view.state.marks[index];
-    if (mark in FIXED) notify(FIXED[mark]);
-    else session.edit({ type: "stress", words: [index], stressed: !isStressed(mark) });
+  async function chooseSplit() {
+    video.pause();
+    const index = await dialog("Start a new cue at", (close) =>
+      h(
+        ".row.wrap",
+        { dir: "auto" },
+        list.cue.words.map(([, text], n) => button(own(text), () => close(n), { disabled: !n })),
+      ),
+    );
+    if (index) splitAt(index);
   }
 
   function setRule(rule) {
-    const [word, isSet] = [text.word.text, hasRule(rule)];
-    session.edit({ type: "rule", word, rule: isSet ? null : rule });
-    session.offerUndo(
-      isSet ? `${quoted(word)} is left to the draft again` : `${quoted(word)} is ${rule} stressed`,
-    );
+    const text = word()[1].replace(/^\p{P}+|\p{P}+$/gu, "");
+    const isSet = session.view.state[rule].some((old) => old.toLowerCase() === text.toLowerCase());
+    changeRule(session, text, isSet ? null : rule);
   }
 
-  async function retype() {
-    const { passage } = text.word;
-    const before = shown.passages[passage].parts.join("").replace(/\s+/g, " ").trim();
-    const typed = await ask("Retype", before, {
-      verb: "Save",
-      long: true,
-      hint: "The words that you keep also keep their times.",
-    });
-    if (typed === undefined || typed === before) return;
-    const restore = text.foresee(passage, typed);
-    if (!(await session.run({ type: "retype", passage, text: typed }, "Saving"))?.content)
-      restore();
-    text.focus();
+  const actions = {
+    stress() {
+      const [[id], mark] = [word(), list.cue.marks[list.wordIndex]];
+      if (mark === "x") notify("This is not said, so it takes no stress.");
+      else if (id !== null)
+        session.edit({ type: "pin", cue: list.cue.id, words: [id], stressed: !isStressed(mark) });
+    },
+    retype: () => (video.pause(), retype(session, list)),
+    split: () => splitAt(list.wordIndex),
+    chooseSplit,
+    join: () => onCue("join"),
+    delete: () => (onCue("delete"), session.offerUndo("The cue was deleted")),
+    always: () => setRule("always"),
+    never: () => setRule("never"),
+    card() {
+      const words = [word()[0], word()[0]];
+      showCard(session, { sentence: words, passage: words });
+    },
+  };
+  // A search may have left no cue to act on.
+  const guarded = ([name, run]) => [name, () => list.cue && run()];
+  return Object.fromEntries(Object.entries(actions).map(guarded));
+}
+
+function toolbar(session, act) {
+  const more = () =>
+    menu("More", [
+      { label: "Always stress this word", tag: "A", run: act.always },
+      { label: "Never stress this word", tag: "N", run: act.never },
+      { label: "Delete the cue", tag: "Del", run: act.delete },
+      { label: "Make a card of the sentence", tag: "C", run: act.card },
+      {
+        label: "Options",
+        hint: session.view.content.recording && "Paste a script, add names, or listen again",
+        tag: "O",
+        run: () => showOptions(session),
+      },
+    ]);
+  const plain = (label, run, key) => button(label, run, { look: "plain", key });
+  return h(
+    ".actions",
+    { role: "toolbar", "aria-label": "This cue" },
+    plain("Retype", act.retype, "E"),
+    plain("Split", act.chooseSplit, "S"),
+    plain("Join", act.join, "J"),
+    iconButton("bin", "Delete the cue", act.delete),
+    iconButton("more", "More", more),
+  );
+}
+
+function screen(session) {
+  let [content, read, cues] = [null, null, []];
+
+  function onMove(isByUser, isOtherCue) {
+    // A little after the word's start, so that no rounding leaves the one before on the screen.
+    if (isByUser && list.cue && (isOtherCue || !video.isPlaying))
+      video.seek(list.cue.words[list.wordIndex][3] + 0.01);
+    if (isOtherCue) timeline.drawCues();
   }
 
-  function showWord() {
-    fill(subject, own(text.word.text));
-    stress.setAttribute("aria-pressed", isStressed(session.view.state.marks[text.word.index]));
-    always.setAttribute("aria-pressed", hasRule("always"));
-    never.setAttribute("aria-pressed", hasRule("never"));
+  function onTime(time, follows) {
+    if (follows) list.follow(time);
+    timeline.showTime(time);
   }
 
-  function onMove() {
-    showWord();
-    video?.follow(shown.starts[text.word.index]);
+  function showCues() {
+    list.show(search.found(cues));
+    timeline.show(cues, content);
   }
 
-  const text = textView({ onPress: toggle, onMove, onTime: (time) => video?.seek(time) });
-  const video = recording ? player(session, text) : null;
-  const side = panel(session, video);
+  async function useSubtitles(file) {
+    const transcript = await session.attach(file);
+    const setup = { ...session.view.setup, script: null, transcript };
+    if (transcript && (await session.run({ type: "configure", setup }, "Reading the captions")))
+      session.offerUndo(`The captions are now those of ${quoted(file.name)}`);
+  }
+
+  const list = cueList({ onPress: () => act.stress(), onOpen: () => act.retype(), onMove });
+  const video = player(session, onTime);
+  const act = cueActions(session, list, video);
+  const search = finder(session, list, showCues);
+  const timeline = waveform(session, list, video);
   const top = workBar(session, {
     video: (action) => session.download(action, "Drawing the captions"),
   });
-  const card = () => showCard(session, text.around());
-  const subject = h("span.subject.clipped");
-  const stress = button("Stress", toggle, { look: "plain", key: "Space" });
-  const [always, never] = [
-    ["Always", "always"],
-    ["Never", "never"],
-  ].map(([label, rule]) => button(label, () => setRule(rule), { look: "plain", key: label[0] }));
-  const actions = h(
-    ".actions",
-    { role: "toolbar", "aria-label": "This word and its line" },
-    subject,
-    stress,
-    always,
-    never,
-    button("Retype", retype, { look: "plain", key: "E" }),
-    button("Card", card, { look: "plain", key: "C" }),
+  const look = lookPanel(session, video);
+  const density = densityPart(session);
+  const rules = [
+    rulePart(session, "always", "Always stress"),
+    rulePart(session, "never", "Never stress"),
+  ];
+  const model = modelPart(session);
+  const words = h("section.stack", null, ...rules.map((part) => part.element));
+  const names = ["Cues", "Look", "Stress"].map((name) => [name.toLowerCase(), name]);
+  const tabs = choices("Show", names, "cues", (tab) => (whole.dataset.tab = tab));
+  const whole = h(
+    ".captions",
+    { "data-tab": "cues" },
+    h("main.reading", null, search.element, list.element, toolbar(session, act)),
+    timeline.element,
+    video.element,
+    h(".tabs", null, tabs),
+    h(
+      "aside.panel",
+      { "aria-label": "Settings" },
+      look.element,
+      h(".settings", null, density.element, words, model.element),
+    ),
   );
+  if (session.view.content.recording)
+    whole.ondropfiles = (files) =>
+      files.length === 1 && SUBTITLES.test(files[0].name)
+        ? useSubtitles(files[0])
+        : openFiles(files);
 
-  session.predict = predict;
-  session.awaited = ["density", "rule"];
+  session.predict = (state, action) => predicted(read, state, action);
+  session.awaited = ["density", "rule", "split", "join", "delete", "replace"];
   session.onChange = (view) => {
-    if (view.content !== shown) text.setPassages((shown = view.content).passages);
-    text.paint(view.state.marks);
-    side.show(view.state);
+    if (view.content !== content) read = cueReader((content = view.content));
+    cues = read(view.state);
+    showCues();
+    for (const part of [look, density, ...rules, model]) part.show(view.state);
     top.show(view);
-    video?.show(view);
-    showWord();
+    video.show(view);
   };
   return {
-    elements: [
-      top.element,
-      h(
-        video ? ".words.recorded" : ".words",
-        null,
-        h("main.reading", null, text.element, actions),
-        side.element,
-      ),
-    ],
+    elements: [top.element, whole],
     shown() {
       session.onChange(session.view);
-      text.focus({ focusVisible: false });
+      list.focus({ focusVisible: false });
+      onMove(true, true);
     },
     shortcuts: [
-      ...text.shortcuts,
-      { keys: ["A"], label: "Always stress this word", run: () => setRule("always") },
-      { keys: ["N"], label: "Never stress this word", run: () => setRule("never") },
-      ...side.shortcuts,
-      { keys: ["E"], label: "Retype the line", run: retype },
-      ...(video?.shortcuts ?? []),
-      { keys: ["C"], label: "Make a card of the line", run: card },
-      { keys: ["Escape"], label: "Back to the text", run: () => text.focus() },
+      ...list.shortcuts,
+      ...video.shortcuts,
+      { keys: ["E"], label: "Retype the cue", run: act.retype },
+      { keys: ["S"], label: "Split it before this word", run: act.split },
+      { keys: ["J"], label: "Join it with the next", run: act.join },
+      { keys: ["Delete"], label: "Delete it", run: act.delete },
+      { keys: ["Backspace"], within: list.element, run: act.delete },
+      ...timeline.shortcuts,
+      ...search.shortcuts,
+      { keys: ["A"], label: "Always stress this word", run: act.always },
+      { keys: ["N"], label: "Never stress this word", run: act.never },
+      {
+        keys: ["-", "+"],
+        label: "Stress fewer or more words",
+        run: (key) => density.step(key === "-" ? -1 : 1),
+      },
+      { keys: ["C"], label: "Make a card of the sentence", run: act.card },
+      { keys: ["O"], label: "Options", run: () => showOptions(session) },
+      { keys: ["Escape"], label: "Back to the cues", run: () => list.focus() },
       ...top.shortcuts,
     ],
   };
+}
+
+/** Subtitles go with the recording that their name starts like, or with the only one. */
+function companionOf(file, files) {
+  if (!isRecording(file)) return null;
+  const subtitles = files.filter(({ name }) => SUBTITLES.test(name));
+  const stem = file.name.replace(/[^.]*$/, "");
+  const isOnlyPair = subtitles.length === 1 && files.filter(isRecording).length === 1;
+  const found = isOnlyPair ? subtitles[0] : subtitles.find(({ name }) => name.startsWith(stem));
+  return found && { option: "transcript", file: found };
 }
 
 export default {
   title: "Captions",
   about: "Caption a video, or correct the subtitles that you have.",
   icon: "play",
-  specimen: () => h("span", null, "Bring a ", h("mark", null, "coat")),
-  prompt: "Drop a video, a sound file or subtitles",
+  specimen: () => h("span.still", null, "Bring a ", h("b", null, "coat")),
+  prompt: "Drop a video or a sound file, or paste subtitles",
+  verb: "Edit the subtitles",
+  endingOf: (text) => (/^\s*WEBVTT/.test(text) ? "vtt" : "srt"),
+  example,
+  companionOf,
   screen,
 };

@@ -111,7 +111,6 @@ export function rulePart(session, rule, label) {
 }
 
 function lookPart(session) {
-  const { presets } = session.view.content;
   const part = (name, legend, options, usual) => {
     const set = (value) =>
       session.edit({ type: "restyle", look: { ...session.view.state.look, [name]: value } });
@@ -122,21 +121,12 @@ function lookPart(session) {
     h("span.swatch", { "--color": color, role: "img", "aria-label": name }),
   ]);
   const parts = [
-    presets
-      ? part("preset", "Captions", presets.map(titled), presets[0])
-      : part("style", "Style", ["bold", "italic", "underline"].map(titled), "bold"),
-    presets &&
-      part(
-        "position",
-        "Position",
-        [[null, "Auto"], ...["top", "middle", "bottom"].map(titled)],
-        null,
-      ),
-    part("color", "Color", [[null, presets ? "Auto" : "None"], ...swatches], null),
-  ].filter(Boolean);
+    part("style", "Style", ["bold", "italic", "underline"].map(titled), "bold"),
+    part("color", "Color", [[null, "None"], ...swatches], null),
+  ];
   parts.at(-1).classList.add("colors");
   return {
-    element: section(presets ? "Look" : "Look in the file", parts),
+    element: section("Look in the file", parts),
     show: ({ look }) => parts.forEach((made) => made.show(look[made.key] ?? made.usual)),
   };
 }
@@ -215,7 +205,7 @@ export function modelPart(session) {
   };
 }
 
-export function panel(session, player) {
+export function panel(session) {
   // A phone has no room for these beside the text, so they move into a dialog and back.
   const showSettings = () =>
     dialog("Settings", () => settings).then(() => element.append(settings));
@@ -232,19 +222,8 @@ export function panel(session, player) {
     "Your words",
     rules.map((part) => part.element),
   );
-  const settings = h(
-    ".settings",
-    null,
-    player ? [look.element, words] : [words, look.element],
-    model.element,
-  );
-  const element = h(
-    "aside.panel",
-    { "aria-label": "Settings" },
-    player?.element,
-    density.element,
-    settings,
-  );
+  const settings = h(".settings", null, words, look.element, model.element);
+  const element = h("aside.panel", { "aria-label": "Settings" }, density.element, settings);
   return {
     element,
     show: (state) => [density, ...rules, look, model].forEach((part) => part.show(state)),

@@ -1,5 +1,6 @@
 // The document's text, in which each word is a button. A word is known by its index in the whole.
-import { arrange, clamp, fill, h } from "../shared/dom.js";
+import { clock } from "../clock.js";
+import { arrange, clamp, h } from "../shared/dom.js";
 
 /** The server sends a letter for each word. */
 export const MARKS = {
@@ -15,28 +16,19 @@ export const isStressed = (mark) => "s+a".includes(mark);
 // The browser skips the layout of a chunk that is out of sight.
 const CHUNK = 25;
 
-export function clock(seconds) {
-  const whole = Math.max(0, Math.floor(seconds));
-  const fields = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60, whole % 60].slice(
-    whole < 3600 ? 1 : 0,
-  );
-  return fields.map((field, index) => String(field).padStart(index ? 2 : 1, "0")).join(":");
-}
-
-export function textView({ onPress, onMove, onTime = () => {} }) {
+export function textView({ onPress, onMove }) {
   const element = h(".text", {
     role: "group",
     "aria-label": "The text. Arrow keys go from word to word.",
   });
-  let [rows, spans, painted, place, playing] = [[], [], [], 0, null];
+  let [rows, spans, painted, place] = [[], [], [], 0];
 
   /** `parts` are by turns the text between words, and a word. `sentences` start at these words. */
   function row({ parts, sentences = [], time, slide, bullet, isTitle, isBold }, key) {
     const content = parts.map((part, index) =>
       index % 2 ? h("span", { role: "button", tabIndex: -1 }, part) : part,
     );
-    const stamp =
-      time !== undefined && h("time.number", { onclick: () => onTime(time) }, clock(time));
+    const stamp = time !== undefined && h("time.number", null, clock(time));
     const spans = content.filter((_, index) => index % 2);
     const classes = ["passage", isTitle && "title", isBold && "bold", bullet && "item"];
     return h(
@@ -156,26 +148,6 @@ export function textView({ onPress, onMove, onTime = () => {} }) {
         sentence: [starts.findLast((start) => start <= place) ?? first, next - 1],
         passage: [first, last],
       };
-    },
-    /** Show a retyped passage until the server has sent its words. */
-    foresee(passage, text) {
-      rows[passage].key = null;
-      rows[passage].querySelector("p").hidden = true;
-      rows[passage].append(h("p.quiet", { dir: "auto" }, text));
-      return () => {
-        fill(
-          rows[passage],
-          [...rows[passage].children].filter((child) => !child.matches("p.quiet")),
-        );
-        rows[passage].querySelector("p").hidden = false;
-      };
-    },
-    showTime(seconds, { follows }) {
-      const now = rows.findLast((made) => made.time <= seconds + 0.02) ?? null;
-      if (now === playing) return;
-      playing?.classList.remove("playing");
-      (playing = now)?.classList.add("playing");
-      if (follows) now?.scrollIntoView({ block: "nearest" });
     },
     shortcuts: [
       {

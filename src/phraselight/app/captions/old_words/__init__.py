@@ -1,1 +1,0 @@
-"""What captions shared with words, until they are rebuilt on Transcript."""
