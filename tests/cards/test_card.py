@@ -54,8 +54,8 @@ def stressed(emphasis):
 @pytest.mark.parametrize(
     ("text", "kept"),
     [
-        ("red, green, blue, pink, grey, teal, gold, rose, lime", ["rose", "lime"]),
-        ("red, green, blue, pink, grey, teal, gold, 5 km", ["5", "km"]),
+        ("red. green. blue. pink. grey. teal. gold. rose. lime", ["rose", "lime"]),
+        ("red. green. blue. pink. grey. teal. gold. 5 km", ["5", "km"]),
     ],
 )
 def test_a_card_keeps_only_the_best_of_many_stressed_words(monkeypatch, text, kept):

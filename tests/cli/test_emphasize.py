@@ -97,7 +97,7 @@ def test_a_file_name_given_as_a_text_gets_a_hint(cli):
         ([TEXT, "--top", "1", "--share", "0.5"], 2, "do not go together"),
         ([TEXT, "--to", "srt"], 2, "Choose one of: markdown"),
         ([TEXT, "--from", "srt"], 2, "are for files"),
-        (["-i", "a.srt", "-o", "a.vtt"], 2, "Choose one of: srt, ass"),
+        (["-i", "a.srt", "-o", "a.docx"], 2, "Choose one of: srt, "),
         (["-i", "a.srt", "-o", "b.srt", "--preset", "pop"], 2, "would hold ass"),
         (["-i", "a.srt", "--preset", "loud"], 2, "Choose one of: pop"),
         (["-i", "a.srt", "--heatmap"], 2, "is for text and tables"),
