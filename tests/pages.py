@@ -13,7 +13,7 @@ MARKUP = [
     "$title &amp; <b>bold</b>",
 ]
 
-_DROP = """(target, files) => {
+DROP = """(target, files) => {
   const dataTransfer = new DataTransfer();
   for (const [name, content] of files) {
     const bytes = Uint8Array.from(atob(content), (c) => c.charCodeAt(0));
@@ -30,9 +30,14 @@ def drop(target, name, content):
 
 
 def drop_all(target, files):
-    contents = (each.encode() if isinstance(each, str) else each for each in files.values())
-    encoded = [base64.b64encode(content).decode() for content in contents]
-    target.evaluate(_DROP, [list(pair) for pair in zip(files, encoded, strict=True)])
+    target.evaluate(DROP, encoded(files))
+
+
+def encoded(files):
+    return [
+        [name, base64.b64encode(content.encode() if isinstance(content, str) else content).decode()]
+        for name, content in files.items()
+    ]
 
 
 def press(page, *keys):

@@ -1,5 +1,6 @@
 """What the server does with work on captions, without a browser."""
 
+import json
 import re
 from collections import Counter
 
@@ -224,3 +225,13 @@ def test_deleting_work_erases_what_was_heard_from_the_cache(app, video, tmp_path
     cache.store([*keys, "another recording"], [b"what was said"] * (len(keys) + 1))
     app.call("DELETE", f"works/{app.add('talk.webm', video, 'captions')}")
     assert len(list(cache.find([*keys, "another recording"]))) == 1
+
+
+def test_the_page_is_told_what_the_picture_leaves_out(app):
+    work = app.add("own.srt", OWN, "captions")
+    app.act(work, "open")
+    body = json.dumps({"action": {"type": "export", "what": "captions", "format": "ass"}})
+    reply = app.call("POST", f"works/{work}", body)
+    while "job" in reply:
+        reply = app.call("GET", f"jobs/{reply['job']}")
+    assert "[laughs]" in " ".join(reply["notes"])

@@ -5,7 +5,7 @@ import secrets
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import Any
 
@@ -19,6 +19,11 @@ log = logging.getLogger(__name__)
 Reply = dict[str, Any]
 
 _MOST_KEPT = 50
+_PROGRESS_LOGS = tuple(
+    f"phraselight.{name}"
+    for name in ("runtime", "speech.models", "training", "transcripts.transcript", "video.job")
+)
+"""These tell a terminal what is going on, which the page shows in its own way."""
 _running: ContextVar["Job | None"] = ContextVar("running", default=None)
 
 
@@ -98,10 +103,17 @@ class Jobs:
             job.finished.wait(0.6)
 
 
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        is_note = record.levelno == logging.INFO and not record.name.startswith(_PROGRESS_LOGS)
+        if is_note and (job := _running.get()):
+            job.notes.append(record.getMessage())
+
+
 @contextmanager
-def routing_warnings() -> Iterator[None]:
-    """Send each warning to the page that caused it. Python's own catching is not by thread."""
-    show = warnings.showwarning
+def routing_notes() -> Iterator[None]:
+    """Send each warning and note to the page that caused it. Python's catching is not by thread."""
+    show, library, notes = warnings.showwarning, logging.getLogger("phraselight"), _Notes()
 
     def route(message: Warning | str, category: type[Warning], *more: Any, **named: Any) -> None:
         if (job := _running.get()) and issubclass(category, PhraselightWarning):
@@ -109,6 +121,13 @@ def routing_warnings() -> Iterator[None]:
         else:
             show(message, category, *more, **named)
 
-    with warnings.catch_warnings(action="always", category=PhraselightWarning):
+    with (
+        ExitStack() as stack,
+        warnings.catch_warnings(action="always", category=PhraselightWarning),
+    ):
+        stack.callback(library.setLevel, library.level)
+        stack.callback(library.removeHandler, notes)
+        library.setLevel(logging.INFO)
+        library.addHandler(notes)
         warnings.showwarning = route
         yield

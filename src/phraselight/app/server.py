@@ -11,7 +11,7 @@ from pathlib import Path
 import uvicorn
 
 from phraselight.app.guard import Guard
-from phraselight.app.jobs import routing_warnings
+from phraselight.app.jobs import routing_notes
 from phraselight.app.routes import Api, add_work, site
 from phraselight.app.store import Store, check_size, store_folder
 from phraselight.errors import InputError, PhraselightError, spell
@@ -44,7 +44,7 @@ def serving(file: Path | None = None, *, port: int = 0) -> Iterator[Running]:
         )
         server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        with routing_warnings():
+        with routing_notes():
             thread.start()
             try:
                 yield Running(f"http://127.0.0.1:{port}/{token}/{opening}", thread)

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import product
+from itertools import count, product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +18,9 @@ from phraselight.research.results import Cell, ResultTable
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Page
+
+_Correction = tuple[str, Callable[[], None], str, str]
+"""Its name, what prepares it, its key, and a selector of the elements that it changes."""
 
 _REPEATS = 15
 _WORDS_IN_AN_HOUR = 9600
@@ -61,50 +64,71 @@ _SHOWN = "Promise.race([shown, new Promise((_, fail) => setTimeout(fail, 20000, 
 def corrections(workspace: Workspace) -> ResultTable:
     words, phrases = workspace.size(_WORDS_IN_AN_HOUR), workspace.size(20_000)
     repeats = max(2, round(_REPEATS * min(1, workspace.scale)))
+    rows: list[list[Cell]] = []
     with chromium() as browser:
-        with _opened(browser, workspace, _transcript(workspace, words)) as page:
-            rows = list(_in_words(page, f"{words:,} spoken words", repeats))
-        with _opened(browser, workspace, _keywords(workspace, phrases)) as page:
-            rows += _in_groups(page, f"{phrases:,} phrases", repeats)
+        for file, title, measure in (
+            (_transcript(workspace, words), f"Captions of {words:,} words", _in_captions),
+            (_document(workspace, words), f"A document of {words:,} words", _in_words),
+            (_keywords(workspace, phrases), f"Groups of {phrases:,} phrases", _in_groups),
+            (_keywords(workspace, phrases, "answers"), f"Codes of {phrases:,} rows", _in_coding),
+        ):
+            with _opened(browser, workspace, file) as page:
+                for label, prepare, key, watched in measure(page):
+                    rows.append([title, label, *_timed(page, repeats, prepare, key, watched)])
     columns = ("In", "Correction", "Median ms", "Slowest ms")
     note = f"Each is made {repeats} times by keyboard, in headless Chromium without a GPU."
     return ResultTable("From a key to the frame that shows it", columns, rows, [note])
 
 
-def _in_words(page: "Page", title: str, repeats: int) -> Iterator[list[Cell]]:
+def _in_captions(page: "Page") -> Iterator[_Correction]:
+    def finding() -> None:
+        page.get_by_label("Find").fill(thing := next(things))
+        page.get_by_label("Replace with").fill(f"{thing}s")
+
+    things = iter(_THINGS)
+    page.wait_for_selector(".cue")
+    page.keyboard.press("End")
+    yield "Turn a word's stress", _pressing(page, ["ArrowUp"]), "Space", ".cue :focus"
+    yield "Retype a cue", _pressing(page, ["ArrowUp", "e", "A"]), "Enter", ".cue.current p"
+    yield "Nudge a time", _pressing(page, ["ArrowUp"]), "{", ".cue.current .times"
+    yield "Split a cue", _pressing(page, [*["ArrowUp"] * 2, "ArrowRight"]), "s", ".finder .number"
+    yield "Join two cues", _pressing(page, []), "j", ".finder .number"
+    yield "Undo", _pressing(page, []), "Control+z", ".finder .number"
+    yield "Raise the density", _pressing(page, []), "+", ".density .number"
+    yield "Replace everywhere", finding, "Enter", ".finder .number"
+
+
+def _in_words(page: "Page") -> Iterator[_Correction]:
     page.wait_for_selector(".text span")
     page.keyboard.press("End")
-    for label, before, key, watched in (
-        ("Turn a word's stress", ["k"], "Space", ".text :focus"),
-        ("Never stress a word", ["k"], "n", ".text :focus"),
-        ("Raise the density", [], "+", ".density .number"),
-        ("Undo", [], "Control+z", ".density .number"),
-    ):
-        yield [title, label, *_timed(page, repeats, _pressing(page, before), key, watched)]
-    retyping = _pressing(page, ["End", "e", "Home", "A"])
-    yield [
-        title,
-        "Retype a sentence",
-        *_timed(page, repeats, retyping, "Enter", ".chunk:last-child"),
-    ]
+    yield "Turn a word's stress", _pressing(page, ["k"]), "Space", ".text :focus"
+    yield "Never stress a word", _pressing(page, ["k"]), "n", ".text :focus"
+    yield "Raise the density", _pressing(page, []), "+", ".density .number"
+    yield "Undo", _pressing(page, []), "Control+z", ".density .number"
 
 
-def _in_groups(page: "Page", title: str, repeats: int) -> Iterator[list[Cell]]:
+def _in_groups(page: "Page") -> Iterator[_Correction]:
     def naming() -> None:
         page.keyboard.press("r")
         page.keyboard.type(f"name {next(numbers)}")
 
-    numbers = iter(range(repeats))
+    numbers = count()
     page.get_by_role("button", name="Groups").click()
     page.wait_for_selector(".tile")
     page.keyboard.press("]")
-    for label, prepare, key, watched in (
-        ("Move a phrase", _pressing(page, []), "n", ".pane header"),
-        ("Undo", _pressing(page, []), "Control+z", ".pane header"),
-        ("Rename a group", naming, "Enter", ".pane header"),
-        ("Merge two groups", _pressing(page, ["Control+z", "g"]), "Enter", ".pane header"),
-    ):
-        yield [title, label, *_timed(page, repeats, prepare, key, watched)]
+    yield "Move a phrase", _pressing(page, []), "n", ".pane header"
+    yield "Undo", _pressing(page, []), "Control+z", ".pane header"
+    yield "Rename a group", naming, "Enter", ".pane header"
+    yield "Merge two groups", _pressing(page, ["Control+z", "g"]), "Enter", ".pane header"
+
+
+def _in_coding(page: "Page") -> Iterator[_Correction]:
+    page.get_by_role("button", name="Codes").click()
+    page.get_by_label("Codes", exact=True).fill("buying, repairs, reviews, outdoors, home")
+    page.keyboard.press("Enter")
+    page.wait_for_selector(".answer")
+    yield "Save an answer's codes", _pressing(page, ["1"]), "Enter", ".answer"
+    yield "Undo", _pressing(page, []), "Control+z", ".answer"
 
 
 def _pressing(page: "Page", keys: list[str]) -> Callable[[], None]:
@@ -152,12 +176,23 @@ def _opened(browser: "Browser", workspace: Workspace, file: Path) -> Iterator["P
             server.terminate()
 
 
-def _transcript(workspace: Workspace, count: int) -> Path:
-    """Whisper's JSON, at 160 words a minute."""
-    rng, segments, said = random.Random(0), [], 0
-    while said < count:
+def _sentences(size: int) -> Iterator[list[str]]:
+    """The words of each, until there are `size` in all."""
+    rng = random.Random(0)
+    while size > 0:
         who, did, kind, thing = map(rng.choice, (_WHO, _DID, _KINDS, _THINGS))
-        texts = f"{who} {did} the {kind} {thing} after {rng.randint(2, 40)} days.".split()
+        yield (words := f"{who} {did} the {kind} {thing} after {rng.randint(2, 40)} days.".split())
+        size -= len(words)
+
+
+def _document(workspace: Workspace, size: int) -> Path:
+    return workspace.file("notes.md", [" ".join(words) + "\n" for words in _sentences(size)])
+
+
+def _transcript(workspace: Workspace, size: int) -> Path:
+    """Whisper's JSON, at 160 words a minute."""
+    segments, said = [], 0
+    for texts in _sentences(size):
         words = [
             {"word": f" {text}", "start": 0.375 * place, "end": 0.375 * (place + 1)}
             for place, text in enumerate(texts, said)
@@ -167,9 +202,9 @@ def _transcript(workspace: Workspace, count: int) -> Path:
     return workspace.file("talk.json", [json.dumps({"segments": segments})])
 
 
-def _keywords(workspace: Workspace, count: int) -> Path:
+def _keywords(workspace: Workspace, size: int, name: str = "keywords") -> Path:
     kinds = [*_KINDS, *(f"{first} {second}" for first, second in product(_KINDS[:2], _KINDS[2:]))]
     every = [
         asked.format(f"{kind} {thing}") for asked, kind, thing in product(_ASKED, kinds, _THINGS)
     ]
-    return workspace.file("keywords.csv", ["Keyword", *random.Random(0).sample(every, count)])
+    return workspace.file(f"{name}.csv", ["Keyword", *random.Random(0).sample(every, size)])
