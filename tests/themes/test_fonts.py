@@ -57,7 +57,7 @@ def test_a_packaged_font_stands_in_for_letters_that_the_theme_lacks():
     "options", [{"text": f"**a**{UNASSIGNED}"}, {"text": "**a**", "by": UNASSIGNED}]
 )
 def test_a_character_that_no_font_has_is_named(options):
-    with pytest.raises(InputError, match=r"no font has the character .*U\+0378.*--font-dir"):
+    with pytest.raises(InputError, match=r"no font has the character .*U\+0378.*`font_dir`"):
         card(**options)
 
 

@@ -11,7 +11,7 @@ from statistics import fmean
 
 import numpy as np
 
-from phraselight.errors import ModelError
+from phraselight.errors import ModelError, OutputError
 from phraselight.files.media import Media
 from phraselight.runtime.cache import Cache
 from phraselight.runtime.seconds import Progress
@@ -59,7 +59,7 @@ def with_word_times(
     else:
         try:
             found = _matched(models, media, cues, language, span)
-        except ModelError as error:
+        except (ModelError, OutputError) as error:
             if models.options.speech_model:
                 raise
             why = str(error)

@@ -7,7 +7,7 @@ from math import dist
 from numbers import Real
 from typing import Any
 
-from phraselight.errors import UsageError, whole_number
+from phraselight.errors import UsageError, spell, whole_number
 from phraselight.text.colors import BLACK, READABLE, WHITE, contrast, luminance, mix, parse_color
 from phraselight.themes.frames import Frame
 from phraselight.themes.presets import Preset, preset_named
@@ -50,8 +50,8 @@ def _themed(look: Preset, theme: Theme) -> Preset:
     is_dark_text = luminance(look.text_color) < luminance(look.outline_color)
     # A card's background may be a middle tone, on which no accent would stand out.
     text, ground = (dark, light) if is_dark_text else (light, dark)
-    ground = _apart(ground, BLACK if is_dark_text else WHITE, _GROUND_CONTRAST)
-    accent = _apart(theme.accent, ground, READABLE if is_dark_text else _ACCENT_CONTRAST)
+    ground = _with_contrast(ground, BLACK if is_dark_text else WHITE, _GROUND_CONTRAST)
+    accent = _with_contrast(theme.accent, ground, READABLE if is_dark_text else _ACCENT_CONTRAST)
     return replace(
         look,
         plain=_in(look.plain, theme.plain.family),
@@ -78,11 +78,11 @@ def _legible(look: Preset, given: set[str]) -> Preset:
             colors["outline_color"] = away
     ground = colors["outline_color"]
     for key in {"text_color", "color"} - given:
-        colors[key] = _apart(colors[key], ground)
+        colors[key] = _with_contrast(colors[key], ground)
     if "spoken_color" not in given:
         # A pill is behind the text, and other colours are the text's own.
         behind = colors["text_color"] if look.effect == "pill" else ground
-        tried = [_apart(color, behind) for color in (look.spoken_color, *_SPOKEN_COLORS)]
+        tried = [_with_contrast(color, behind) for color in (look.spoken_color, *_SPOKEN_COLORS)]
         others = colors["text_color"], colors["color"]
         colors["spoken_color"] = max(
             tried, key=lambda c: min(_DISTINCT, *(_distance(c, other) for other in others))
@@ -94,7 +94,7 @@ def _distance(one: str, other: str) -> float:
     return dist(parse_color(one), parse_color(other))
 
 
-def _apart(color: str, ground: str, least: float = READABLE) -> str:
+def _with_contrast(color: str, ground: str, least: float = READABLE) -> str:
     """`color`, with as little black or white added as lets it be read on `ground`."""
     away = max(WHITE, BLACK, key=lambda end: contrast(end, ground))
     tints = (mix(color, away, step / 20) for step in range(21))
@@ -107,15 +107,17 @@ def _color(value: object) -> str:
 
 def _font(value: object) -> str:
     if not (name := str(value).strip()) or not name.isprintable():
-        raise UsageError(f"font cannot be {name!r}. Give a family's name, or a .ttf or .otf file.")
+        cure = "Give a family's name, or a .ttf or .otf file."
+        raise UsageError(f"{spell('font')} cannot be {name!r}. {cure}", option="font")
     return name
 
 
 def _font_size(value: object) -> float:
     if not isinstance(value, Real) or not _SMALLEST <= float(value) <= _LARGEST:
         raise UsageError(
-            f"font_size must be from {_SMALLEST} to {_LARGEST} pixels, not {value!r}. "
-            "It is scaled from a frame whose short side is 1080."
+            f"{spell('font_size')} must be from {_SMALLEST} to {_LARGEST} pixels, not {value!r}. "
+            "It is scaled from a frame whose short side is 1080.",
+            option="font_size",
         )
     return float(value)
 
@@ -128,19 +130,24 @@ def _position(value: object) -> float:
             return share
     raise UsageError(
         f'there is no position "{value}". Give {", ".join(POSITIONS)}, or a height from 0 (the '
-        "top) to 1."
+        "top) to 1.",
+        option="position",
     )
 
 
 def _words(value: object) -> int:
     if (count := whole_number("words", value, least=1)) > _MOST_WORDS:
-        raise UsageError(f"a screen holds at most {_MOST_WORDS} words, not {count}.")
+        raise UsageError(
+            f"a screen holds at most {_MOST_WORDS} words, not {count}.", option="words"
+        )
     return count
 
 
 def _capitals(value: object) -> bool:
     if value not in (True, False):
-        raise UsageError(f"capitals must be true or false, not {value!r}.")
+        raise UsageError(
+            f"{spell('capitals')} must be true or false, not {value!r}.", option="capitals"
+        )
     return bool(value)
 
 

@@ -20,7 +20,7 @@ from typing import Any, NoReturn
 import regex
 import typst
 
-from phraselight.errors import InputError
+from phraselight.errors import InputError, spell
 from phraselight.files.decoding import read_bytes
 from phraselight.themes.metrics import FontFile, bearings, characters
 from phraselight.themes.theme import Face, Theme
@@ -28,7 +28,7 @@ from phraselight.themes.theme import Face, Theme
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 LARGEST_FONT = 200 << 20
 
-_STAND_IN = "Inter"
+_FALLBACK = "Inter"
 _EMOJI = ("Apple Color Emoji", "Segoe UI Emoji", "Noto Color Emoji", "Twemoji")
 _PREFERRED = (
     *("Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei", "WenQuanYi Micro Hei"),
@@ -41,7 +41,7 @@ _BY_LANGUAGE = {
     "ko": ("Noto Sans CJK KR", "Noto Sans KR", "Apple SD Gothic Neo", "Malgun Gothic"),
 }
 # These claim every character, and draw a box or nothing for each.
-_IMPOSTORS = regex.compile(r"(?i)last ?resort|adobe (blank|notdef)")
+_PLACEHOLDER_FONTS = regex.compile(r"(?i)last ?resort|adobe (blank|notdef)")
 _IGNORED = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 
 
@@ -54,7 +54,7 @@ class FontBook:
         self._file_families: dict[str, str] = {}
         for path in paths:
             is_file = path.suffix.lower() in FONT_SUFFIXES and not path.is_dir()
-            self._folders.append(self._adopt(path) if is_file else _folder(path))
+            self._folders.append(self._copy_to_folder(path) if is_file else _folder(path))
         self._folders += _packages()
         self._own = typst.Fonts(False, False, self._folders)
         self._own_faces = _by_family(self._own)
@@ -84,7 +84,8 @@ class FontBook:
         hint = f' Did you mean "{known[near[0]]}"?' if near else ""
         raise InputError(
             f'there is no font "{name}".{hint} '
-            "Give a .ttf or .otf file, or the font's folder with --font-dir."
+            f"Give a .ttf or .otf file, or the font's folder with {spell('font_dir')}.",
+            option="font",
         )
 
     def chain(self, face: Face, text: str, *, emoji: bool = False) -> tuple[str, ...]:
@@ -92,14 +93,14 @@ class FontBook:
         chain = [] if emoji else [face.family]
         for cluster in regex.findall(r"\X", text):
             if not any(self.covers(family, face, cluster) for family in chain):
-                chain.append(self._stand_in(face, cluster, emoji) or _refuse(cluster))
+                chain.append(self._fallback(face, cluster, emoji) or _refuse(cluster))
         return tuple(chain)
 
     def family_for(self, face: Face, cluster: str, language: str) -> str | None:
-        """The face's own family if it has this character, or else one that stands in, if any."""
+        """The face's own family if it has this character, or else a fallback, if any."""
         if self.covers(face.family, face, cluster):
             return face.family
-        return self._stand_in(face, cluster, False, _BY_LANGUAGE.get(language, ()))
+        return self._fallback(face, cluster, False, _BY_LANGUAGE.get(language, ()))
 
     def file(self, family: str, face: Face) -> FontFile:
         """The font of `family` that is nearest to the style of `face`."""
@@ -125,7 +126,7 @@ class FontBook:
     def _all_faces(self) -> dict[str, list[typst.FontInfo]]:
         return _by_family(self._all)
 
-    def _adopt(self, path: Path) -> str:
+    def _copy_to_folder(self, path: Path) -> str:
         """Typst takes only folders, and the one around a font file may be a whole home folder."""
         folder = tempfile.mkdtemp(prefix="phraselight-")
         weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
@@ -140,16 +141,16 @@ class FontBook:
         known = characters(self.file(family, face))
         return all(ord(c) in known or c.isspace() or _IGNORED.match(c) for c in cluster)
 
-    def _stand_in(
+    def _fallback(
         self, face: Face, cluster: str, emoji: bool, local: tuple[str, ...] = ()
     ) -> str | None:
-        if not emoji and self.covers(_STAND_IN, face, cluster):
-            return _STAND_IN
+        if not emoji and self.covers(_FALLBACK, face, cluster):
+            return _FALLBACK
         script = unicodedata.name(cluster[0], "?").split()[0].title()
         first = (*(_EMOJI if emoji else local), f"Noto Sans {script}", *_PREFERRED)
         rest = sorted(self._all_faces, key=lambda f: (script not in f, f not in self._own_faces, f))
         for family in (*first, *rest):
-            usable = family in self._all_faces and not _IMPOSTORS.search(family)
+            usable = family in self._all_faces and not _PLACEHOLDER_FONTS.search(family)
             if usable and self.covers(family, face, cluster):
                 return family
         return None
@@ -159,7 +160,8 @@ def _refuse(cluster: str) -> NoReturn:
     names = ", ".join(f"U+{ord(c):04X} {unicodedata.name(c, '')}".strip() for c in cluster[:4])
     raise InputError(
         f'no font has the character "{cluster[:4]}" ({names}). '
-        "Remove it, install a font that has it, or give that font's folder with --font-dir."
+        f"Remove it, or install a font that has it, or give its folder with {spell('font_dir')}.",
+        option="font_dir",
     )
 
 

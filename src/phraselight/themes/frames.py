@@ -61,6 +61,7 @@ def frame_named(name: str | None) -> Frame:
     width, height = map(int, size.groups()) if size else FRAMES.get(spelt, (0, 0))
     if width not in _SIDES or height not in _SIDES:
         raise UsageError(
-            f'there is no frame "{name}". Give {", ".join(FRAMES)}, or a size such as 1280x720.'
+            f'there is no frame "{name}". Give {", ".join(FRAMES)}, or a size such as 1280x720.',
+            option="frame",
         )
     return Frame(width, height)

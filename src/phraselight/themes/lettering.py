@@ -15,7 +15,7 @@ from typing import NamedTuple
 import uharfbuzz as hb
 from fontTools.ttLib import TTFont
 
-from phraselight.errors import InputError
+from phraselight.errors import InputError, spell
 from phraselight.text.scripts import CLUSTER
 from phraselight.themes.fonts import FONT_SUFFIXES, FontBook, font_book
 from phraselight.themes.presets import Preset
@@ -23,7 +23,7 @@ from phraselight.themes.theme import Face
 
 _OUTLINES = {"glyf", "CFF ", "CFF2"}
 """libass draws no pictures, which is what most emoji fonts hold."""
-_ALWAYS = string.ascii_letters + string.digits + string.punctuation + " \xa0"
+_ALWAYS_KEPT = string.ascii_letters + string.digits + string.punctuation + " \xa0"
 """Kept in the main fonts, so that a word can be corrected in the script."""
 
 
@@ -47,11 +47,11 @@ class Font:
         self.has_outlines = not _OUTLINES.isdisjoint(self._source.table_tags)
         self.texts: set[str] = set()
         """All that has been measured, and so must be in the subset."""
-        is_stand_in = family != face.family
+        is_fallback = family != face.family
         style = self._shaper.get_style_value
-        # A slant made up by the renderer suits few scripts, and a thin stand-in is lost on video.
-        self.slants = face.italic and (not is_stand_in or bool(style(hb.StyleTag.ITALIC)))
-        self._is_thin = is_stand_in and style(hb.StyleTag.WEIGHT) < 500
+        # A slant made up by the renderer suits few scripts, and a thin fallback is lost on video.
+        self.slants = face.italic and (not is_fallback or bool(style(hb.StyleTag.ITALIC)))
+        self._is_thin = is_fallback and style(hb.StyleTag.WEIGHT) < 500
 
     @property
     def cap_height(self) -> float:
@@ -80,7 +80,8 @@ class Font:
         except Exception as error:  # fontTools lets any error out of a damaged table.
             raise InputError(
                 f"the font {Path(self._file.path).name} is damaged, or of a kind that captions "
-                "cannot use. Choose another with --font."
+                f"cannot use. Choose another with {spell('font')}.",
+                option="font",
             ) from error
         return saved.getvalue()
 
@@ -156,14 +157,14 @@ class Lettering:
         """The characters that no font has."""
         self.plain, stressed = (self._font(face.family, face) for face in self._faces)
         for font in (self.plain, stressed):
-            font.texts.add(_ALWAYS)
+            font.texts.add(_ALWAYS_KEPT)
         # Capitals sit in the middle of the line. Small letters also need room below it.
         height = min(self.plain.cap_height, 0.9) - (0 if look.capitals else 0.08)
         self.ascent = (look.leading + height) / 2
 
     def pieces(self, text: str, stressed: bool) -> list[Piece]:
         if (text, stressed) not in self._pieces:
-            self._pieces[text, stressed] = self._cut(text, self._faces[stressed])
+            self._pieces[text, stressed] = self._split_by_font(text, self._faces[stressed])
         return self._pieces[text, stressed]
 
     def width(self, text: str, stressed: bool) -> float:
@@ -177,7 +178,7 @@ class Lettering:
             if font.texts
         }
 
-    def _cut(self, text: str, face: Face) -> list[Piece]:
+    def _split_by_font(self, text: str, face: Face) -> list[Piece]:
         clusters = CLUSTER.findall(text)
         families = [self._family(cluster, face) for cluster in clusters]
         # A word that changed font for one accented letter would look broken.

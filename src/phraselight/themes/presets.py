@@ -183,5 +183,7 @@ DEFAULT_PRESET = "pop"
 
 def preset_named(name: str | None) -> Preset:
     if name is not None and (not isinstance(name, str) or name.lower() not in PRESETS):
-        raise UsageError(f'there is no preset "{name}". Choose one of: {", ".join(PRESETS)}.')
+        raise UsageError(
+            f'there is no preset "{name}". Choose one of: {", ".join(PRESETS)}.', option="preset"
+        )
     return PRESETS[(name or DEFAULT_PRESET).lower()]

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from phraselight.errors import InputError, UsageError, warn
+from phraselight.errors import InputError, UsageError, spelling, warn
 from phraselight.files.decoding import decode, read_bytes
 from phraselight.files.images import open_picture
 from phraselight.text.colors import contrast, parse_color
@@ -33,7 +33,8 @@ def load_theme(theme: str | os.PathLike[str]) -> Theme:
     path = Path(theme)
     if not path.suffix and not path.is_file():
         raise UsageError(
-            f'there is no theme "{theme}". Give {", ".join(THEMES)}, {ALL}, or a theme file.'
+            f'there is no theme "{theme}". Give {", ".join(THEMES)}, {ALL}, or a theme file.',
+            option="theme",
         )
     return _read(path)
 
@@ -109,7 +110,8 @@ def _captions(path: Path, table: object) -> tuple[tuple[str, object], ...]:
         cure = "Move it above [captions]" if key in _KEYS else f"Use: {', '.join(SETTINGS)}"
         raise InputError(f'{path}: [captions] has no setting "{key}". {cure}.')
     try:
-        settings = checked(table)
+        with spelling(lambda key, _: key):
+            settings = checked(table)
     except UsageError as error:
         raise InputError(f"{path}, under [captions]: {error}") from error
     if "font" in settings:

@@ -30,12 +30,13 @@ def to_sdr(picture: Picture) -> list[str]:
 
 
 def for_hdr(options: Options, frame: Frame, transfer: str) -> Options:
+    """The options, with each colour of the look encoded for the picture's transfer function."""
     look = options.caption_look(frame)
-    colors: dict[str, Any] = {name: _encoded(getattr(look, name), transfer) for name in _COLORS}
+    colors: dict[str, Any] = {name: _hdr_color(getattr(look, name), transfer) for name in _COLORS}
     return replace(options, **colors)
 
 
-def _encoded(color: str, transfer: str) -> str:
+def _hdr_color(color: str, transfer: str) -> str:
     light = [to_linear(level / 255) for level in parse_color(color)]
     wide = (sum(a * b for a, b in zip(row, light, strict=True)) for row in _TO_BT2020)
     return "#" + bytes(round(255 * (_pq if transfer == "pq" else _hlg)(x)) for x in wide).hex()

@@ -161,6 +161,8 @@ def check_call(output: Path, options: CaptionOptions) -> None:
     if options.frame and ending != ".ass":
         problem = f"{spell('frame')} is for an .ass file. A video keeps its own size."
         raise UsageError(problem, option="frame")
+    if options.hints and options.transcript is not None:
+        warn(f"{spell('hint')} changes no word of a transcript. Use {spell('replace')}.")
     require_extra("video", "Captioning a recording")
     if ending not in (*_SUBTITLES, ".json"):
         lay_out(Transcript(), options.marking)

@@ -3,7 +3,7 @@
 from functools import cached_property
 from pathlib import Path
 
-from phraselight.errors import ModelError, UsageError, spell
+from phraselight.errors import PhraselightError, UsageError, spell
 from phraselight.runtime.revision import revision
 from phraselight.speech.models.aligner import Aligner
 from phraselight.speech.models.whisper import Whisper
@@ -13,7 +13,7 @@ from phraselight.speech.options import SpeechOptions
 class Models:
     def __init__(self, options: SpeechOptions) -> None:
         self.options = options
-        self.unavailable: ModelError | None = None
+        self.unavailable: PhraselightError | None = None
         """Why the default aligner could not be loaded, once that has been tried."""
         self._aligners: dict[str, Aligner | None] = {}
 
@@ -37,7 +37,7 @@ class Models:
         if name not in self._aligners:
             try:
                 self._aligners[name] = Aligner.load(name)
-            except ModelError as error:
+            except PhraselightError as error:
                 if name in self.options.aligners.values():
                     raise
                 self._aligners[name], self.unavailable = None, error
