@@ -30,6 +30,7 @@ def embed(
     from numpy.lib.format import write_array_header_1_0
 
     from phraselight.files.replacing import check_writable, writing
+    from phraselight.phrases.items import collect
     from phraselight.phrases.views.embed import embed_items
 
     if output.suffix.lower() != ".npy":
@@ -39,9 +40,10 @@ def embed(
     options = EmbedOptions(**given(flags))
     embedder = options.embedder(pictures=pictures is not None, contexts=context is not None)
     check_writable(output)
-    _, items = shared.read_items(
+    read = shared.read_input(
         file, column, encoding, sheet, header, context=context, pictures=pictures
     )
+    items = collect(read.phrases, contexts=read.contexts, pictures=read.pictures)
     vectors = embed_items(items, embedder, options.workers)
     shape = (len(items.rows), vectors.shape[1])
     # In blocks: with their repeats, a million rows would be gigabytes.

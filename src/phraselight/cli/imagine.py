@@ -23,6 +23,7 @@ def imagine(
     **flags: Any,
 ) -> None:
     """Generate a picture for each distinct phrase. Run it again to resume."""
+    from phraselight.phrases.items import collect
     from phraselight.phrases.views import imagine as imagining
     from phraselight.pictures.album import SHEET, check_album, write_album
     from phraselight.pictures.generators import choose_generator
@@ -30,7 +31,7 @@ def imagine(
     require_extra("imagine", "Generating pictures")
     options = ImagineOptions(**given(flags))
     chosen = choose_generator(options.generator, options.steps, options.seed)
-    _, items = shared.read_items(file, column, encoding, sheet, header)
+    items = collect(shared.read_input(file, column, encoding, sheet, header).phrases)
     items.check_any()
     check_album(output, items.spellings)
     pictures = imagining.imagine(

@@ -1,13 +1,12 @@
 """The options that the commands on phrases share, and the reading of their input."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from typer import Argument, Option
 
 if TYPE_CHECKING:
     from phraselight.files.tables import Table
-    from phraselight.phrases.items import Items
 
 File = Annotated[
     Path, Argument(help="A phrase a line, or a CSV, TSV, JSON Lines or workbook. - is stdin.")
@@ -18,14 +17,6 @@ Sheet = Annotated[str | None, Option(help="The workbook's sheet.")]
 Header = Annotated[
     bool | None, Option("--header/--no-header", help="Whether the table has a header row.")
 ]
-By = Annotated[
-    str,
-    Option(
-        metavar="VIEWS",
-        help="auto, best, spelling, or views joined with +: topic, kind, picture, look, or a "
-        "baseline. topic=MODEL takes a hub id or a folder.",
-    ),
-]
 Context = Annotated[
     str | None, Option(metavar="COLUMN", help="Each phrase's sentence, for the kind view.")
 ]
@@ -34,18 +25,6 @@ Pictures = Annotated[
     Option(
         metavar="COLUMN", help="Paths of pictures, relative to the table, for the picture view."
     ),
-]
-Generator = Annotated[
-    str | None,
-    Option(help="The text-to-image model: paper, sd-turbo, sdxs, lcm, a hub id or a folder."),
-]
-Steps = Annotated[int | None, Option(help="Diffusion steps; by default the generator's own.")]
-Seed = Annotated[int | None, Option(help="The seed of generated pictures.")]
-Device = Annotated[str | None, Option(help="cpu, cuda or mps; by default the best.")]
-BatchSize = Annotated[int | None, Option(help="Pictures to generate at once.  [default: 1]")]
-Ray = Annotated[
-    str | None,
-    Option(metavar="[ADDRESS]", help="Run the models on Ray: on this machine, or at ADDRESS."),
 ]
 TableOutput = Annotated[
     Path | None, Option("-o", "--output", help="A .csv, .tsv, .jsonl or .xlsx file for the rows.")
@@ -104,14 +83,6 @@ def read_input(
         None if context is None else table.texts(context, option="context"),
         None if cells is None else [_beside(file, cell.strip()) for cell in cells],
     )
-
-
-def read_items(*source: Any, **columns: Any) -> "tuple[Table, Items]":
-    """As `read_input`, with the distinct items in place of the columns."""
-    from phraselight.phrases.items import collect
-
-    table, phrases, contexts, pictures = read_input(*source, **columns)
-    return table, collect(phrases, contexts=contexts, pictures=pictures)
 
 
 def _beside(table: Path, name: str) -> Path | None:

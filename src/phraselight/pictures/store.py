@@ -2,10 +2,8 @@
 
 import json
 import logging
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +11,6 @@ from PIL import Image
 
 from phraselight.errors import require_extra, spell, warn
 from phraselight.files.atomic import check_place, write_bytes
-from phraselight.files.manifest import read_manifest
 from phraselight.pictures.generators import Generator, licence_of
 from phraselight.progress import Task
 from phraselight.runtime.cache import cache_folder, describe, digest, private_cache
@@ -55,11 +52,10 @@ def _folder(generator: Generator) -> Path:
     if Path(generator.model).is_dir():
         provenance["model"] = ""
     folder = private_cache(FOLDER) / digest(describe(provenance)).hex()
-    manifest = folder / _MANIFEST
-    if _is_json(manifest):
-        read_manifest(manifest, FORMAT, "cache of pictures")
-    else:
-        write_bytes(manifest, json.dumps({"format": FORMAT, **provenance}, indent=2).encode())
+    if not (folder / _MANIFEST).is_file():
+        write_bytes(
+            folder / _MANIFEST, json.dumps({"format": FORMAT, **provenance}, indent=2).encode()
+        )
     return folder
 
 
@@ -78,17 +74,12 @@ def _generate(
     log.info("Pictures to make with %s%s: %s.", generator.model, terms, f"{len(prompts):,}")
     size = workers.batch_size or 1
     chunks = [prompts[start : start + size] for start in range(0, len(prompts), size)]
-    results = workers.run(partial(_load, generator), chunks)
+    results = workers.run(partial(_load, generator), chunks, slow=True)
     task = Task("Imagining", len(prompts))
-    started = time.monotonic()
-    for number, (chunk, pictures) in enumerate(zip(chunks, results, strict=True), start=1):
+    for chunk, pictures in zip(chunks, results, strict=True):
         for prompt, picture in zip(chunk, pictures, strict=True):
             write_bytes(paths[prompt] if picture else _blocked(paths[prompt]), picture)
         task.advance(len(chunk))
-        # A log file gets no bar, so it is told at the 1st, 10th and 100th batch, and so on.
-        if str(number).rstrip("0") == "1" and number < len(chunks):
-            left = (time.monotonic() - started) / number * (len(chunks) - number)
-            log.info("Made %d. Time left: about %s.", number * size, timedelta(seconds=round(left)))
 
 
 def _load(generator: Generator, device: str | None) -> Callable[[list[str]], list[bytes]]:
@@ -108,10 +99,3 @@ def _is_whole(path: Path) -> bool:
     except (OSError, SyntaxError, ValueError, IndexError, Image.DecompressionBombError):
         return False
     return True
-
-
-def _is_json(path: Path) -> bool:
-    try:
-        return "format" in json.loads(path.read_bytes())
-    except (OSError, ValueError, TypeError):
-        return False

@@ -7,9 +7,8 @@ import numpy as np
 
 from phraselight.errors import UsageError, spell
 from phraselight.phrases.clustering.centres import NO_GROUP, Centres
-from phraselight.phrases.clustering.neighbours import Indices, nearest, spread, sums
+from phraselight.phrases.clustering.neighbours import Indices, Mask, nearest, spread, sums
 from phraselight.phrases.clustering.space import Space
-from phraselight.phrases.clustering.strays import Mask
 from phraselight.phrases.items import collect
 from phraselight.phrases.views.catalog import VIEWS
 from phraselight.phrases.views.embedding import Embedder, Embeddings, normalised

@@ -7,9 +7,7 @@ import regex
 
 from phraselight.errors import UsageError, spell
 from phraselight.phrases.clustering.centres import Placement
-from phraselight.phrases.clustering.similar import Pairs, Rows, most_alike, similar_pairs
-
-__all__ = ["link", "most_alike", "spelling_rows"]
+from phraselight.phrases.clustering.similar import Pairs, Rows, similar_pairs
 
 _MOST_PAIRS = 5_000_000
 _SLACK = 1e-5

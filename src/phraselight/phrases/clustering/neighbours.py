@@ -13,6 +13,7 @@ from phraselight.phrases.views.encoders.encoder import Vectors
 from phraselight.runtime.threads import in_threads
 
 Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 Result = TypeVar("Result")
 
 _BLOCK = 256

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 import regex
-from numpy.typing import NDArray
 
+from phraselight.phrases.clustering.neighbours import Mask
 from phraselight.phrases.views.encoders.bundled import ENGLISH, MULTILINGUAL, load_bundled
 from phraselight.phrases.views.encoders.encoder import Vectors
 from phraselight.phrases.views.typos import TypoCorrector
@@ -40,9 +40,7 @@ class _Table(NamedTuple):
         return "".join(word for word in bare if word not in self.padding)
 
 
-def non_answers(
-    phrases: Sequence[str], language: str, topics: Vectors | None = None
-) -> NDArray[np.bool_]:
+def non_answers(phrases: Sequence[str], language: str, topics: Vectors | None = None) -> Mask:
     """Which phrases are listed as non-answers, or mean the same as one that is.
 
     Outside English, the phrases' multilingual `topics` save encoding most of them again.

@@ -5,12 +5,12 @@ import numpy as np
 from phraselight.phrases.clustering.classifier import Classifier, Kernel
 from phraselight.phrases.clustering.clusterer import find_groups
 from phraselight.phrases.clustering.duplicates import link
-from phraselight.phrases.clustering.neighbours import Indices, nearest, spread, sums
-from phraselight.phrases.clustering.strays import Mask
+from phraselight.phrases.clustering.neighbours import Indices, Mask, nearest, spread, sums
 from phraselight.phrases.views.embedding import normalised
 from phraselight.phrases.views.encoders.encoder import Vectors
 
 FEWEST_FOR_STRAYS = 4
+OTHER = "other"
 MOST_EXAMPLES = 3000
 """Of the phrases that `unfamiliar` compares a new one with. Its time grows with their cube."""
 

@@ -6,9 +6,8 @@ import numpy as np
 
 from phraselight.phrases.clustering.classifier import Classifier, Kernel
 from phraselight.phrases.clustering.clusterer import reduced
-from phraselight.phrases.clustering.neighbours import Indices, smoothed, spread
+from phraselight.phrases.clustering.neighbours import Indices, Mask, smoothed, spread
 from phraselight.phrases.clustering.space import Views
-from phraselight.phrases.clustering.strays import Mask
 from phraselight.phrases.views.embedding import normalised
 from phraselight.progress import Task
 

@@ -7,10 +7,10 @@ import numpy as np
 from phraselight.errors import ModelError, UsageError
 from phraselight.phrases.clustering import duplicates
 from phraselight.phrases.clustering.centres import NO_GROUP, Placement
-from phraselight.phrases.clustering.neighbours import Indices, nearest, one_thread, spread
+from phraselight.phrases.clustering.neighbours import Indices, Mask, nearest, one_thread, spread
+from phraselight.phrases.clustering.non_answers import non_answers
 from phraselight.phrases.clustering.outliers import MOST_EXAMPLES, unfamiliar
 from phraselight.phrases.clustering.similar import most_alike
-from phraselight.phrases.clustering.strays import Mask, non_answers
 from phraselight.phrases.groups.headings import with_names
 from phraselight.phrases.groups.members import Members, Role, some_of
 from phraselight.phrases.groups.sorting import set_aside

@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phraselight.phrases.clustering.centres import NO_GROUP
-from phraselight.phrases.clustering.neighbours import Indices
-from phraselight.phrases.clustering.strays import Mask
+from phraselight.phrases.clustering.neighbours import Indices, Mask
 
 
 class Edit(IntFlag):

@@ -14,10 +14,10 @@ from phraselight.phrases.clustering.categories import nearest_codes
 from phraselight.phrases.clustering.centres import NO_GROUP, Placement
 from phraselight.phrases.clustering.clusterer import damped, find_groups
 from phraselight.phrases.clustering.codebook import Code
-from phraselight.phrases.clustering.neighbours import Indices
-from phraselight.phrases.clustering.outliers import FEWEST_FOR_STRAYS, strays
+from phraselight.phrases.clustering.neighbours import Indices, Mask
+from phraselight.phrases.clustering.non_answers import non_answers
+from phraselight.phrases.clustering.outliers import FEWEST_FOR_STRAYS, OTHER, strays
 from phraselight.phrases.clustering.space import Weights
-from phraselight.phrases.clustering.strays import OTHER, Mask, non_answers
 from phraselight.phrases.groups.members import Members, Role, some_of
 from phraselight.phrases.groups.model import GroupModel
 from phraselight.phrases.groups.options import GroupOptions

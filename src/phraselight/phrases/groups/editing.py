@@ -8,7 +8,7 @@ import numpy as np
 from phraselight.errors import UsageError
 from phraselight.phrases.clustering.centres import NO_GROUP
 from phraselight.phrases.clustering.neighbours import Indices, one_thread
-from phraselight.phrases.clustering.strays import non_answers
+from phraselight.phrases.clustering.non_answers import non_answers
 from phraselight.phrases.groups.corrections import Edit
 from phraselight.phrases.groups.drafting import Target, check_k, cluster
 from phraselight.phrases.groups.headings import with_names

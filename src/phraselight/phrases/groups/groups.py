@@ -15,8 +15,7 @@ from phraselight.errors import UsageError, spell, whole_number
 from phraselight.files.replacing import forced
 from phraselight.options import with_keywords
 from phraselight.phrases.clustering.codebook import Into
-from phraselight.phrases.clustering.neighbours import Indices
-from phraselight.phrases.clustering.strays import Mask
+from phraselight.phrases.clustering.neighbours import Indices, Mask
 from phraselight.phrases.groups import assigning, editing, regrouping, saving, summary
 from phraselight.phrases.groups.drafting import Target
 from phraselight.phrases.groups.inputs import listed

@@ -6,7 +6,7 @@ import numpy as np
 
 from phraselight.phrases.clustering.clusterer import find_parents
 from phraselight.phrases.clustering.neighbours import Indices
-from phraselight.phrases.clustering.strays import OTHER
+from phraselight.phrases.clustering.outliers import OTHER
 from phraselight.phrases.groups.state import State
 from phraselight.phrases.naming import naming
 from phraselight.phrases.naming.names import distinct

@@ -7,8 +7,7 @@ import numpy as np
 from phraselight.errors import warn
 from phraselight.phrases.clustering.categories import check_views
 from phraselight.phrases.clustering.centres import NO_GROUP
-from phraselight.phrases.clustering.neighbours import Indices, one_thread
-from phraselight.phrases.clustering.strays import Mask
+from phraselight.phrases.clustering.neighbours import Indices, Mask, one_thread
 from phraselight.phrases.groups import drafting
 from phraselight.phrases.groups.corrections import Edit
 from phraselight.phrases.groups.drafting import Target

@@ -6,8 +6,7 @@ import numpy as np
 
 from phraselight.errors import warn
 from phraselight.phrases.clustering.centres import NO_GROUP, Placement
-from phraselight.phrases.clustering.neighbours import Indices, one_thread
-from phraselight.phrases.clustering.strays import Mask
+from phraselight.phrases.clustering.neighbours import Indices, Mask, one_thread
 from phraselight.phrases.clustering.teaching import teach
 from phraselight.phrases.groups import drafting
 from phraselight.phrases.groups.corrections import Corrections, Edit

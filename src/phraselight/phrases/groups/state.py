@@ -9,8 +9,7 @@ import numpy as np
 
 from phraselight.errors import UsageError
 from phraselight.phrases.clustering.centres import NO_GROUP, Centres, Placement
-from phraselight.phrases.clustering.neighbours import Indices, by_label
-from phraselight.phrases.clustering.strays import Mask
+from phraselight.phrases.clustering.neighbours import Indices, Mask, by_label
 from phraselight.phrases.groups.corrections import Corrections, Edit
 from phraselight.phrases.groups.members import Members, Role
 from phraselight.phrases.groups.model import GroupModel

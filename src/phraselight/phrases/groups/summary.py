@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from phraselight.phrases.clustering.centres import NO_GROUP
-from phraselight.phrases.clustering.neighbours import Indices, one_thread
+from phraselight.phrases.clustering.neighbours import Indices, Mask, one_thread
 from phraselight.phrases.clustering.outliers import common_topics
 from phraselight.phrases.clustering.space import Weights
-from phraselight.phrases.clustering.strays import Mask
 from phraselight.phrases.groups.corrections import Edit
 from phraselight.phrases.groups.members import Role
 from phraselight.phrases.groups.state import State

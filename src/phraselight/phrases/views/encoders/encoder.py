@@ -1,13 +1,13 @@
 """What every encoder takes and gives, whichever library runs it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 Vectors = NDArray[np.float32]
-Input = TypeVar("Input")
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 BLANK_MARK = "___"
@@ -41,8 +41,12 @@ class Encoded:
     kinds: Vectors | None = None
     """From an encoder that predicts the kind view along with its own vector."""
 
-
-class Encoder(Protocol[Input]):
-    """A loaded model. It is made from a model's name and a device, and reads texts or paths."""
-
-    def encode(self, inputs: list[Input]) -> Encoded: ...
+    @classmethod
+    def stacked(cls, parts: Sequence["Encoded"]) -> "Encoded":
+        vectors = np.concatenate([part.vectors for part in parts])
+        if not (fills := [part.fills for part in parts if part.fills]):
+            return cls(vectors)
+        words: Any = np.concatenate([each.words for each in fills])
+        probabilities = np.concatenate([each.probabilities for each in fills])
+        kinds = np.concatenate([part.kinds for part in parts if part.kinds is not None])
+        return cls(vectors, Fills(words, probabilities), kinds)

@@ -15,7 +15,6 @@ from phraselight.phrases.views.encoders.encoder import (
     MINILM,
     WORD,
     Encoded,
-    Encoder,
     Fills,
     Text,
 )
@@ -25,8 +24,8 @@ from phraselight.runtime.cache import cached_bytes
 from phraselight.runtime.workers import Workers
 
 _CHUNK = 2500
-_CACHED_AT_ONCE = {"image": 32, "clip-text": 32}
-"""These are slow, so their progress is saved and shown more often."""
+_SLOW, _SLOW_CHUNK = ("image", "clip-text"), 32
+"""These take seconds for even a few inputs, so their progress is saved and shown more often."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class EncoderSpec:
         # The topic view's own model reads 128 pieces, where sentence-transformers would read 256.
         has_modules = self.pooling == "sentence" and self.model != MINILM
         has_modules = has_modules and hub.settings(self.model, hub.MODULES_INDEX) is not None
-        encoders: dict[str, Callable[[str, str | None], Encoder[Any]]] = {
+        encoders: dict[str, Any] = {
             "mean": text.MeanEncoder,
             "sentence": text.SentenceEncoder if has_modules else text.MeanEncoder,
             "blank": blank.BlankEncoder,
@@ -54,11 +53,17 @@ class EncoderSpec:
             "entity": baselines.LukeEncoder,
             "entity-head": baselines.UcTopicEncoder,
         }
-        return encoders[self.pooling](self.model, device).encode
+        return encoders[self.pooling](self.model, device).encode  # type: ignore[no-any-return]
 
     def encode_texts(self, texts: Sequence[Text], workers: Workers) -> Encoded:
         if is_bundled(self.model):
-            return self._uncached(texts, replace(workers, device="cpu"))
+            # These are too quick for their vectors to be worth the disk.
+            chunks = [list(texts[start : start + _CHUNK]) for start in range(0, len(texts), _CHUNK)]
+            task, parts = Task("Encoding", len(texts)), []
+            for part in replace(workers, device="cpu").run(self.load, chunks):
+                parts.append(part)
+                task.advance(len(part.vectors))
+            return Encoded.stacked(parts)
         keys = ["\n".join(text) for text in texts]
         return self.encode(keys, dict(zip(keys, texts, strict=True)), workers)
 
@@ -74,7 +79,7 @@ class EncoderSpec:
         def compute(chunks: Sequence[Sequence[str]]) -> Iterator[Iterator[bytes]]:
             check([key for chunk in chunks for key in chunk])
             batches = [[inputs[key] for key in chunk] for chunk in chunks]
-            return map(self._entries, workers.run(self.load, batches))
+            return map(self._entries, workers.run(self.load, batches, slow=self.pooling in _SLOW))
 
         rows: dict[str, list[int]] = {}
         for row, key in enumerate(keys):
@@ -93,7 +98,7 @@ class EncoderSpec:
             list(rows),
             compute,
             label=f"Encoding with {Path(self.model).name}",
-            chunk=_CACHED_AT_ONCE.get(self.pooling, 1024),
+            chunk=_SLOW_CHUNK if self.pooling in _SLOW else _CHUNK,
         ):
             if has_fills:
                 line, _, entry = entry.partition(b"\n")
@@ -103,29 +108,15 @@ class EncoderSpec:
             vectors[places[index]] = np.frombuffer(entry, "<f4")
         return Encoded(vectors, fills if has_fills else None)
 
-    def _uncached(self, texts: Sequence[Text], workers: Workers) -> Encoded:
-        """For the bundled encoders, which are too quick for their vectors to be worth the disk."""
-        chunks = [list(texts[start : start + _CHUNK]) for start in range(0, len(texts), _CHUNK)]
-        task, parts = Task("Encoding", len(texts)), []
-        for part in workers.run(self.load, chunks):
-            parts.append(part)
-            task.advance(len(part.vectors))
-        vectors = np.concatenate([part.vectors for part in parts])
-        if not (fills := [part.fills for part in parts if part.fills]):
-            return Encoded(vectors)
-        words: Any = np.concatenate([part.words for part in fills])
-        probabilities = np.concatenate([part.probabilities for part in fills])
-        kinds = np.concatenate([part.kinds for part in parts if part.kinds is not None])
-        return Encoded(vectors, Fills(words, probabilities), kinds)
-
     def _entries(self, encoded: Encoded) -> Iterator[bytes]:
+        """What is cached for each row: its fills as a line of JSON, if any, and then its vector."""
         if not np.isfinite(encoded.vectors).all():
             raise ModelError(f"{self.model} gives values that are not numbers. Get it again.")
-        fills = encoded.fills
         for row, vector in enumerate(encoded.vectors.astype("<f4")):
-            line = _line(fills.words[row], fills.probabilities[row]) if fills else b""
-            yield line + vector.tobytes()
-
-
-def _line(words: Any, probabilities: Any) -> bytes:
-    return json.dumps([words.tolist(), probabilities.tolist()]).encode() + b"\n"
+            line = ""
+            if fills := encoded.fills:
+                line = (
+                    json.dumps([fills.words[row].tolist(), fills.probabilities[row].tolist()])
+                    + "\n"
+                )
+            yield line.encode() + vector.tobytes()
