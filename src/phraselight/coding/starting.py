@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,7 @@ logger = logging.getLogger(__name__)
 def code(
     texts: Iterable[str],
     *,
-    codebook: Into | None = None,
+    codebook: Into | tuple[Code, ...] | None = None,
     coded: Coded | None = None,
     weights: Iterable[float] | None = None,
     segment: Iterable[object] | None = None,
@@ -29,14 +30,15 @@ def code(
 ) -> Coding:
     """Give each answer every code that applies.
 
-    `codebook` has the codes: names, a dict with descriptions or examples, or a table's path.
+    `codebook` has the codes: names, a dict with descriptions or examples, a table's path, or
+    another coding's.
     `coded` has the user's own codes for each row, as a list or as "price; staff". They are learnt
     from, and count as a random sample. An empty one is not coded yet, and "-" means that no code
     applies. With neither, a codebook is drafted from the answers' clauses.
 
     `weights` says how much each row counts, and `segment` which part of the list it is in.
     """
-    codes = None if codebook is None else checked(read_codes(codebook))
+    codes = None if codebook is None else _given(codebook)
     rows = Rows.of(texts, weights, segment)
     cells = read_coded(coded, len(rows))
     cache = cache_for(rows, language)
@@ -54,6 +56,11 @@ def code(
             f"{len(cells):,}",
         )
     return coding
+
+
+def _given(codebook: Any) -> tuple[Code, ...]:
+    is_ours = isinstance(codebook, tuple) and all(isinstance(each, Code) for each in codebook)
+    return checked(codebook if codebook and is_ours else read_codes(codebook))
 
 
 def cache_for(rows: Rows, language: str | None) -> FeatureCache:
