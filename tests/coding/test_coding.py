@@ -55,6 +55,11 @@ def test_with_neither_codebook_nor_codes_one_is_drafted_from_the_clauses():
     assert sizes[0] + 1 < sizes[1]
 
 
+def test_a_drafted_codebook_is_kept_short(monkeypatch):
+    monkeypatch.setattr("phraselight.coding.drafting._MOST_CODES", 2)
+    assert len(phraselight.code(TEXTS).names) == 2
+
+
 def test_other_languages_are_read():
     texts = ["Das Essen war kalt und die Ärztin sehr freundlich", "Keine Parkplätze", "weiß nicht"]
     found = phraselight.code(texts, codebook=["Essen", "Personal", "Parken"], language="de")
@@ -178,6 +183,7 @@ def test_a_damaged_folder_is_named(coding, tmp_path, name):
         (["n/a", "none"], {}, "no answer says more"),
         (["tea", "rye"], {"coded": ["Food"]}, "2 phrases but 1"),
         (["tea"] * 3, {"coded": ["Food", "Staff", "Food, staff"]}, "is several codes"),
+        (["tea"], {"codebook": ["Food"]}, "`codebook` needs two"),
         (["tea"], {"coded": "Food"}, "codes of each row"),
         (["tea"], {"codebook": ["a;b", "c"]}, 'no ";"'),
         (["tea"], {"weights": [-1], "codebook": NAMES}, "0 or more"),

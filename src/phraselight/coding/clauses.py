@@ -31,6 +31,14 @@ def split_clauses(text: str, language: str) -> list[str]:
     return clauses or [text]
 
 
+def gist(clause: str, language: str) -> str:
+    """The clause without its conjunction and last comma, or "" if it has only small words."""
+    words, (first, _, rest) = lexicon(language), clause.partition(" ")
+    if all(map(words.is_light, _WORD.findall(clause.lower().replace("’", "'")))):
+        return ""
+    return (rest if rest and first.lower() in words.conjunction else clause).rstrip(",;:.，；、。")
+
+
 @cache
 def _boundary(language: str) -> regex.Pattern[str]:
     conjunctions = "|".join(map(regex.escape, sorted(lexicon(language).conjunction.words)))

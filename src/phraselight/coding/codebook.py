@@ -1,4 +1,4 @@
-"""A coding's codes: finding them by name, reading them from the user's cells, and drafting them."""
+"""A coding's codes: finding them by name, and reading them from the user's cells."""
 
 import difflib
 import math
@@ -8,14 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from phraselight.coding.clauses import split_clauses
-from phraselight.coding.features import FeatureCache
 from phraselight.errors import InputError, UsageError, spell
 from phraselight.phrases.clustering.codebook import Code
-from phraselight.phrases.clustering.neighbours import spread
-from phraselight.phrases.clustering.non_answers import non_answers
 from phraselight.phrases.items import check_length, normalise, tidy
-from phraselight.text.lexicon import lexicon
 
 MOST_CODES = 500
 SEPARATOR = ";"
@@ -27,9 +22,6 @@ Names = str | Iterable[str]
 Coded = Iterable[Names | None] | Mapping[int, Names]
 Labels = tuple[int, ...]
 """A row's codes, as indexes into the codebook."""
-
-_DRAFTED_FROM = 3000
-_DRAFTED_EXAMPLES = 12
 
 
 def key_of(name: str) -> str:
@@ -112,28 +104,6 @@ def codes_in(rows: Iterable[list[str]]) -> list[Code]:
         if "," in name and all(key_of(part) in spellings for part in name.split(",")):
             raise InputError(f'"{name}" is several codes. Put "{SEPARATOR}" between them.')
     return [Code(name) for name in spellings.values() if name != NO_CODE]
-
-
-def draft_codes(answers: Sequence[str], cache: FeatureCache) -> list[Code]:
-    """A code for each group of the answers' clauses, with some of them as its examples."""
-    from phraselight.phrases.groups.grouping import group
-
-    sample = [answers[row] for row in spread(len(answers), _DRAFTED_FROM)]
-    clauses = [clause for text in sample for clause in split_clauses(text, cache.language)]
-    vectors = cache.get(sample).clauses.astype(np.float32)
-    rows = np.flatnonzero(~non_answers(clauses, cache.language, vectors))
-    rows = rows[spread(len(rows), 2 * _DRAFTED_FROM)] if len(rows) else np.arange(len(clauses))
-    groups = group([clauses[row] for row in rows], vectors=vectors[rows], language=cache.language)
-    codes: dict[str, Code] = {}
-    conjunctions = lexicon(cache.language).conjunction
-    for label, name in enumerate(groups.names[:MOST_CODES]):
-        members = sorted(groups.members(label), key=lambda member: -member.fit)
-        typical = members[: max(_DRAFTED_EXAMPLES, 2 * len(members) // 3)]
-        examples = (typical[row].phrase for row in spread(len(typical), _DRAFTED_EXAMPLES))
-        first, _, rest = name.replace(SEPARATOR, ",").partition(" ")
-        name = rest if rest and first in conjunctions else f"{first} {rest}".strip()
-        codes.setdefault(key_of(name), Code(name, examples=tuple(examples)))
-    return list(codes.values())
 
 
 def _text(name: Any) -> str:

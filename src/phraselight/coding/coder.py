@@ -92,7 +92,9 @@ class Coder:
         self._grams = _Terms.fit(examples.grams, reference.grams)
         inputs = self._inputs(examples)
         self._names = normalised(targets[:hints].T @ inputs[0][:hints])
-        self._spelt_names = normalised(targets[:hints].T @ inputs[2][:hints])
+        # A code's first hint is its name. Examples share letters with every text.
+        is_name = (targets[:hints].cumsum(0) == 1) * targets[:hints]
+        self._spelt_names = is_name.T @ inputs[2][:hints]
         has_stem = examples.stems[:, self._stems.used].sign()
         self._stem_totals, self._stem_votes = has_stem.sum(0), has_stem.T @ targets
 
@@ -122,7 +124,7 @@ class Coder:
             self._weights = _fit_weights(held_out, targets[rows])
             self.left_out = self._weigh(held_out)
         self.threshold = _best_threshold(self._weigh(self._standardised(usual)))
-        if not len(rows):
+        if not len(rows) and hints <= 2 * targets.shape[1]:
             self.threshold *= _UNTAUGHT_THRESHOLD
 
     def probabilities(self, features: Features) -> Vectors:

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from phraselight.coding.codebook import Coded, checked, codes_in, draft_codes, finder, read_coded
+from phraselight.coding.codebook import Coded, checked, codes_in, finder, read_coded
+from phraselight.coding.drafting import draft_codes
 from phraselight.coding.features import FeatureCache
 from phraselight.coding.lesson import REFERENCE_TEXTS, Lesson, Suggestions
 from phraselight.coding.result import Coding
@@ -60,7 +61,7 @@ def code(
 
 def _given(codebook: Any) -> tuple[Code, ...]:
     is_ours = isinstance(codebook, tuple) and all(isinstance(each, Code) for each in codebook)
-    return checked(codebook if codebook and is_ours else read_codes(codebook))
+    return checked(codebook if codebook and is_ours else read_codes(codebook, "codebook"))
 
 
 def cache_for(rows: Rows, language: str | None) -> FeatureCache:

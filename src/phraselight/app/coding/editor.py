@@ -101,7 +101,9 @@ class CodingEditor(Editor):
         """Codes are only ever added here, so that every earlier step still finds its own."""
         rows, cells, cache = self._input(setup)
         given = [Code(checked_name(name)) for name in setup.names]
-        given += read_codes(self.source.beside(setup.codebook)) if setup.codebook else ()
+        given += (
+            read_codes(self.source.beside(setup.codebook), "codebook") if setup.codebook else ()
+        )
         old = [Code(*code) for code in self._read.codebook] if self._read else []
         if self._read and all(isinstance(step, Read | Learn) for step in self._steps):
             # Before any work is done, the user's own codes take the place of a draft.
