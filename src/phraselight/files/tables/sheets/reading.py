@@ -56,8 +56,8 @@ class _Workbook:
 
     def read(self, title: str) -> "_Sheet":
         details = self._scanner.details(title)
-        values = self._book.get_sheet_by_name(title).to_python(skip_empty_area=False)
-        return _Sheet(title, values, details)
+        sheet = self._book.get_sheet_by_name(title, load_merged_cells=False)
+        return _Sheet(title, sheet.to_python(skip_empty_area=False), details)
 
 
 class _Sheet:
