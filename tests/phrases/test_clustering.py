@@ -36,7 +36,9 @@ def found(points, **options):
     return find_groups([points], [1], np.ones(len(points)), **options)
 
 
-@pytest.mark.parametrize(("groups", "each"), [(2, 3), (2, 300), (3, 10), (12, 40), (200, 8)])
+@pytest.mark.parametrize(
+    ("groups", "each"), [(2, 3), (2, 300), (3, 10), (12, 40), (200, 8), (650, 5)]
+)
 def test_the_number_of_groups_follows_the_list(groups, each):
     assert found(blobs(groups, each)).max() + 1 == pytest.approx(groups, rel=0.1)
 

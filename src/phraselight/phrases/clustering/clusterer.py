@@ -16,7 +16,6 @@ DETAILS = {"coarse": (0.25, 0.5), "normal": (1, 1), "fine": (1.7, 3)}
 _LARGEST_SHARE = 0.02
 _AXES = 128
 _SAMPLE = 4000
-_MOST_CHOSEN = 500
 _STEPS = 20
 _STARTS = 6
 _FEW = 20
@@ -88,7 +87,7 @@ def find_parents(centres: Vectors) -> Indices:
 
 def _chosen_k(tree: Tree, detail: str) -> int:
     count = len(tree.points)
-    k = tree.best_cut(2, min(_MOST_CHOSEN, max(2, count // 3, min(count // 2, 10))))
+    k = tree.best_cut(2, max(2, count // 3, min(count // 2, 10)))
     if detail == "normal":
         return k
     least, most = (max(2, round(k * times)) for times in DETAILS[detail])

@@ -1,4 +1,4 @@
-"""Improving a draft's labels with those that the user has checked."""
+"""Improving a draft's labels with those that the user gave: corrections, and a codebook."""
 
 from collections.abc import Sequence
 
@@ -11,8 +11,8 @@ from phraselight.phrases.clustering.space import Views
 from phraselight.phrases.views.embedding import normalised
 from phraselight.progress import Task
 
-_KERNEL = Kernel(sharpness=1.5)
-_CHECKED = 0.2
+_KERNEL = Kernel(sharpness=1.0)
+_TRUSTED = 0.2
 _DRAFTED = 0.3
 """A drafted example's ridge, for each example in an average group."""
 _ROUNDS = 4
@@ -28,22 +28,23 @@ def teach(
     weights: Sequence[float],
     labels: Indices,
     *,
-    checked: Mask,
+    trusted: Mask,
+    drawing: Mask,
     fixed: Mask,
     other: int | None,
 ) -> Indices:
-    """New labels for the items that are not `fixed`, from a classifier that trusts those `checked`.
+    """New labels for the items that are not `fixed`, from a classifier that favours the `trusted`.
 
-    An item moves only to a group that has a checked one, so a correction changes little else.
+    An item moves only to the group of one that is `drawing`, so a correction changes little else.
     """
     points = reduced(views, weights)
     points = normalised(np.hstack([points, smoothed(points)]))
     groups, firsts, drafted = np.unique(labels, return_index=True, return_inverse=True)
     count, most = len(groups), max(_SAMPLE, 8 * len(groups))
-    trusted = np.flatnonzero(checked)[spread(checked.sum(), most)]
-    sample = np.unique(np.concatenate([spread(len(labels), most), firsts, trusted]))
-    ridges = np.where(checked[sample], _CHECKED, _DRAFTED * len(sample) / count)
-    is_closed = ~np.isin(np.arange(count), drafted[checked])
+    examples = np.flatnonzero(trusted)[spread(trusted.sum(), most)]
+    sample = np.unique(np.concatenate([spread(len(labels), most), firsts, examples]))
+    ridges = np.where(trusted[sample], _TRUSTED, _DRAFTED * len(sample) / count)
+    is_closed = ~np.isin(np.arange(count), drafted[drawing])
     leads = np.where(labels == other, _LEAD_OVER_OTHER, _LEAD)
     landmarks, task = max(_LANDMARKS, min(4 * count, 2500)), Task("Learning", _ROUNDS)
     taught = drafted.copy()

@@ -132,7 +132,7 @@ def cluster(members: Members, model: GroupModel, target: Target, among: Mask) ->
     if len(kept := np.flatnonzero(~alone)):
         views = some_of(points.embeddings, kept).vectors
         k = target.k and int(np.clip(target.k - alone.sum(), 1, len(kept)))
-        given = (views, model.weights, damped(points.totals[kept]), k)
+        given = (views, model.embedder.weights or [1], damped(points.totals[kept]), k)
         found[kept] = find_groups(*given, target.detail or "normal", target.seed)
         is_chosen = not target.k and target.detail in (None, "normal")
         if target.levels == 2 and is_chosen and found.max() + 1 < _FEWEST_CHILDREN:

@@ -51,7 +51,8 @@ class GroupModel:
 
     @property
     def weights(self) -> Sequence[float]:
-        return (1.0,) if self.takes_vectors else self.embedder.weights
+        """Of the vectors that `views` gives."""
+        return (1.0,) if self.takes_vectors or self.has_codes else self.embedder.weights
 
     @property
     def _view_names(self) -> list[str]:

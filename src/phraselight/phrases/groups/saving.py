@@ -185,7 +185,7 @@ def _model(made_by: Fields, texts: Fields, arrays: Arrays) -> GroupModel:
     )
     if "centres" not in arrays:
         return model
-    weights = (1.0,) if model.has_codes else tuple(model.weights)
+    weights = tuple(model.weights)
     means = tuple(arrays[f"mean{index}"] for index in range(len(weights)))
     space, length = Space(means, weights, arrays.get("axes")), made_by["usual_length"]
     centres = Centres(space, arrays["centres"], arrays["owners"], length, model.has_codes)

@@ -7,6 +7,7 @@ import numpy as np
 from phraselight.errors import warn
 from phraselight.phrases.clustering.centres import NO_GROUP, Placement
 from phraselight.phrases.clustering.neighbours import Indices, Mask, one_thread
+from phraselight.phrases.clustering.space import Views
 from phraselight.phrases.clustering.teaching import teach
 from phraselight.phrases.groups import drafting
 from phraselight.phrases.groups.corrections import Corrections, Edit
@@ -55,9 +56,9 @@ def finished(state: State, labels: Indices, silent: Mask, target: Target) -> Sta
     placement = members.placement._replace(labels=labels)
     with one_thread():
         if model.threshold is None:
-            if checked.any():
-                labels = _taught(state, labels, silent | (roles == Role.CODE), target)
             views = model.views(model.embeddings(members), roles)
+            if checked.any() or target.codes:
+                labels = _taught(state, views, labels, silent, target)
             voters = np.where(labels == other, NO_GROUP, labels)
             centres = model.find_centres(views, voters, roles)
             placement = centres.place(views, state.label_of != NO_GROUP, labels)
@@ -87,14 +88,16 @@ def is_users(state: State, group: int) -> bool:
     return group in state.corrections.names or state.headings[group].origin == "code"
 
 
-def _taught(state: State, labels: Indices, fixed: Mask, target: Target) -> Indices:
-    model, corrections, shown = state.model, state.corrections, state.label_of[labels]
+def _taught(state: State, views: Views, labels: Indices, silent: Mask, target: Target) -> Indices:
+    corrections, shown = state.corrections, state.label_of[labels]
+    checked, is_code = corrections.having(Edit.CHECKED), state.members.roles == Role.CODE
     taught = teach(
-        model.embeddings(state.members).vectors,
-        model.weights,
+        views,
+        state.model.weights,
         shown,
-        checked=corrections.having(Edit.CHECKED),
-        fixed=fixed | corrections.pinned,
+        trusted=checked | is_code,
+        drawing=checked | is_code if target.codes else checked,
+        fixed=silent | is_code | corrections.pinned,
         other=state.other,
     )
     # No group is emptied that the user has named or counted on.

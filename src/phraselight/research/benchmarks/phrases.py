@@ -11,7 +11,7 @@ from phraselight.errors import InputError, MissingExtraError, ModelError, UsageE
 from phraselight.phrases.views.catalog import MPNET, VIEWS, View
 from phraselight.phrases.views.embedding import Embedder
 from phraselight.phrases.views.encoders.encoder import MINILM
-from phraselight.research.benchmarks import phrase_matching
+from phraselight.research.benchmarks import phrase_matching, phrase_teaching
 from phraselight.research.benchmarks.phrase_scores import Bench, Labelled, Score
 from phraselight.research.datasets.emoji import emoji_set
 from phraselight.research.datasets.entities import (
@@ -33,6 +33,8 @@ _OWN = (
     "codebook",
     "duplicates",
     "mixed",
+    "teaching",
+    "new-topics",
     "emoji",
     "context",
     "bertopic",
@@ -62,6 +64,8 @@ def measure(name: str, bench: Bench, by: str, sets: Sequence[str] = ()) -> Resul
         "codebook": lambda: phrase_matching.codebook(bench, by),
         "duplicates": lambda: phrase_matching.duplicates(bench),
         "emoji": lambda: _emoji(bench),
+        "teaching": lambda: phrase_teaching.teaching(bench, by),
+        "new-topics": lambda: phrase_teaching.new_topics(bench, by),
         "mixed": lambda: phrase_matching.mixed_languages(bench, by),
     }
     table = own[name]() if name in own else _entity_table(name, bench, by, sets)
