@@ -8,8 +8,10 @@ import pytest
 from phraselight import embed
 from phraselight.errors import MissingExtraError, ModelError, UsageError
 from phraselight.phrases.items import collect
+from phraselight.phrases.views.catalog import SIGLIP
 from phraselight.phrases.views.embedding import Embedder
 from phraselight.phrases.views.encoders import bundled
+from phraselight.phrases.views.options import EmbedOptions
 from phraselight.runtime.revision import revision
 from phraselight.runtime.vocabulary import load_vocabulary
 from phraselight.runtime.workers import Workers
@@ -82,11 +84,23 @@ def test_a_phrase_lies_near_its_translation(phrases):
 @pytest.mark.parametrize("by", ["auto", "best"])
 def test_kind_fades_as_phrases_grow_and_another_language_gets_the_multilingual_encoder(by):
     names, middling = fitted(NAMES, by), fitted(["red wool scarf"], by)
-    assert [view.name for view in names.views] == ["kind", "topic"]
+    assert [view.name for view in names.views] == ["kind", "topic"] + ["visual"] * (by == "best")
     assert 0 < middling.weights[0] < names.weights[0]
     assert [view.name for view in fitted(QUERIES, by).views] == ["topic"]
     german = fitted(GERMAN, by)
     assert (german.language, german.views[0].models) == ("de", [bundled.MULTILINGUAL])
+
+
+def test_siglip_reads_the_text_only_of_english_names_that_are_clustered_or_have_pictures():
+    def names(embedder):
+        return [view.name for view in embedder.views]
+
+    best, with_pictures = Embedder.of("best"), EmbedOptions().embedder(pictures=True)
+    assert names(best.fitted(collect(NAMES), clustering=False)) == ["kind", "topic"]
+    assert names(best.for_language(NAMES)) == ["kind", "topic"]
+    assert names(with_pictures.fitted(collect(QUERIES))) == ["picture", "topic", "visual"]
+    assert names(with_pictures.fitted(collect(GERMAN))) == ["picture", "topic"]
+    assert [view.models for view in with_pictures.views].count([SIGLIP]) == 2
 
 
 def test_views_that_were_named_are_not_changed_to_suit_a_list():

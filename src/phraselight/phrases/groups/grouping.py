@@ -63,7 +63,10 @@ def group(
     items = collect(phrases, contexts=contexts, pictures=pictures, caseless=bool(embedder.preset))
     items.check_any()
     members = listed(items, weights, segment, vectors)
-    preprocessor, embedder = Preprocessor.fit(items, embedder, options.ignored)
+    clustering = not (target.codes or target.threshold)
+    preprocessor, embedder = Preprocessor.fit(
+        items, embedder, options.ignored, clustering=clustering
+    )
     return Groups._of(sort(members, GroupModel(embedder, preprocessor, workers=workers), target))
 
 

@@ -108,6 +108,8 @@ PRESETS = {
     "best": (replace(VIEWS["kind"], weight=_KIND_WEIGHT), View("topic", (Part("mean", MPNET),))),
 }
 """The views for a list of English names. `Embedder.fitted` adapts them to any other list."""
+BEST_FOR_NAMES = (replace(VIEWS["kind"], weight=1.1), replace(VIEWS["visual"], weight=1.3))
+"""What `best` clusters English names by, beside its topic. The tuning sets chose the weights."""
 
 # A "+" in a folder's name joins nothing, unless what follows could be a view.
 _SEPARATOR = re.compile(r"\+(?=\s*[A-Za-z-]*\s*(?:[=+]|$))")

@@ -11,8 +11,10 @@ import numpy as np
 from phraselight.errors import ModelError, UsageError, require_extra, spell
 from phraselight.phrases.items import Items
 from phraselight.phrases.views.catalog import (
+    BEST_FOR_NAMES,
     PRESETS,
     SPELLING,
+    VIEWS,
     Part,
     View,
     bundled_topic,
@@ -35,7 +37,7 @@ log = logging.getLogger(__name__)
 
 _MULTILINGUAL_TOPIC = bundled_topic(multilingual=True)
 _NAME_WORDS, _SENTENCE_WORDS = 2.3, 3.5
-"""Between these mean lengths, kind fades out: on a query or a sentence it describes the grammar."""
+"""Between these mean lengths, the views for names fade out. Kind would describe the grammar."""
 _KEYWORDS = 3
 
 
@@ -92,22 +94,29 @@ class Embedder:
                 return replace(self, language=language)
             log.info("Found several languages, so the encoder is multilingual.")
         kind, topic = PRESETS[self.preset]
-        views = [_MULTILINGUAL_TOPIC if v == topic else v for v in self.views if v != kind]
+        kept = (view for view in self.views if view not in (kind, VIEWS["visual"]))
+        views = [_MULTILINGUAL_TOPIC if view == topic else view for view in kept]
         return replace(self, views=tuple(views), language=language)
 
-    def fitted(self, items: Items) -> "Embedder":
-        """With a preset's views adapted to the list's language and the length of its phrases."""
+    def fitted(self, items: Items, *, clustering: bool = True) -> "Embedder":
+        """With a preset's views adapted to the list's language and the length of its phrases.
+
+        Only `clustering` gains by the slow visual view, as codes and duplicates go by the topic.
+        """
         phrases = items.phrases
         embedder = self.for_language(phrases)
+        kind = PRESETS.get(self.preset, [None])[0]
         # Whoever gives contexts gives them for the kind view.
-        if self.preset not in PRESETS or any(item.context for item in items.distinct):
+        if kind not in embedder.views or any(item.context for item in items.distinct):
             return embedder
+        others = [view for view in embedder.views if view != kind]
+        adds_visual = self.preset == "best" and clustering and VIEWS["visual"] not in others
         words = sum(phrase.count(" ") + 1 for phrase in phrases) / max(1, len(phrases))
         fade = np.interp(words, [_NAME_WORDS, _SENTENCE_WORDS], [1, 0]).item() ** 0.5
-        kind, _ = PRESETS[self.preset]
-        faded = replace(kind, weight=round(kind.weight * fade, 2))
-        views = [faded if view == kind else view for view in embedder.views]
-        return replace(embedder, views=tuple(view for view in views if view.weight))
+        for view in BEST_FOR_NAMES if adds_visual else PRESETS[self.preset][:1]:
+            if weight := round(view.weight * fade, 2):
+                others.append(replace(view, weight=weight))
+        return replace(embedder, views=tuple(sorted(others, key=repr)))
 
     @property
     def weights(self) -> list[float]:

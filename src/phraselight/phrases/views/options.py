@@ -64,7 +64,7 @@ class EmbedOptions(ImagineOptions):
         if by == "auto" and contexts:
             by = "kind+topic"
         if pictures and self.by in ("auto", "best"):
-            by += "+picture"
+            by += "+picture+visual"
         embedder = Embedder.of(by, self.generator, self.steps, self.seed, self.language)
         embedder.check(contexts=contexts, pictures=pictures)
         return embedder

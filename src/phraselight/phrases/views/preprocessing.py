@@ -48,7 +48,12 @@ class Preprocessor:
 
     @classmethod
     def fit(
-        cls, items: Items, embedder: Embedder, ignore: Sequence[str] = ()
+        cls,
+        items: Items,
+        embedder: Embedder,
+        ignore: Sequence[str] = (),
+        *,
+        clustering: bool = True,
     ) -> "tuple[Preprocessor, Embedder]":
         """The rules for `items`, and `embedder` fitted to them."""
         if embedder.preset == SPELLING:
@@ -56,7 +61,7 @@ class Preprocessor:
             return rules, embedder.fitted(items)
         rules = cls(ignore, head_term=" ".join(ignore))
         items = rules.preprocess(items)
-        embedder = embedder.fitted(items)
+        embedder = embedder.fitted(items, clustering=clustering)
         if embedder.preset not in PRESETS:
             return rules, embedder
         sizes, multilingual = items.sizes.tolist(), embedder.is_multilingual

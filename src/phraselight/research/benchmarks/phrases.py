@@ -218,7 +218,7 @@ def _emoji(bench: Bench) -> ResultTable:
     for title, parts in {"text": text, "image": image, "text and image": text + image}.items():
         embedder = Embedder((View(title, parts),))
         results.measure(f"SigLIP {title}, K-means", partial(bench.k_means, embedder))
-    for by in ("auto", "picture", "auto+picture"):
+    for by in ("auto", "picture", "visual", "picture+visual", "auto+picture+visual"):
         results.measure(f"Phraselight, {by}", partial(bench.group, bench.embedder(by)))
     method = "ACC/NMI against Unicode's groups, with the true k: the mean of 5 seeds."
     table = results.table("Emoji names, with and without their pictures", method)
