@@ -28,8 +28,9 @@ def test_names_and_set_phrases_stay_on_one_screen_that_ends_well(load):
     assert {"Not at all", "I said no.", "So did I."} <= set(found)
 
 
-def test_a_brief_screen_is_joined_or_lent_time(load):
-    screens = lay_out(load(case("screens.srt"), "srt"), Options()).screens
+@pytest.mark.parametrize("content", [case("screens.srt"), srt("Oh. No. Wait. Stop it right now.")])
+def test_a_brief_screen_is_joined_or_lent_time(load, content):
+    screens = lay_out(load(content, "srt"), Options()).screens
     assert min(screen.end - screen.start for screen in screens) >= 0.5
 
 

@@ -88,6 +88,18 @@ def test_stars_that_are_escaped_or_in_code_are_text(export):
     assert (text["text"], stressed(text)) == ("A **b** **c** wonderful", ["wonderful"])
 
 
+@pytest.mark.parametrize("typed", ["A f**king sh**ty day", "Oh f*ck, sh*t", "So 2*3 and 4*5"])
+def test_stars_inside_words_are_text_in_markdown_too(export, mark, typed):
+    (text,) = export(f"{typed} wonderful", "md", "json", top=1)
+    assert (text["text"], stressed(text)) == (f"{typed} wonderful", ["wonderful"])
+    assert mark(f"{typed} wonderful", "md", top=1) == f"{typed} **wonderful**"
+
+
+@pytest.mark.parametrize("typed", ["Our **two API**s", "So un*believ*able", "A **b**c**d** day"])
+def test_markdown_may_still_mark_a_part_of_a_word(export, typed):
+    assert export(typed, "md", "json")[0]["text"] == typed.replace("*", "")
+
+
 def test_titles_are_spoken_but_not_stressed_and_each_bullet_is_a_text(export):
     texts = export(deck("We won", "Go on", title="Extraordinary news"), "pptx", "json", top=1)
     assert [(text["role"], text["text"], stressed(text)) for text in texts] == [

@@ -96,6 +96,10 @@ def test_no_speakers_label_is_stressed(marked, suffix):
     assert marked(content, suffix) == "Go on We won Good news"
 
 
+def test_a_name_in_capitals_before_a_dash_is_a_label(marked):
+    assert marked("HOST – Go on.\n\nJOÃO – We won.", "md") == "Go on We won"
+
+
 def test_a_speakers_label_in_bold_does_not_keep_marks_out_of_the_speech(mark):
     source = "**Marta:** We opened\n\n**Host:** Go on\n"
     assert mark(source, "md") == source.replace("opened", "**opened**")

@@ -8,7 +8,17 @@ import pytest
 
 from phraselight import PhraselightWarning
 from tests.documents.samples import ass, srt, vtt
-from tests.transcripts.scripts import case, cues, events, lit, said, shown, stressed
+from tests.transcripts.scripts import (
+    case,
+    cues,
+    events,
+    lit,
+    outline,
+    said,
+    shown,
+    spoken,
+    stressed,
+)
 
 pytestmark = pytest.mark.filterwarnings("error::phraselight.PhraselightWarning")
 
@@ -55,6 +65,26 @@ def test_what_is_really_said_twice_is_shown_twice(lay_out, texts):
     assert said(lay_out(srt(*texts, gap=1), "srt", preset="plain")) == " ".join(
         " ".join(texts).split()
     )
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Row your boat", "Row your boat\ndown the stream", "Merrily now"],
+        ["No.", "No. Not now.", "Why?", "Why? Ask her.", "I will.", "Good."],
+        ["Three", "Two", "One", "Go!"],
+        ["你好", "我叫小明", "今天天气很好", "我们走吧"],
+        ["Press <Enter> if x < y > z"],
+    ],
+)
+def test_a_users_cues_that_only_resemble_a_stream_or_markup_are_kept(load, texts):
+    given = [(text, 1.25 * n, 1.25 * n + 1.25) for n, text in enumerate(texts)]
+    assert outline(load(cues(*given), "srt")) == given
+
+
+def test_latin_tokens_amid_japanese_are_joined_though_they_are_many(load):
+    found = load(spoken("You Tube と Net flix を 見る"), "json")
+    assert [cue.text for cue in found.cues] == ["YouTubeとNetflixを見る"]
 
 
 def test_a_mark_stays_on_its_word_as_the_line_rolls(mark, scorer):
@@ -251,6 +281,8 @@ def test_labels_and_notes_are_not_shown(lay_out, label):
             "It is *so* good.",
         ],
         ["(He never came back.)"],
+        ["It is new.", "WARRANTY: two years", "Mark: 8 out of 10", "Guest list: closed"],
+        ["[Terms apply]", "[Sponsored content]", "(Keep breathing)", "(SEE INSTRUCTIONS)"],
     ],
 )
 def test_speech_that_looks_like_a_label_or_a_note_is_shown(lay_out, texts):

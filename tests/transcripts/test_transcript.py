@@ -170,3 +170,11 @@ def test_a_rope_is_a_list_whose_old_versions_stay(size, splices):
             rope, items[index : index + 1] = rope.spliced(index, new), new
     assert list(rope) == items == [rope[index] for index in range(-len(rope), 0)]
     assert (rope[3::7], first) == (tuple(items[3::7]), list(range(size)))
+
+
+def test_a_text_that_is_no_str_is_refused(load):
+    transcript = load(srt("We won"), "srt")
+    with pytest.raises(PhraselightError, match="must be a str, not NoneType"):
+        transcript.retype(0, None)
+    with pytest.raises(PhraselightError, match="must be a str, not int"):
+        transcript.replace("won", 1)

@@ -18,9 +18,8 @@ from phraselight.transcripts.words import without_stops
 
 SHORTEST = 0.51
 """The seconds that a screen should stay: half of one, after ASS has rounded its times."""
-_LOANS = {True: (0.2, 0.08), False: (1.0, 1.0)}
-"""The most seconds by which a screen comes early and late to give a brief one time, by whether
-its words' times were measured."""
+_EARLY, _LATE = 0.2, 0.08
+"""The most seconds by which a screen leaves its measured words' time, to give a brief one more."""
 _NEIGHBORS = 8
 """How many cues on each side may share their time with one that overlaps them."""
 _CHARACTERS_A_SECOND = 28
@@ -68,7 +67,7 @@ class Cutter:
         edges = [start, *(word.start for word in words[1:]), end]
         for parts in self._options(cue, words, gaps, edges):
             times = [*(edges[part.low] for part in parts), end]
-            starts = _lend(times, self.room.shortest, *_LOANS[cue.timed])
+            starts = _lend(times, self.room.shortest, is_timed=cue.timed)
             if len(parts) == 1 or min(b - a for a, b in pairwise(starts)) > SHORTEST - 0.001:
                 break
         for part, (since, until) in zip(parts, pairwise(starts), strict=True):
@@ -142,7 +141,7 @@ def _turns(cues: list[Cue]) -> Iterator[tuple[float, float]]:
         yield from ((round(start, 3), round(end, 3)) for start, end in times)
 
 
-def _lend(edges: list[float], shortest: float, early: float, late: float) -> list[float]:
+def _lend(edges: list[float], shortest: float, *, is_timed: bool) -> list[float]:
     """The times between screens, moved so that brief screens get some from their neighbours."""
     wanted = min(shortest, (edges[-1] - edges[0]) / (len(edges) - 1))
     moved, inner = list(edges), range(1, len(edges) - 1)
@@ -150,9 +149,9 @@ def _lend(edges: list[float], shortest: float, early: float, late: float) -> lis
     for is_early in (True, False, True):
         for n in reversed(inner) if is_early else inner:
             if is_early:
-                earliest = edges[n] - min(early, 0.45 * (edges[n] - edges[n - 1]))
-                moved[n] = min(moved[n], max(moved[n + 1] - wanted, earliest))
+                loan = min(_EARLY, 0.45 * (edges[n] - edges[n - 1])) if is_timed else inf
+                moved[n] = min(moved[n], max(moved[n + 1] - wanted, edges[n] - loan))
             else:
-                latest = edges[n] + min(late, 0.45 * (edges[n + 1] - edges[n]))
-                moved[n] = max(moved[n], min(moved[n - 1] + wanted, latest))
+                loan = min(_LATE, 0.45 * (edges[n + 1] - edges[n])) if is_timed else inf
+                moved[n] = max(moved[n], min(moved[n - 1] + wanted, edges[n] + loan))
     return moved

@@ -27,7 +27,8 @@ _CLOCK = r"[\[(]?\d{1,2}(?::\d\d){1,2}[\])]?"
 _LABEL = rf"""(?x)\s*+ (?:(?:{_SIGN}|—|>>|{_CLOCK})\s*+)?
     (?P<name> {_NAME} (?:[ _](?:{_NAME}|\#?\d{{1,3}}|de|da|van|von)){{0,3}}
             | [\p{{Lo}}\p{{M}}]{{1,12}}+ (?:[ ][\p{{Lo}}\p{{M}}]{{1,12}}+)? )
-    (?:[ ]?(?:\([^()]{{0,40}}\)|{_CLOCK}))? (?:[ \u00a0\u202f]?:(?!\S)|：)"""
+    (?:[ ]?(?:\([^()]{{0,40}}\)|{_CLOCK}))?
+    (?: [ \u00a0\u202f]?:(?!\S) | ： | (?<=^\s*\p{{Lu}}{{3,}})[ ][–—][ ] )"""
 _QUESTION = r"""(?x)[?？؟]["'”’)]*+\s*+(?:[(\[][^()\[\]]{0,40}[)\]]\s*+)?\Z | ___
     | \A\W*+(?:\d+\W++)?(?i:q\d|question\W\d|(?:choose|select|pick|tick|circle|which|true.or)\b)
     """
@@ -45,7 +46,7 @@ _KEYS = ("answer", "correct answer", "solution")
 _LONGEST_OPTION = 15
 """In words. After a question, a list of longer items is its explanation."""
 _LONGEST_EQUAL = 3
-_SIGN_OF_ANY = re.compile(r"[\n:：)]|B\.|or (?:[Ff]alse|[Nn]o\b)|OR (?:FALSE|NO)|/")
+_SIGN_OF_ANY = re.compile(r"[\n:：)–—]|B\.|or (?:[Ff]alse|[Nn]o\b)|OR (?:FALSE|NO)|/")
 """A text by itself that has none of these has no such place."""
 
 # Compiling takes longer than marking a line, and most lines need none of the patterns.

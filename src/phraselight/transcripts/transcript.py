@@ -117,7 +117,7 @@ class Transcript:
     def retype(self, i: int, text: str) -> "Transcript":
         """Give cue `i` another text, with its line breaks. **Stars** round a word stress it."""
         i, ids = self._index(i), self._ids()
-        if not (cue := edits.retyped(self.cues[i], text, ids)):
+        if not (cue := edits.retyped(self.cues[i], _text(text), ids)):
             raise UsageError("a cue needs at least one word. To be rid of it, delete it.")
         return self._edited({i: [replace(cue, kept=True)]}, ids)
 
@@ -164,10 +164,10 @@ class Transcript:
 
     def replace(self, old: str, new: str) -> "Transcript":
         """Fix a whole word or phrase everywhere. `old` in lower case matches any case."""
-        if not old.strip():
+        if not (old := _text(old).strip()):
             raise UsageError("the text to replace is empty. Give a word or a phrase.")
         ids = self._ids()
-        changed = edits.replaced(list(self.cues), old.strip(), new.strip(), self.language, ids)
+        changed = edits.replaced(list(self.cues), old, _text(new).strip(), self.language, ids)
         if not changed:
             log.info('Nothing was replaced: the transcript has no "%s".', old)
             return self
@@ -243,6 +243,12 @@ def _checked(index: object, size: int, part: str, whole: str) -> int:
     if not isinstance(index, Integral) or not -size <= int(index) < size:
         raise UsageError(f"there is no {part} {index!r}: the {whole} has {size}, counted from 0.")
     return int(index) % size
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise UsageError(f"a text must be a str, not {type(value).__name__}.")
+    return value
 
 
 def _seconds(name: str, value: object, default: float) -> float:

@@ -72,7 +72,8 @@ def spaced(tokens: Sequence[str]) -> list[str]:
     """
     unspaced = sum(bool(UNSPACED_LETTER.search(token)) for token in tokens)
     others = sum(len(token) > 1 and token.isascii() for token in tokens)
-    if unspaced > others or 10 * sum(token[:1].isspace() for token in tokens[1:]) >= len(tokens):
+    spaces = sum(token[:1].isspace() for token in tokens[1:])
+    if 2 * unspaced > others or 10 * spaces >= len(tokens):
         return list(tokens)
     pairs = zip(["", *tokens], tokens, strict=False)
     return [space_between(before, token) + token if before else token for before, token in pairs]

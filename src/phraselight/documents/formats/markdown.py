@@ -6,12 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from phraselight.documents.conversion import Conversion, Insertion, insert
 from phraselight.documents.document import Choice, Document
-from phraselight.documents.parsing.commonmark import DEEPEST, References, parser, read_inline
+from phraselight.documents.parsing.commonmark import (
+    DEEPEST,
+    References,
+    parser,
+    read_inline,
+    renderer,
+)
 from phraselight.documents.parsing.markdown_dialects import dialect_flags, without_code
 from phraselight.emphasis.markup import html, markdown
 from phraselight.errors import InputError, spell
@@ -89,8 +94,7 @@ def read(conversion: Conversion) -> Document[Parsed]:
 def rendered(source: str) -> str:
     """Markdown as HTML, without its front matter."""
     front = _FRONT_MATTER.match(source)
-    markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    return str(markdown.render(source[front.end() if front else 0 :]))
+    return str(renderer().render(source[front.end() if front else 0 :]))
 
 
 def _hidden_flags(prose: str, name: str) -> bytearray:

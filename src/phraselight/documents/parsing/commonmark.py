@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+import regex
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
@@ -40,13 +41,19 @@ _NOT_PROSE = re.compile(
     """,
     re.VERBOSE,
 )
+_IN_A_WORD = regex.compile(r"(?<=[\p{LC}\d])\*++(?=[\p{LC}\d])(?![\p{LC}\d]++\*)")
+
+
+def renderer() -> MarkdownIt:
+    """CommonMark with tables, in which "f**k" opens no mark."""
+    md = MarkdownIt("commonmark", {"maxNesting": 2 * DEEPEST + 2})
+    md.inline.ruler.before("emphasis", "stars_in_a_word", _stars_in_a_word)
+    return md.enable(["table", "strikethrough"])
 
 
 @cache
 def parser() -> MarkdownIt:
-    md = MarkdownIt("commonmark", {"maxNesting": 2 * DEEPEST + 2}).enable(
-        ["table", "strikethrough"]
-    )
+    md = renderer()
     # "$5 or $10" is prose.
     md.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
     md.use(amsmath_plugin)
@@ -115,6 +122,19 @@ class _OpenElements:
             stack.pop()
             self.locks -= is_html
         self.styles = frozenset().union(*(stack[-1] for stack in self._open.values() if stack))
+
+
+def _stars_in_a_word(state: StateInline, silent: bool) -> bool:
+    """They are text, unless they mark a part of it, or close the mark before: "**API**s"."""
+    stars = state.src[state.pos] == "*" and _IN_A_WORD.match(state.src, state.pos)
+    if not stars or any(
+        last.open and last.length == len(stars[0]) for last in state.delimiters[-1:]
+    ):
+        return False
+    if not silent:
+        state.pending += stars[0]
+    state.pos = stars.end()
+    return True
 
 
 def _any_character(state: StateInline, silent: bool) -> bool:

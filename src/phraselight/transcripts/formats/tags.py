@@ -32,6 +32,8 @@ VTT_COLORS = {
 """The classes that WebVTT defines. Any other color needs a STYLE block."""
 
 _STYLES = {letter: style for style, letter in STYLE_LETTERS.items()}
+_TAGS = frozenset("b i u s c v br font ruby rt rp lang span div p em strong sub sup".split())
+"""SRT has no escape for "<", so anything else in angle brackets is text: "Press <Enter>"."""
 _CLASSES = {name: code for code, name in VTT_COLORS.items()}
 _MARKUP = re.compile(
     rf"""
@@ -85,13 +87,13 @@ def read_block(
         elif match["name"] == "v" and not match["closing"]:
             name = html.unescape(_CLASS_LIST.sub("", match["rest"]))
             voices.append((length, name.replace(JOINER, "").strip()))
-        elif match["name"]:
+        elif match["name"] and (vtt or match["name"].lower() in _TAGS):
             tags.see(match["name"].lower(), match["rest"], closing=bool(match["closing"]))
         elif not match["terminal"]:
             # A player would take the ">" of a later mark for the end of this tag.
             if match["stray"] and (vtt or _OPENS_A_TAG.match(source, match.start())):
                 markable = False
-            add(html.unescape(match[0]), *match.span(), markable)
+            add(html.unescape(match[0]), *match.span(), markable and not match["name"])
     add(source[low:high], low, high, markable)
 
     steps = pairwise([*clocks, (length, end)]) if len(clocks) > 1 else ()

@@ -86,8 +86,13 @@ _NOISE = regex.compile(
 )
 """Words that name a sound only in a note's clipped style: "door slams", but not "ring twice"."""
 _IN_CAPITALS = regex.compile(r"[\p{Lu}\s,]+(?:S|ING)")
+_NOTICE = regex.compile(r"\p{Lu}\p{Ll}+(?: \p{Ll}+(?<!s|ing))+")
+"""In square brackets, "Terms apply" is written as a sentence, and "Phone vibrates" as a sound."""
 _STATEMENT = regex.compile(
-    r"(?i)\b(?:not?|never|only|is|are|was|were|will|can|must|i|you|your|we|our|please|by|\w+n't)\b"
+    r"""(?ix)\b(?:
+        not?|never|only|is|are|was|were|will|can|may|must|i|you|your|we|our|by|\w+n't
+      | please|see|keep|use|try|free
+    )\b"""
 )
 _ARTICLE = regex.compile(r"(?i)\b(?:the|an?|this|that|it|for|to)\b")
 _GREY = regex.compile(r"color:(?:([89A-F][0-9A-F])\1\1|WHITE|SILVER|(?:LIGHT)?GR[AE]Y)")
@@ -177,6 +182,11 @@ def _speakers(
             possible.add(label)
             is_person = is_given or (_ROLE.search(name) and len(name.split()) <= 3)
             is_label = count > 2 or (is_named and (count > 1 or is_loud or turn["dash"]))
+            # A speaker starts a sentence. In "WARRANTY: two years", the colon is inside one.
+            first = turn.string[turn.end() : turn.end() + 1]
+            goes_on = first.isdigit() or (first.islower() and not is_given)
+            if goes_on and count == 1 and not _ROLE.fullmatch(name):
+                continue
             if is_person or (is_label and not _NOUN.fullmatch(name)):
                 sure.add(label)
         # "Doris Day" has such a word in it, but so has "Pro Tip".
@@ -243,5 +253,6 @@ def _is_sound(note: regex.Match[str], *, opens: bool) -> bool:
     is_clipped = size <= 4 and not _ARTICLE.search(inside) and not ends_sentence(inside)
     if sign == "[":
         # Square brackets are kept for notes, but also set off an editor's words in a quotation.
-        return bool(_NOISE.search(inside)) or inside.isupper() or (opens and is_clipped)
+        is_note = opens and is_clipped and not _NOTICE.fullmatch(inside)
+        return is_note or inside.isupper() or bool(_NOISE.search(inside))
     return opens and is_clipped and bool(_NOISE.search(inside) or _IN_CAPITALS.fullmatch(inside))

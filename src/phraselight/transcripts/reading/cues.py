@@ -58,6 +58,8 @@ def read_blocks(
         log.info("%s repeats its words from cue to cue. Each is taken once.", name)
     if _are_words(blocks):
         blocks, is_stream = list(_words_joined(blocks)), True
+        if name and not is_recognized:
+            log.info("%s has a cue for each word. They are joined into new cues.", name)
     is_stream |= is_recognized and any(block.timings for block in blocks)
     found = [
         _Read(block, [each.word for each in placed], list(_slots(block, placed)))
@@ -215,8 +217,12 @@ def _are_words(blocks: list[Block]) -> bool:
     )
     if len(texts) < 2 or words < 0.8 * len(texts) or any(block.timings for block in blocks):
         return False
-    # "Ready?", "Set." and "Go!" are cues of their own, and so are titles that come seconds apart.
-    slow = sum(following.start - block.start > 2 for block, following in pairwise(blocks))
+    # "Ready?", "Set." and "Go!" are cues of their own, and so is whatever comes seconds apart.
+    # Titles, and short lines of Chinese, need only come slower than speech.
+    slow = sum(
+        following.start - block.start > (0.8 if text[0].isalpha() and not text.islower() else 2)
+        for text, (block, following) in zip(texts, pairwise(blocks), strict=False)
+    )
     return 2 * sum(map(ends_sentence, texts)) <= len(texts) and 2 * slow < len(texts)
 
 

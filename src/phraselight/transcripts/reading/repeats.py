@@ -50,7 +50,8 @@ def once_each(blocks: Sequence[Block], ours: Styles = frozenset()) -> Unrepeated
     # People repeat themselves too, so an overlap is cut only from a file that has many, and in
     # which most cues follow at once.
     pauses = sum(block.start - last.end > _PAUSE for last, block in pairwise(shown))
-    rolls = 4 * count >= len(overlaps) > 2 * pauses and (lines > 0 or count > 1)
+    are_many = 4 * count >= len(overlaps) if lines > 1 else 2 * count > len(overlaps)
+    rolls = are_many and count + lines > 1 and len(overlaps) > 2 * pauses
     overlaps = overlaps if rolls else [(0, 0)] * len(overlaps)
     unrolled = list(_unrolled(shown, overlaps, echoes, by_lines=rolls and lines > 0))
     return Unrepeated(unrolled, echoes, is_lit or rolls)
