@@ -1,7 +1,7 @@
 """A `Transcript` as a document: choosing its stressed words, and writing it in a look."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -53,15 +53,19 @@ def as_document(transcript: Transcript, *, settled: bool = False) -> Document[Tr
 
 def with_choices(transcript: Transcript, choices: Sequence[Choice]) -> Transcript:
     """With the words that a draft of `as_document(transcript)` has chosen."""
-    marked = {at for choice in choices for run in choice.runs for at in range(run.start, run.end)}
-    return transcript.with_draft(
-        {
-            word.id
-            for placed in _turns(transcript)
-            for word, _, run in placed
-            if not marked.isdisjoint(range(run.start, run.end))
-        }
-    )
+    return transcript.with_draft(chosen_ids(ids_by_offset(transcript), choices))
+
+
+def ids_by_offset(transcript: Transcript) -> dict[int, int]:
+    """The id of the word at each place in the source of `as_document(transcript)`."""
+    placed = (each for turn in _turns(transcript) for each in turn)
+    return {at: word.id for word, _, run in placed for at in range(run.start, run.end)}
+
+
+def chosen_ids(ids: Mapping[int, int], choices: Sequence[Choice]) -> set[int]:
+    """The words that gain a mark, given `ids_by_offset`."""
+    runs = (run for choice in choices for run in choice.runs)
+    return {ids[at] for run in runs for at in range(run.start, run.end) if at in ids}
 
 
 def lay_out(

@@ -126,8 +126,10 @@ class CaptionsEditor(Editor):
             case Train(every_line):
                 lines = self._shown.training_lines(every=every_line)
                 return Model(training.train(self.source, lines))
-            case Replace(old, new) if state.transcript.replace(old, new) is state.transcript:
-                raise UsageError(f"“{old}” is nowhere a whole word or phrase. Type all of it.")
+            case Replace(old):
+                taken = [*(step for step, _ in self._trail), edit]
+                if self._state_after(taken).transcript is state.transcript:
+                    raise UsageError(f"“{old}” is nowhere a whole word or phrase. Type all of it.")
             case Rule(phrase, rule) if rule:
                 if (named := self._stress_in(state).matches(state.worded, phrase)) is None:
                     raise UsageError(f"“{phrase}” is not in these captions. Check its spelling.")

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from phraselight.documents.draft import Corrections, Draft
 from phraselight.documents.options import Options
-from phraselight.documents.transcript import as_document, with_choices
+from phraselight.documents.transcript import as_document, chosen_ids, ids_by_offset
 from phraselight.emphasis.selection import Scored
 from phraselight.progress import Task
 from phraselight.transcripts.rope import Rope
@@ -20,6 +20,7 @@ class Scores:
         self.transcript, document = transcript, as_document(transcript)
         task = Task("Choosing words", len(document.passages))
         self.draft = Draft(document, options, known, task=task)
+        self._ids_by_offset = ids_by_offset(transcript)
         self._chosen: tuple[Corrections, frozenset[int]] | None = None
 
     @cached_property
@@ -36,7 +37,7 @@ class Scores:
 
     def _ids(self, corrections: Corrections) -> frozenset[int]:
         choices = self.draft.with_corrections(corrections).choices()
-        return frozenset(w.id for w in with_choices(self.transcript, choices).words if w.drafted)
+        return frozenset(chosen_ids(self._ids_by_offset, choices))
 
 
 class Stress:

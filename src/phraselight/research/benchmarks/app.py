@@ -85,7 +85,7 @@ def _in_captions(page: "Page") -> Iterator[_Correction]:
         page.get_by_label("Find").fill(thing := next(things))
         page.get_by_label("Replace with").fill(f"{thing}s")
 
-    things = iter(_THINGS)
+    things = iter(dict.fromkeys(words[-4] for words in _sentences(_WORDS_IN_AN_HOUR)))
     page.wait_for_selector(".cue")
     page.keyboard.press("End")
     yield "Turn a word's stress", _pressing(page, ["ArrowUp"]), "Space", ".cue :focus"
