@@ -102,9 +102,9 @@ def _in_words(page: "Page") -> Iterator[_Correction]:
     page.wait_for_selector(".text span")
     page.keyboard.press("End")
     yield "Turn a word's stress", _pressing(page, ["k"]), "Space", ".text :focus"
-    yield "Never stress a word", _pressing(page, ["k"]), "n", ".text :focus"
     yield "Raise the density", _pressing(page, []), "+", ".density .number"
     yield "Undo", _pressing(page, []), "Control+z", ".density .number"
+    yield "Never stress a word", _pressing(page, ["Control+z", "k"]), "n", ".text :focus"
 
 
 def _in_groups(page: "Page") -> Iterator[_Correction]:

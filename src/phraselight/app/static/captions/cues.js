@@ -48,17 +48,21 @@ export function cueList({ onPress, onMove, onOpen }) {
     role: "group",
     "aria-label": "The cues. Arrow keys go from word to word, and from cue to cue.",
   });
-  let [rows, place, word, current] = [[], 0, 0, null];
+  let [made, rows, place, word, current] = [new Map(), [], 0, 0, null];
   const span = () => current?.spans[word];
 
-  function show(cues) {
+  /** The rows of the other `cues` are kept for when a search ends. */
+  function show(cues, listed) {
     const hadFocus = document.activeElement === span() || document.activeElement === document.body;
     // A row that is being retyped stays, whatever became of its cue.
     const typing = rows.find((row) => row.isOpen);
-    const old = new Map(rows.map((row) => [row.cue.key, row]));
-    rows = cues.map((cue) => {
-      const row = cue.id === typing?.cue.id ? typing : (old.get(cue.key) ?? makeRow(cue));
-      if (!row.isOpen) paint(row, cue);
+    const old = made;
+    made = new Map(cues.map(({ key }) => [key, old.get(key)]));
+    rows = listed.map((cue) => {
+      if (cue.id === typing?.cue.id) return typing;
+      const row = made.get(cue.key) ?? makeRow(cue);
+      made.set(cue.key, row);
+      paint(row, cue);
       return row;
     });
     const chunks = Array.from(

@@ -119,7 +119,7 @@ function screen(session) {
   }
 
   function showCues() {
-    list.show(search.found(cues));
+    list.show(cues, search.found(cues));
     timeline.show(cues, content);
   }
 
