@@ -91,7 +91,9 @@ def test_cues_are_edited_by_keyboard(app, page, tmp_path):
     expect(page.locator(".cue")).to_have_count(2)
     press(page, "Tab")
     page.keyboard.type("ferry")
-    press(page, "Enter", "End", "e", "End", "Shift+Enter")
+    press(page, "Enter")
+    expect(page.locator(".cue p")).to_contain_text(["ferry", "ferry"])
+    press(page, "Escape", "End", "e", "End", "Shift+Enter")
     page.keyboard.insert_text(MARKUP[1])
     press(page, "Enter")
     assert shapes() == [

@@ -95,7 +95,7 @@ def _in_captions(page: "Page") -> Iterator[_Correction]:
     yield "Join two cues", _pressing(page, []), "j", ".finder .number"
     yield "Undo", _pressing(page, []), "Control+z", ".finder .number"
     yield "Raise the density", _pressing(page, []), "+", ".density .number"
-    yield "Replace everywhere", finding, "Enter", ".finder .number"
+    yield "Replace everywhere", finding, "Enter", ".cue.current p"
 
 
 def _in_words(page: "Page") -> Iterator[_Correction]:

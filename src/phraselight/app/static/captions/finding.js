@@ -19,8 +19,8 @@ export function finder(session, list, onFind) {
   const replaceAll = button("Replace all", null, { type: "submit" });
   const replacing = h(".row.replacing", { hidden: true }, replacement, replaceAll);
 
-  function clear() {
-    wanted.value = replacement.value = "";
+  function find(text) {
+    [wanted.value, replacement.value] = [text, ""];
     onFind();
     list.focus();
   }
@@ -29,12 +29,13 @@ export function finder(session, list, onFind) {
     event.preventDefault();
     const [old, text] = [wanted.value.trim(), replacement.value.trim()];
     if (!(await session.edit({ type: "replace", old, new: text }))) return;
-    clear();
+    // The list stays on the cues that changed, so that they can be checked.
+    find(text);
     session.offerUndo(text ? `${quoted(old)} is now ${quoted(text)}` : `${quoted(old)} is gone`);
   }
 
   function onkeydown(event) {
-    if (event.key === "Escape") clear();
+    if (event.key === "Escape") find("");
     else if (event.target === wanted && ["Enter", "ArrowDown"].includes(event.key))
       list.goTo(list.cue?.id);
     else return;
@@ -65,6 +66,7 @@ export function finder(session, list, onFind) {
     },
     shortcuts: [
       { keys: ["/"], label: "Find and replace", run: () => wanted.select() },
+      { keys: ["Escape"], label: "Back to all the cues", run: () => find("") },
       { keys: ["V"], label: "Next cue to check", run: toFlagged },
     ],
   };

@@ -204,7 +204,6 @@ function screen(session) {
       },
       { keys: ["C"], label: "Make a card of the sentence", run: act.card },
       { keys: ["O"], label: "Options", run: () => showOptions(session) },
-      { keys: ["Escape"], label: "Back to the cues", run: () => list.focus() },
       ...top.shortcuts,
     ],
   };
