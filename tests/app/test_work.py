@@ -93,3 +93,12 @@ def test_a_house_style_is_trained_on_the_corrections_of_every_file(app, monkeypa
     assert [reply["state"]["model"]] == list(reply["state"]["styles"])
     assert app.fetch(work, what="corrected", format="md") == b"We **open** on Friday\n"
     assert app.act(work, "undo")["state"]["model"] is None
+
+
+def test_a_message_suggests_only_options_that_the_page_has(app):
+    error = app.act(app.add("a.srt", "No times here", "captions"), "open")["error"]
+    assert error.startswith("“a.srt”") and "the option" not in error and "plain text" not in error
+    work = app.add("a.csv", "Text\nSmall steps\n")
+    app.act(work, "open")
+    reply = app.act(work, "configure", setup={"column": "Other"})
+    assert reply["option"] == "column" and "the option “Column”" in reply["error"]

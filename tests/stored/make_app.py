@@ -1,26 +1,20 @@
 """Writes a store of the app in today's format: python -m tests.stored.make_app FOLDER
 
-Run it once for each new format. A stored folder is never made again.
+Run it once for each new format. A stored folder is never made again. `make_app_coding` has the
+work on codes.
 """
 
-import json
 import os
 import sys
 
+from tests.app.captions import cues_of
 from tests.app.conftest import App
 
-OFFER = (
-    "1\n00:00:01,000 --> 00:00:04,000\nOur spring sale ends on Friday, and the sale is online.\n"
+OFFER = "Our spring sale ends on Friday, and the sale is online.\n"
+TALK = "".join(
+    f"{n}\n00:00:0{2 * n},000 --> 00:00:0{2 * n + 1},900\n{text}\n\n"
+    for n, text in enumerate(["We bake fresh bred", "every day.", "Um.", "Come in and see."], 1)
 )
-SAID = "We bake fresh bread daily.".split()
-TALK = {
-    "segments": [
-        {
-            "text": " ".join(SAID),
-            "words": [{"word": f" {w}", "start": n, "end": n + 1} for n, w in enumerate(SAID)],
-        }
-    ]
-}
 
 
 def main(folder):
@@ -29,34 +23,47 @@ def main(folder):
 
     def take(work, *steps):
         for type, fields in (("open", {}), *steps):
-            assert "error" not in (reply := app.act(work, type, **fields)), reply
+            reply = app.act(work, type, **fields)
+            assert "error" not in reply, reply
+        return reply
 
-    take(
-        app.add("offer.srt", OFFER),
+    settings = [
         ("density", {"value": 0.3}),
         ("reset", {}),
         ("model", {"style": None}),
         ("density", {"value": 0}),
+    ]
+    take(
+        app.add("offer.txt", OFFER),
+        *settings,
         ("rule", {"word": "online", "rule": "always"}),
-        ("rule", {"word": "ends", "rule": "never"}),
         ("restyle", {"look": {"style": "italic"}}),
         ("stress", {"words": [1], "stressed": True}),
-        ("stress", {"words": [5], "stressed": True}),
-        ("undo", {}),
     )
+
+    talk = app.add("talk.srt", TALK, "captions")
+    first, _, third, last = cues_of(take(talk, *settings))
+    retyped = take(talk, ("retype", {"cue": first.id, "text": "We bake dark rye bred"}))
     take(
-        app.add("talk.json", json.dumps(TALK)),
-        ("density", {"value": 0}),
-        ("retype", {"passage": 0, "text": "We bake rye bread daily."}),
-        ("stress", {"words": [2], "stressed": True}),
-        ("restyle", {"look": {"preset": "boxed"}}),
+        talk,
+        ("pin", {"cue": first.id, "words": [cues_of(retyped)[0].words[3].id], "stressed": True}),
+        ("replace", {"old": "bred", "new": "bread"}),
+        ("join", {"cue": first.id}),
+        ("delete", {"cue": third.id}),
+        ("split", {"cue": last.id, "word": last.words[2].id}),
+        ("retime", {"cue": last.id, "start": 7.5, "end": 8.5}),
+        ("rule", {"word": "see", "rule": "always"}),
+        ("rule", {"word": "day", "rule": None}),
+        ("restyle", {"look": {"preset": "boxed", "words": 2}}),
     )
+
     things = app.add("things.txt", "apple\npear\nOslo\nRome\nhammer\nsaw\n", "groups")
-    hammer = app.act(things, "open")["content"]["phrases"].index("hammer")
+    phrases = take(things)["content"]["phrases"]
     take(
         things,
         ("code", {"names": ["fruits", "cities", "tools"], "other": False}),
-        ("move", {"phrases": [hammer], "to": "Odd"}),
+        ("move", {"phrases": [phrases.index("hammer")], "to": "Odd"}),
+        ("keep", {"phrases": [phrases.index("saw")]}),
         ("rename", {"group": "fruits", "name": "Mine"}),
         ("merge", {"group": "cities", "into": "Mine"}),
     )

@@ -1,23 +1,55 @@
 """The app's store, as each release left it, opens with every correction and its history.
 
-`app/format-1` has a piece of work of each kind, and between them every kind of step.
+Each format's folders have a piece of work of each kind, and between them every kind of step.
 """
 
 import json
 import shutil
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
+from phraselight.app.kinds import EDITORS
+from phraselight.app.record import FORMAT
+from tests.app.captions import cues_of, stressed
 from tests.app.conftest import app  # noqa: F401
 
-STORED = Path(__file__).parent / "app/format-1"
+STORED = Path(__file__).parent / "app"
 
 
 @pytest.fixture
-def works(app, tmp_path):  # noqa: F811
-    shutil.copytree(STORED, tmp_path / "store", dirs_exist_ok=True)
+def works(app, tmp_path, request):  # noqa: F811
+    shutil.copytree(
+        STORED / getattr(request, "param", "format-1"), tmp_path / "store", dirs_exist_ok=True
+    )
     return app, {work["name"]: work["id"] for work in app.call("GET", "works")}
+
+
+@pytest.mark.parametrize("kind", EDITORS)
+def test_the_newest_format_has_every_kind_of_step_stored(kind):
+    records = [
+        json.loads(path.read_bytes()) for path in STORED.glob(f"format-{FORMAT}*/*/*/work.json")
+    ]
+    stored = {
+        step["type"] for record in records if record["kind"] == kind for step in record["steps"]
+    }
+    assert stored == {step.__struct_config__.tag for step in get_args(EDITORS[kind].STEP)}
+
+
+@pytest.mark.parametrize("works", ["format-2"], indirect=True)
+def test_words_and_captions_keep_every_edit(works):
+    client, ids = works
+    marked = client.fetch(ids["offer.txt"], what="file", format="txt").decode()
+    assert marked == "Our *spring* sale ends on Friday, and the sale is *online*.\n"
+    view = client.act(ids["talk.srt"], "open")
+    assert [cue.shape for cue in cues_of(view)] == [
+        (2, 5.9, "We bake dark rye bread every day."),
+        (7.5, 8.5, "Come in"),
+        (pytest.approx(8.9, abs=0.1), 9.9, "and see."),
+    ]
+    assert stressed(view) == ["rye", "see."]
+    assert view["state"]["look"] == {"preset": "boxed", "words": 2}
 
 
 def test_a_file_keeps_its_marks_its_look_and_what_was_undone(works):
@@ -37,6 +69,7 @@ def test_a_transcript_keeps_what_was_retyped(works):
     assert [word["word"] for word in first["words"] if word["emphasized"]] == [" rye"]
 
 
+@pytest.mark.parametrize("works", ["format-1", "format-2"], indirect=True)
 def test_groups_keep_their_moves_and_names(works):
     client, ids = works
 

@@ -56,6 +56,10 @@ def check_size(name: str, size: int) -> None:
         )
 
 
+def damaged(folder: Path, error: Exception) -> InputError:
+    return InputError(f"{folder / RECORD} is damaged: {error}. Mend it, or delete this work.")
+
+
 class _Known(Exception):
     """Abandons the copy of a file that the store already has."""
 
@@ -89,7 +93,10 @@ class Store:
         if (record := self._read(work)).format < FORMAT:
             with self.locked(work):
                 if (record := self._read(work)).format < FORMAT:
-                    fields = upgraded(msgspec.to_builtins(record), self.works / work)
+                    try:
+                        fields = upgraded(msgspec.to_builtins(record), self.works / work)
+                    except (KeyError, TypeError) as error:
+                        raise damaged(self.works / work, error) from error
                     self.save(work, record := Record(**fields))
         return record
 
@@ -128,9 +135,10 @@ class Store:
             digest = _receive(content, draft / source, name)
             for earlier, old in self.records().items() if kinds else ():
                 is_same = isinstance(old, Record) and (old.name, old.digest) == (name, digest)
-                if is_same and self.load(earlier).kind in (kind, *kinds):
-                    work = earlier
-                    raise _Known
+                with suppress(PhraselightError):
+                    if is_same and self.load(earlier).kind in (kind, *kinds):
+                        work = earlier
+                        raise _Known
             made_by = f"phraselight {version('phraselight')}"
             record = Record(FORMAT, made_by, name, source, digest, kind)
             (draft / RECORD).write_bytes(msgspec.json.encode(record))
@@ -157,6 +165,9 @@ class Store:
         """Delete what killed runs left: half uploads, drafts, and files that no step names."""
         atomic.sweep(self.works)
         atomic.sweep(self.styles)
+        for lock in _stored(self._locks):
+            if not (self.works / lock.name).exists():
+                _delete(lock)
         for work, record in self.records().items():
             with suppress(OSError, PhraselightError):
                 atomic.sweep(folder := self.folder(work))
@@ -177,7 +188,7 @@ class Store:
         try:
             return msgspec.convert(read_manifest(path, FORMAT, "piece of work"), Record)
         except msgspec.ValidationError as error:
-            raise InputError(f"{path} is damaged: {error}.") from error
+            raise damaged(path.parent, error) from error
 
 
 class _Revision(msgspec.Struct):

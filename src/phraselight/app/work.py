@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,9 +18,13 @@ from phraselight.app.jobs import Job, Reply
 from phraselight.app.kinds import EDITORS, kinds_for
 from phraselight.app.record import Record
 from phraselight.app.results import Result, Results
-from phraselight.app.store import RECORD, Store, names_in
-from phraselight.errors import InputError, PhraselightError, spelling
+from phraselight.app.store import Store, damaged, names_in
+from phraselight.errors import PhraselightError, spelling
 from phraselight.progress import Task
+
+_SENTENCE_END = re.compile(r"(?<=[.?]) ")
+_NOT_OFFERED = "\0"
+"""Marks, in a message, an option of the library that is not in the form."""
 
 
 class Work:
@@ -39,7 +44,7 @@ class Work:
         self._digested: tuple[Reply, str] = {}, ""
 
     def start(self, request: actions.Request) -> Job:
-        job = Job(lambda: self._do(request), self._with_names)
+        job = Job(lambda: self._do(request), self._for_page)
         self._jobs = {old: is_awaited for old, is_awaited in self._jobs.items() if old.is_running}
         self._jobs[job] = request.revision is not None or request.action.get("type") == "configure"
         return job
@@ -51,17 +56,21 @@ class Work:
         for job in self._jobs:
             job.cancel()
 
-    def _with_names(self, message: str) -> str:
-        """The message with the user's names for files in place of the store's."""
+    def _for_page(self, message: str) -> str:
+        """The message with the user's names for files, and with no cure that the page lacks."""
         for stored, name in list(self.names.items()):
             message = message.replace(str(self._folder / stored), stored)
             message = message.replace(stored, f"“{name}”")
-        return message
+        cause, *cures = _SENTENCE_END.split(message)
+        kept = [cause, *(cure for cure in cures if _NOT_OFFERED not in cure)]
+        return " ".join(kept).replace(_NOT_OFFERED, "")
 
     def _spell(self, option: str, value: object) -> str:
         # Old work is migrated before it has an editor.
-        label = label_of(self._editor.OPTIONS, option) if self._kind else option
-        return f"the option “{label}”" + ("" if value in (None, True) else f" set to “{value}”")
+        editor = EDITORS[self._kind or "words"]
+        spelt = f"the option “{label_of(editor.OPTIONS, option)}”"
+        spelt += "" if value in (None, True) else f" set to “{value}”"
+        return spelt if option in editor.SETUP.__struct_fields__ else _NOT_OFFERED + spelt
 
     def _do(self, request: actions.Request) -> Reply:
         with spelling(self._spell):
@@ -87,7 +96,7 @@ class Work:
             step: Any = self._editor.STEP if record.kind else None
             steps = msgspec.convert(record.steps, list[step])
         except (KeyError, msgspec.ValidationError) as error:
-            raise InputError(f"{self._folder / RECORD} is damaged: {error}.") from error
+            raise damaged(self._folder, error) from error
         self._record, self._revision = replace(record, steps=steps), record.revision
 
     def _others(self, step_type: str) -> Iterator[Editor]:
@@ -167,13 +176,13 @@ class Work:
                 if error.option not in (field.name for field in form["fields"]):
                     self._store.remove(self._key)
                     raise
-                problem = self._with_names(str(error))
+                problem = self._for_page(str(error))
         form["problem"] = problem or form["problem"]
         return {"screen": "setup", "name": self._record.name, "kind": self._kind, "form": form}
 
     def _form(self, setup: dict[str, Any]) -> Reply:
         form = self._editor.form(msgspec.convert(setup, self._editor.SETUP))
-        return form._asdict() | {"problem": self._with_names(form.problem)}
+        return form._asdict() | {"problem": self._for_page(form.problem)}
 
     def _commit(self, steps: list[Any], position: int, request: actions.Request) -> Reply:
         old = self._record

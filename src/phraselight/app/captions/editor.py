@@ -1,7 +1,6 @@
 """The editor of captions."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,7 +21,7 @@ from phraselight.app.words.steps import Card, Model, Rule, Train
 from phraselight.cards.sizes import SIZES
 from phraselight.documents.options import Options
 from phraselight.emphasis.ranking import DENSITY
-from phraselight.errors import InputError, PhraselightError, UsageError
+from phraselight.errors import InputError, UsageError
 from phraselight.files import atomic
 from phraselight.files.media import MEDIA_ENDINGS
 from phraselight.themes.frames import frame_named
@@ -71,13 +70,9 @@ class CaptionsEditor(Editor):
 
     @classmethod
     def forget(cls, folder: Path) -> None:
-        from phraselight.speech.listening import forget
-
         for file in folder.glob("*.*"):
             if file.suffix in MEDIA_ENDINGS and not file.name.startswith("preview"):
-                with suppress(PhraselightError):
-                    Recording(file).probe()
-                    forget(file)
+                Recording(file).forget()
 
     def form(self, setup: CaptionSetup) -> Form:
         return fields.form(self.source, self._recording, setup)

@@ -64,7 +64,8 @@ def _entry(cue: Cue) -> Reply:
         "id": cue.id,
         "start": cue.start,
         "end": cue.end,
-        "speaker": cue.speaker,
+        # A label in the text names the speaker already.
+        "speaker": "" if cue.speaker in cue.text else cue.speaker,
         "words": words,
     }
 

@@ -10,7 +10,7 @@ from typing import Any
 import phraselight
 from phraselight.app.captions.steps import CaptionSetup
 from phraselight.app.jobs import Reply
-from phraselight.errors import PhraselightError, require_extra
+from phraselight.errors import InputError, PhraselightError, require_extra
 from phraselight.files import atomic
 from phraselight.files.media import Media, probe
 from phraselight.speech.options import SpeechOptions
@@ -58,6 +58,15 @@ class Recording:
 
         models = Models(SpeechOptions(**_speech_options(setup)))
         return with_word_times(models, self.media, transcript)
+
+    def forget(self) -> None:
+        """Erase what was heard in it from the cache."""
+        if self.media:
+            from phraselight.speech.listening import forget
+
+            # What cannot be decoded was not heard either.
+            with suppress(InputError):
+                forget(self.path)
 
     def facts(self, track: int | None) -> Reply:
         sounds = self.media.sound_choices(track)[:1] if self.media else []

@@ -1,12 +1,11 @@
 """A house style, trained on the lines that the user has corrected."""
 
 from contextlib import suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from phraselight.app.editor import Source
 from phraselight.app.store import new_name
 from phraselight.errors import InputError, MissingExtraError, require_extra
+from phraselight.files.atomic import scratch_folder
 
 
 def can_train() -> bool:
@@ -28,10 +27,9 @@ def train(source: Source, lines: list[str]) -> str:
             f"a house style needs {FEWEST_TEXTS} different lines, and there are {count} so "
             "far. Correct more, in this file or in others."
         )
-    style, styles = new_name(), source.store.styles
-    with TemporaryDirectory(dir=styles) as folder:
-        file, model = Path(folder, "your lines.md"), Path(folder, "model")
+    style = new_name()
+    with scratch_folder() as folder:
+        file = folder / "your lines.md"
         file.write_text("\n".join(lines), encoding="utf-8", errors="replace")
-        training.train([file], model, "finetune", Settings())
-        model.rename(styles / style)
+        training.train([file], source.store.styles / style, "finetune", Settings())
     return style

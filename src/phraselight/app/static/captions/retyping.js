@@ -41,7 +41,8 @@ export function retype(session, list, typed) {
   }
 
   on(input, "input", fit);
-  on(input, "blur", () => close(true));
+  // The field stays open while the user looks something up in another window.
+  on(input, "blur", () => document.activeElement !== input && close(true));
   on(session.closed, "abort", () => close(true));
   on(window, "beforeunload", (event) => input.value !== before && event.preventDefault());
   on(input, "keydown", (event) => {
