@@ -117,6 +117,7 @@ def test_a_pasted_list_is_split_and_made_coarser_and_finer(app, page):
     assert len(split) == first + 1
     press(page, "-")
     assert len(groups_shown(page).items() & split.items()) == 2
+    expect(page.locator(".notice")).to_contain_text("to keep those that you corrected")
     assert sum(groups_shown(page).values()) == len(PHRASES)
 
 

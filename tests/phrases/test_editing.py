@@ -136,6 +136,14 @@ def test_adding_a_code_keeps_renamed_and_merged_codes():
     assert named(again.assign(["yoga mat", "flight to oslo"])) == ["Pets", "bread"]
 
 
+def test_a_renamed_code_with_no_phrases_outlives_the_codebook():
+    dogs = KEYWORDS["dogs"].split("|") + KEYWORDS["bread"].split("|")
+    found = group(dogs, into="dogs,bread,astronomy").rename("astronomy", "Stars")
+    again = found.regroup(k=3, levels=2).regroup()
+    assert (again.names[-1], again.sizes) == ("Stars", (8, 8, 0))
+    assert again.assign(["dog bed"]).labels == again.labels[:1]
+
+
 def test_a_named_group_that_no_code_has_stays_beside_the_codes(groups):
     with pytest.warns(PhraselightWarning, match='kept "Laptops" beside the codes'):
         coded = groups.regroup(into=list(KEYWORDS)[:-1])

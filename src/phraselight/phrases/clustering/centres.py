@@ -108,7 +108,7 @@ class Centres:
     @classmethod
     def of(cls, views: Views, weights: Sequence[float], labels: Indices) -> "Centres":
         """The mean of each group's items. Those with NO_GROUP are left out."""
-        space = Space.around(views, weights, (labels != NO_GROUP).astype(np.float64))
+        space = Space.around(views, weights, labels != NO_GROUP)
         none = np.zeros((0, sum(map(len, space.means))), np.float32)
         return cls(space, none, labels[:0]).with_groups(views, labels)
 
@@ -137,7 +137,7 @@ class Centres:
         `groups` maps each label to the group that it now counts for. It is None if the centres
         already agree with the user.
         """
-        points = self.space.project_all(views)[0]
+        points = self.space.project_all(views)
         scores = np.nan_to_num(self._scores(points, len(groups)), neginf=0)
         rows = np.arange(len(labels))
         agrees = groups == groups[labels][:, None]

@@ -43,9 +43,7 @@ def damped(totals: Weights) -> Weights:
 def reduced(views: Views, weights: Sequence[float]) -> Vectors:
     """The views centred, joined, and cut to their principal axes."""
     # Weighted, the mean of a short list would fall among its heavy phrases and set them apart.
-    equal = np.ones(len(views[0]))
-    space = Space.around(views, weights, equal).reduced(views, equal, _AXES, _SAMPLE)
-    return space.project_all(views)[0]
+    return Space.around(views, weights).reduced(views, _AXES, _SAMPLE).project_all(views)
 
 
 def find_groups(

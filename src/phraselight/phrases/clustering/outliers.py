@@ -59,7 +59,7 @@ def unfamiliar(known: Vectors, labels: Indices, usual: Mask, new: Vectors, share
         least = float(np.quantile(classifier.left_out.max(1), share))
         # A short list says little about its own rarest phrases, so its bar alone is too low.
         cosines = nearest(known[trials], known, 2)[1][:, 1]
-        floor = float(np.quantile(cosines, 0.01 + 2.5 / len(trials)).clip(*_UNRELATED))
+        floor = float(np.quantile(cosines, 2.5 / len(trials)).clip(*_UNRELATED))
     blocks = np.split(new, range(_BLOCK, len(new), _BLOCK))
     scores = np.concatenate([classifier.scores([block]).max(1) for block in blocks])
     return np.asarray((scores < least) | (nearest(new, known, 1)[1][:, 0] < floor))

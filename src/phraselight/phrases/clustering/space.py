@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from phraselight.phrases.clustering.neighbours import Indices, in_blocks, spread
+from phraselight.phrases.clustering.neighbours import Indices, Mask, in_blocks, spread
 from phraselight.phrases.views.embedding import normalised
 from phraselight.phrases.views.encoders.encoder import Vectors
 
@@ -26,15 +26,15 @@ class Space:
     axes: Vectors | None = None
 
     @classmethod
-    def around(cls, views: Views, weights: Sequence[float], votes: Weights) -> "Space":
-        shares = (votes / votes.sum()).astype(np.float32)
+    def around(cls, views: Views, weights: Sequence[float], among: Mask | None = None) -> "Space":
+        """The space that is centred on the mean of some items, or of all."""
+        counted = np.ones(len(views[0])) if among is None else among
+        shares = (counted / counted.sum()).astype(np.float32)
         return cls(tuple(np.asarray(shares @ v, np.float32) for v in views), tuple(weights))
 
-    def reduced(self, views: Views, votes: Weights, axes: int, most: int) -> "Space":
+    def reduced(self, views: Views, axes: int, most: int) -> "Space":
         """This space, cut to the principal axes of at most `most` of the items."""
-        rows = spread(len(votes), most)
-        sample = self.joined(views, rows)
-        sample *= np.sqrt((votes / votes.sum()).astype(np.float32)[rows])[:, None]
+        sample = self.joined(views, spread(len(views[0]), most))
         if len(sample) < sample.shape[1]:
             found = np.linalg.svd(sample, full_matrices=False).Vh[:axes].T
         else:
@@ -58,7 +58,7 @@ class Space:
         lengths = np.sqrt(np.einsum("ij,ij->i", points, points))
         return normalised(points), lengths
 
-    def project_all(self, views: Views) -> tuple[Vectors, Vectors]:
-        found = in_blocks(lambda rows: self.project(views, rows), len(views[0]), _BLOCK)
-        points, lengths = zip(*found, strict=True)
-        return np.vstack(points), np.concatenate(lengths)
+    def project_all(self, views: Views) -> Vectors:
+        return np.vstack(
+            in_blocks(lambda rows: self.project(views, rows)[0], len(views[0]), _BLOCK)
+        )

@@ -7,7 +7,7 @@ import numpy as np
 
 from phraselight.errors import UsageError
 from phraselight.phrases.clustering.centres import NO_GROUP
-from phraselight.phrases.clustering.neighbours import Indices, one_thread
+from phraselight.phrases.clustering.neighbours import Indices, Mask, one_thread
 from phraselight.phrases.clustering.non_answers import non_answers
 from phraselight.phrases.groups.corrections import Edit
 from phraselight.phrases.groups.drafting import Target, check_k, cluster
@@ -54,43 +54,45 @@ def merge(state: State, labels: Sequence[int]) -> State:
 
 def split(state: State, label: int, k: int | None) -> State:
     """Part one group. Its largest part keeps its id and a given name, unless it is "other"."""
-    members, model, group = state.members, state.model.up_to_date(), state.ids[label]
-    among = (state.labels == label) & ((members.roles != Role.CODE) | (members.items.sizes > 0))
-    stays = label != state.other
+    state = replace(state, model=state.model.up_to_date())
+    members, group, stays = state.members, state.ids[label], label != state.other
+    inside = state.labels == label
+    among = inside & ((members.roles != Role.CODE) | (members.items.sizes > 0))
     if not stays:
         phrases = members.items.only(np.flatnonzero(among).tolist()).phrases
-        among[among] = ~non_answers(phrases, model.language)
-    rows = np.flatnonzero(among)
-    check_k(k or 2, len(rows))
-    embeddings = model.embeddings(members)
+        among[among] = ~non_answers(phrases, state.model.language)
+    check_k(k or 2, int(among.sum()))
+    state.model.embeddings(members)
     with one_thread():
-        parts = cluster(members, model, Target(k=k), among)[rows]
+        parts = cluster(members, state.model, Target(k=k), among)[among]
     if stays and not parts.any():
         raise UsageError(f'the phrases of "{state.names[label]}" are too alike to be parted.')
+
     new = range(len(state.headings), len(state.headings) + parts.max() + 1 - stays)
-    labels = members.placement.labels.copy()
-    labels[rows] = np.array([group] * stays + [*new])[parts]
-    placement, roles = members.placement._replace(labels=labels), members.roles.copy()
+    labels = np.where(inside, group, members.placement.labels)
+    labels[among] = np.array([group] * stays + [*new])[parts]
+    roles = members.roles.copy()
     roles[among & (roles == Role.ASSIGNED)] = Role.FITTED
-    # The groups that were merged into this one give way to its parts.
-    absorbed = [n for n, into in state.corrections.merged.items() if into == group and stays]
-    labels[np.isin(labels, absorbed) & (state.labels == label)] = group
-    corrections = state.corrections.marked(rows, Edit.SPLIT).without(absorbed)
-    moves = np.where(among | (stays & (state.labels == label)), NO_GROUP, corrections.moves)
-    labels[(state.labels == label) & ~among & stays] = group
-    if model.threshold is None:
-        views, is_open = model.views(embeddings, roles), np.ones(new.stop, bool)
-        is_open[: new.start] = state.label_of != NO_GROUP
-        is_open[absorbed] = False
-        with one_thread():
-            centres = replace(state, model=model).centres()
-            centres = centres.with_groups(views, np.where(among, labels, NO_GROUP))
-            found = centres.place([view[rows] for view in views], is_open, labels[rows])
-        placement, model = placement.updated(rows, found), replace(model, centres=centres)
-    old = state.headings[group]
-    headings = dict.fromkeys(new, Heading(parent=old.parent))
+    members = replace(members, placement=members.placement._replace(labels=labels), roles=roles)
+    # The parts take the place of all that was moved or merged into the group.
+    absorbed = [n for n, into in state.corrections.merged.items() if into == group]
+    corrections = state.corrections.marked(np.flatnonzero(among), Edit.SPLIT).without(absorbed)
+    corrections = replace(corrections, moves=np.where(inside, NO_GROUP, corrections.moves))
+    headings = dict.fromkeys(new, Heading(parent=state.headings[group].parent))
     if stays and not is_users(state, group):
-        headings[group] = old._replace(name="")
-    members = replace(members, placement=placement, roles=roles)
-    parted = State(state.headings, members, model, replace(corrections, moves=moves))
-    return with_names(parted.with_headings(headings))
+        headings[group] = state.headings[group]._replace(name="")
+    state = replace(state, members=members, corrections=corrections).with_headings(headings)
+    return with_names(_refitted(state, among) if state.model.threshold is None else state)
+
+
+def _refitted(state: State, among: Mask) -> State:
+    """With new centres for the groups of the items `among`, and new fits for those items."""
+    members, model, rows = state.members, state.model, np.flatnonzero(among)
+    views = model.views(model.embeddings(members, rows), members.roles[rows])
+    labels = members.placement.labels[rows]
+    with one_thread():
+        centres = state.centres().with_groups(views, labels)
+        found = centres.place(views, state.label_of != NO_GROUP, labels)
+    placement = members.placement.updated(rows, found)
+    members, model = replace(members, placement=placement), replace(model, centres=centres)
+    return replace(state, members=members, model=model)

@@ -28,8 +28,10 @@ def with_names(state: State) -> State:
 
 
 def with_parents(state: State) -> State:
-    """With the groups gathered under named parents. "other" is its own parent."""
-    groups = state.ranked()[: state.other]
+    """With the groups gathered under named parents. "other" is its own, as is an empty group."""
+    ranked = state.ranked()
+    labels = [label for label, rows in enumerate(ranked[: state.other]) if len(rows)]
+    groups = [ranked[label] for label in labels]
     topics = state.model.topic(state.model.embeddings(state.members))
     parents = find_parents(normalised(np.array([topics[rows].mean(0) for rows in groups])))
     gathered = []
@@ -38,10 +40,12 @@ def with_parents(state: State) -> State:
         # Each child has its share of the places near the top.
         places = np.concatenate([(np.arange(len(rows)) + 0.5) / len(rows) for rows in children])
         gathered.append(np.concatenate(children)[np.argsort(places, kind="stable")])
-    last = state.names[len(groups) :]
-    names = _found_names(gathered, state, last)
-    pairs = zip(state.ids, [*(names[parent] for parent in parents), *last], strict=True)
-    return state.with_headings({n: state.headings[n]._replace(parent=name) for n, name in pairs})
+    own = {n: name for n, name in enumerate(state.names) if n not in labels}
+    names = _found_names(gathered, state, own.values())
+    own |= {label: names[parent] for label, parent in zip(labels, parents, strict=True)}
+    return state.with_headings(
+        {n: state.headings[n]._replace(parent=own[label]) for label, n in enumerate(state.ids)}
+    )
 
 
 def _found_names(groups: Sequence[Indices], state: State, taken: Iterable[str]) -> list[str]:

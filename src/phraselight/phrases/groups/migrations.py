@@ -47,7 +47,8 @@ def migrate(manifest: Fields, old: Arrays) -> tuple[Fields, Fields, Arrays]:
         name, origin = group.get("name"), group.get("origin", "found")
         if label not in coded and (origin == "user" or _is_typed(name, origin, phrases[label])):
             names.append([label, name])
-        headings.append([name, "", origin if origin == "other" else _origin(label in coded)])
+        origin = origin if origin == "other" else "code" if label in coded else "found"
+        headings.append([name, "", origin])
 
     # The role that is now TAUGHT was that of a moved phrase.
     edits = (roles == Role.TAUGHT) * np.uint8(Edit.CHECKED)
@@ -89,10 +90,6 @@ def migrate(manifest: Fields, old: Arrays) -> tuple[Fields, Fields, Arrays]:
     }
     made_by = {"usual_length": 1.0, "has_codes": bool(coded)} | made_by
     return made_by, texts, arrays | {"owners": np.arange(len(arrays.get("centres", ())))}
-
-
-def _origin(is_code: bool) -> str:
-    return "code" if is_code else "found"
 
 
 def _is_typed(name: object, origin: str, phrases: str) -> bool:

@@ -26,6 +26,9 @@ _TRIES = 3
 def regroup(old: State, target: Target) -> State:
     """Without `k`, `detail` or codes, the groups stay, and only learn from the corrections."""
     old.check_any_group()
+    if not old.model.compares_spelling:
+        # Before any limit on threads, which would slow the encoder.
+        old.model.embeddings(old.members)
     old = replace(old, model=replace(old.model, revisions=old.model.embedder.revisions()))
     if not (target.k or target.detail or target.codes):
         return _relearnt(old, target)
@@ -60,7 +63,8 @@ def codebook_of(state: State) -> dict[str, list[str]]:
 def _relearnt(old: State, target: Target) -> State:
     members, model, pinned = old.members, old.model, old.corrections.pinned
     labels = np.where(old.moved, old.groups, members.placement.labels)
-    state = old.with_headings({n: h._replace(parent="") for n, h in enumerate(old.headings)})
+    flat = tuple(heading._replace(parent="") for heading in old.headings)
+    state = old if target.levels == 2 else replace(old, headings=flat)
     with one_thread():
         silent, unsuited = drafting.for_other(members, model, target)
     if target.other and old.other is None:
@@ -89,9 +93,12 @@ def _reclustered(old: State, target: Target) -> State:
     labels, heirs, aside = _clusters_around(old, target, ~unsuited, apart, whole)
     labels = _pinned(old, labels, heirs)
     numbers = drafting.by_size(labels, members.items.sizes)
-    heirs = {n: int(numbers[heir]) for n, heir in heirs.items()}
     headings = [Heading()] * (numbers.max() + 1)
-    for group in apart | aside:
+    heirs = {n: int(numbers[heir]) for n, heir in heirs.items() if n in groups}
+    for group in sorted(apart | aside):
+        # A code that the user renamed may have no phrases.
+        if heirs.setdefault(group, len(headings)) == len(headings):
+            headings.append(Heading())
         headings[heirs[group]] = Heading(old.headings[group].name)
     if target.k and len(headings) > target.k:
         warn(
