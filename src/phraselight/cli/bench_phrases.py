@@ -16,7 +16,8 @@ def phrases(
     table: Annotated[
         list[str] | None,
         Option(
-            help="default, everyday, languages, mixed, tuning, codebook, duplicates, the paper's 1 "
+            help="default, everyday, languages, mixed, tuning, codebook, duplicates, "
+            "teaching, new-topics, the paper's 1 "
             "to 5, siglip, emoji, context or bertopic. Repeatable."
         ),
     ] = None,

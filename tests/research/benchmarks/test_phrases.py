@@ -5,7 +5,7 @@ import json
 import pytest
 
 from phraselight.phrases.views.catalog import MPNET, VIEWS
-from phraselight.research.benchmarks import phrase_matching, phrase_scores
+from phraselight.research.benchmarks import phrase_matching, phrase_scores, phrase_teaching
 from phraselight.research.datasets.entities import (
     ENTITY_SETS,
     EVERYDAY_SETS,
@@ -110,3 +110,15 @@ def test_the_codebook_and_duplicates_tables_count_what_is_right(bench, tmp_path,
 @pytest.mark.parametrize("flag", ["--table=6", "--set=conll", "--model=clip=./clip", "--model=x"])
 def test_a_name_that_nothing_uses_is_refused(cli, flag):
     assert cli("bench", "phrases", flag).code == 2
+
+
+def test_the_teaching_and_new_topics_tables_count_what_is_right(bench, tmp_path, monkeypatch):
+    monkeypatch.setattr(phrase_teaching, "EVERYDAY_SETS", ("requests",))
+    monkeypatch.setattr(phrase_teaching, "TUNING_SETS", ())
+    monkeypatch.setattr(phrase_teaching, "_DRAWS", range(1))
+    rows = (f"{thing} {n},{thing}\n" for thing in ("dog food", "night bus") for n in range(10))
+    (tmp_path / "tuning/requests.csv").write_text("".join(["phrase,label\n", *rows]))
+    (tmp_path / "tuning/requests-none.csv").write_text("phrase,label\nchess,a\ndog food 3,a\n")
+    teaching, new = bench("--table=teaching", "--table=new-topics")
+    assert teaching["rows"] == [["requests", 1, 1, 0], ["Mean", 1, 1, 0]]
+    assert [row[:2] for row in new["rows"]] == [["10", 0.5], ["16", 0.5]]
