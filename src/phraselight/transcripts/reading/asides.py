@@ -185,7 +185,7 @@ def _speakers(
             # A speaker starts a sentence. In "WARRANTY: two years", the colon is inside one.
             first = turn.string[turn.end() : turn.end() + 1]
             goes_on = first.isdigit() or (first.islower() and not is_given)
-            if goes_on and count == 1 and not _ROLE.fullmatch(name):
+            if goes_on and count == turn.string.count(":") == 1 and not _ROLE.fullmatch(name):
                 continue
             if is_person or (is_label and not _NOUN.fullmatch(name)):
                 sure.add(label)
