@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from phraselight import Transcript
-from phraselight.transcripts import formats
 from phraselight.transcripts.formats.stored import FORMAT
 
 SOURCE = """WEBVTT
@@ -19,7 +18,7 @@ SOURCE = """WEBVTT
 - Not at all.
 """
 
-transcript = Transcript.of(formats.read(SOURCE, "vtt", "talk", "en"))
+transcript = Transcript.parse(SOURCE, "vtt", "talk", "en")
 transcript = transcript.with_draft({word.id for word in transcript.cues[1].words[1::5]})
 transcript = transcript.retype(0, "We bake **rye** bread").stress(1, 1, on=False).join(0)
 transcript = transcript.with_word_times({transcript.words[0].id: (0.25, 0.5)})

@@ -16,6 +16,7 @@ from phraselight.text.look import STYLES, Look
 from phraselight.themes.caption_look import SETTINGS, caption_look, checked
 from phraselight.themes.frames import FRAMES, Frame, frame_named
 from phraselight.themes.presets import PRESETS, Preset
+from phraselight.transcripts.formats import FORMATS as CAPTION_FORMATS
 
 if TYPE_CHECKING:
     from phraselight.emphasis.emphasizer import Emphasizer
@@ -103,8 +104,8 @@ class Options(LookOptions, InputOptions, WordOptions):
     to: Annotated[
         str | None,
         Option(
-            "ansi, markdown, html, json or ssml; for captions also srt, vtt, sbv, ass or "
-            "transcript. By default as -o ends."
+            f"ansi, markdown, html, json or ssml; for captions also {', '.join(CAPTION_FORMATS)} "
+            "or transcript. By default as -o ends."
         ),
     ] = None
     source_format: Annotated[

@@ -8,7 +8,7 @@ from typing import Any, Protocol, cast
 from phraselight.documents import export
 from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import Choice, Document
-from phraselight.documents.formats import FORMATS
+from phraselight.documents.formats import CAPTIONS, FORMATS
 from phraselight.documents.options import Options
 from phraselight.emphasis.markup.formats import FORMATS as MARKUPS
 from phraselight.errors import InputError, UsageError, spell
@@ -19,7 +19,7 @@ class Format(Protocol):
     """A module of `formats/`: one kind of file that can be read, and written back with marks."""
 
     TARGETS: tuple[str, ...]
-    """What `write` can make, the default first. `export` makes JSON and SSML of any format."""
+    """What `write` can make. `export` makes JSON and SSML of any format."""
     OPTIONS: tuple[str, ...]
     """Those that it takes of the options that other formats refuse."""
 
@@ -41,6 +41,8 @@ _MARKUP_ENDINGS = {
 _WRITTEN = {ending: name for ending, name in ENDINGS.items() if name != "text"} | {
     ending: name for name, endings in _MARKUP_ENDINGS.items() for ending in endings
 }
+_DEFAULT_TARGETS = {"vtt": "vtt", "ass": "ass", "whisper": "ass"}
+"""Where that is not the first of a module's `TARGETS`."""
 _SAVE_AS = {
     **dict.fromkeys((".ppt", ".odp", ".key", ".pptm", ".ppsx", ".potx"), ".pptx"),
     **dict.fromkeys((".doc", ".docm", ".dotx", ".odt", ".pages", ".rtf", ".pdf"), ".docx"),
@@ -51,7 +53,8 @@ _PARTICULAR = {"heatmap": "text and tables", "engine": "SSML", "voice": "SSML", 
 
 
 def format_named(name: str) -> Format:
-    return cast(Format, import_module(f"phraselight.documents.formats.{name}"))
+    module = "captions" if name in CAPTIONS else name
+    return cast(Format, import_module(f"phraselight.documents.formats.{module}"))
 
 
 def plan(
@@ -64,7 +67,8 @@ def plan(
     # A table's ending chooses the kind of table, and its target is the markup of its new cells.
     if name == "table" and output and (named not in export.TARGETS or _is_table(output)):
         named = None
-    target = options.to or ("ass" if options.lays_out else named) or format.TARGETS[0]
+    default = _DEFAULT_TARGETS.get(name, format.TARGETS[0])
+    target = options.to or ("ass" if options.lays_out else named) or default
     stays_table = name == "table" and not named
     is_export = target in export.TARGETS and target != name and not stays_table
     if target not in format.TARGETS and not is_export:

@@ -5,14 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 from typing import TYPE_CHECKING
 
-from phraselight.documents.conversion import Conversion
 from phraselight.documents.document import Choice, Document
 from phraselight.documents.draft import Draft
 from phraselight.documents.options import Options
 from phraselight.text.passage import STARRED, Passage, TextRun
 from phraselight.themes.frames import Frame, frame_named
 from phraselight.themes.presets import PRESETS
-from phraselight.transcripts import broadcast, formats
+from phraselight.transcripts import broadcast
 from phraselight.transcripts.cue import TimedWord
 from phraselight.transcripts.reading.block import Block, Timing, voice
 from phraselight.transcripts.reading.cues import note_asides
@@ -100,7 +99,7 @@ def write_captions(
     *,
     punctuation: bool = True,
 ) -> bytes:
-    """`target` is "srt", "vtt", "sbv", "json", or "ass" for a script that is laid out for video."""
+    """`target` is a caption format or "json". "ass" is a script that is laid out for video."""
     if target == "ass":
         return lay_out(transcript, options, frame, punctuation=punctuation).text.encode()
     if target != "json":
@@ -108,22 +107,6 @@ def write_captions(
         if report := broadcast.report(transcript.cues):
             log.info("%s", report)
     return transcript.to(target, options.look, punctuation=punctuation).encode()
-
-
-def read(conversion: Conversion) -> Document[Transcript]:
-    """Any caption file, to be written as another format."""
-    format = "json" if conversion.format == "whisper" else conversion.format
-    options = conversion.options
-    found = Transcript.of(formats.read(conversion.text, format, conversion.name, options.language))
-    # An export has only the draft to go by, and that knows nothing of a transcript's pins.
-    if conversion.is_export and any(word.pin is not None for word in found.words):
-        return as_document(emphasize_transcript(found, options), settled=True)
-    return as_document(found)
-
-
-def write(document: Document[Transcript], choices: list[Choice], conversion: Conversion) -> bytes:
-    target = "json" if conversion.target == "transcript" else conversion.target
-    return write_captions(with_choices(document.body, choices), target, conversion.options)
 
 
 def _turns(transcript: Transcript, *, settled: bool = False) -> Iterator[list[_Placed]]:

@@ -5,10 +5,12 @@ import logging
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from itertools import count, groupby
 from math import inf, nan
 from numbers import Integral, Real
 from pathlib import Path
+from types import ModuleType
 
 from phraselight.errors import UsageError
 from phraselight.files.decoding import decode, name_of, read_bytes
@@ -16,13 +18,16 @@ from phraselight.files.replacing import Kind, forced, write_bytes
 from phraselight.options import PathName
 from phraselight.text.language import ENGLISH
 from phraselight.text.look import Look
-from phraselight.transcripts import broadcast, edits, formats
+from phraselight.transcripts import broadcast, edits
 from phraselight.transcripts.cue import Cue, TimedWord
+from phraselight.transcripts.formats import format_of, recognizers, stored
+from phraselight.transcripts.reading.asides import without_confidence
 from phraselight.transcripts.reading.block import Token, block_of
 from phraselight.transcripts.reading.cues import Contents, read_blocks
 from phraselight.transcripts.reading.repair import LATEST
 from phraselight.transcripts.rope import Rope
 from phraselight.transcripts.times import fit
+from phraselight.transcripts.words import without_stops
 
 log = logging.getLogger(__name__)
 
@@ -51,11 +56,20 @@ class Transcript:
     ) -> "Transcript":
         """Read SRT, WebVTT, SBV, ASS, or a JSON transcript: ours or a recogniser's."""
         path = Path(path)
-        format, data = formats.format_of(path), read_bytes(path, limit=_LARGEST_FILE)
+        format, data = format_of(path), read_bytes(path, limit=_LARGEST_FILE)
         text = decode(data, name=name_of(path), encoding=encoding).text
-        contents = formats.read(text, format, name_of(path), language)
-        loaded = (hashlib.sha256(data).digest(),) if contents.is_stored else ()
-        return replace(cls.of(contents), _loaded=loaded)
+        found = cls.parse(text, format, name_of(path), language)
+        is_ours = format == "json" and stored.is_ours(text)
+        return replace(found, _loaded=(hashlib.sha256(data).digest(),) if is_ours else ())
+
+    @classmethod
+    def parse(cls, text: str, format: str, name: str, language: str | None) -> "Transcript":
+        """Read the text of a file, which messages call `name`. A `language` of None is detected."""
+        if format == "json" and stored.is_ours(text):
+            return cls.of(stored.read(text, name, language))
+        parse = recognizers.parse if format == "json" else _module(format).parse
+        blocks = without_confidence(parse(text, name))
+        return cls.of(read_blocks(blocks, name, language, is_recognized=format == "json"))
 
     @classmethod
     def from_words(
@@ -83,15 +97,19 @@ class Transcript:
         `style` and `color` are the look of stressed words.
         """
         path = Path(path)
-        format = formats.format_of(path)
+        format = format_of(path)
         content = self.to(format, Look.of(style=style, color=color)).encode()
         with forced(force):
             write_bytes(path, content, kind=self.kind, loaded=self._loaded * (format == "json"))
 
     def to(self, format: str, look: Look | None = None, *, punctuation: bool = True) -> str:
-        """The text of a file in one of `formats.FORMATS`."""
-        contents = Contents(self.cues, self.language, self._next_id, self.edited)
-        return formats.write(contents, format, look or Look(), punctuation=punctuation)
+        """The text of a file. Without `punctuation`, subtitles lack commas and full stops."""
+        if format == "json":
+            return stored.write(Contents(self.cues, self.language, self._next_id, self.edited))
+        cues = list(self.cues)
+        if not punctuation:
+            cues = [replace(cue, words=tuple(without_stops(cue.words))) for cue in cues]
+        return str(_module(format).write(cues, look or Look()))
 
     @property
     def kind(self) -> Kind:
@@ -237,6 +255,10 @@ class Transcript:
 
     def _word_index(self, i: int, word: int) -> int:
         return _checked(word, len(self.cues[i].words), "word", "cue")
+
+
+def _module(format: str) -> ModuleType:
+    return import_module(f"phraselight.transcripts.formats.{format}")
 
 
 def _checked(index: object, size: int, part: str, whole: str) -> int:

@@ -14,7 +14,7 @@ from phraselight.files.replacing import Kind, check_writable, kind_of, write_byt
 from phraselight.speech.cues import with_word_times
 from phraselight.speech.models.loading import Models
 from phraselight.speech.transcribing import transcript_of
-from phraselight.transcripts.formats import ass
+from phraselight.transcripts.formats import FORMATS, ass
 from phraselight.transcripts.transcript import Transcript
 from phraselight.video.containers import CONTAINERS
 from phraselight.video.drawing import PREVIEW_SECONDS, Canvas
@@ -24,7 +24,7 @@ from phraselight.video.picture import picture_of
 
 log = logging.getLogger(__name__)
 
-_SUBTITLES = (".srt", ".vtt", ".sbv")
+_SUBTITLES = tuple(endings[0] for name, endings in FORMATS.items() if name != "ass")
 CAPTION_ENDINGS = (*_SUBTITLES, ".ass", ".json")
 _STILL = ".png"
 

@@ -1,9 +1,7 @@
 """ASS and SSA scripts, marked with override tags."""
 
 from bisect import bisect_right
-from typing import Any
 
-from phraselight.documents import transcript
 from phraselight.documents.conversion import Conversion, Insertion
 from phraselight.documents.document import Choice, Document, marks_in_order
 from phraselight.errors import warn
@@ -12,20 +10,15 @@ from phraselight.text.scripts import has_right_to_left
 from phraselight.transcripts.formats.ass import is_finished, parse, tags
 from phraselight.transcripts.formats.markup import letters_of
 from phraselight.transcripts.reading.asides import speech_of
+from phraselight.transcripts.reading.block import Block
 from phraselight.transcripts.sentences import sentences
-from phraselight.transcripts.transcript import Transcript
-
-TARGETS = ("ass", "srt", "vtt", "sbv", "transcript")
-OPTIONS = ()
 
 _GOLD = (255, 212, 0)
 
 
-def read(conversion: Conversion) -> Document[Any]:
-    options, finished = conversion.options, is_finished(conversion.text)
-    if conversion.target != "ass" or (options.lays_out and not finished):
-        return transcript.read(conversion)
-    if not finished:
+def read(conversion: Conversion) -> Document[list[Block]]:
+    options = conversion.options
+    if not is_finished(conversion.text):
         blocks = parse(conversion.text, conversion.name)
         return Document(list(sentences(list(speech_of(blocks)))), blocks)
     if options.lays_out or options.style or options.color:
@@ -36,10 +29,8 @@ def read(conversion: Conversion) -> Document[Any]:
     return Document([], [])
 
 
-def write(document: Document[Any], choices: list[Choice], conversion: Conversion) -> bytes:
+def write(document: Document[list[Block]], choices: list[Choice], conversion: Conversion) -> bytes:
     options = conversion.options
-    if isinstance(document.body, Transcript):
-        return transcript.write(document, choices, conversion)
     # Many ASS styles are bold throughout, where bold alone would show nothing.
     wanted = options.look if options.style or options.color else Look("bold", _GOLD)
     shown = [block.passage for block in document.body if block.passage.runs]

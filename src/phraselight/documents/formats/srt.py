@@ -4,16 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import Any
 
-from phraselight.documents import transcript
 from phraselight.documents.conversion import Conversion, Insertion
 from phraselight.documents.document import Choice, Document, marks_in_order
 from phraselight.emphasis.result import Emphasis, Word
 from phraselight.errors import spell, warn
 from phraselight.text.passage import Passage
 from phraselight.text.scripts import has_right_to_left
-from phraselight.transcripts.formats import subrip, tags
+from phraselight.transcripts.formats import srt, tags
 from phraselight.transcripts.formats.markup import letters_of
 from phraselight.transcripts.reading.asides import speech_of, without_confidence
 from phraselight.transcripts.reading.block import Block
@@ -21,16 +19,11 @@ from phraselight.transcripts.reading.repair import Slot, bad_times, repair
 from phraselight.transcripts.reading.repeats import Echo, once_each
 from phraselight.transcripts.sentences import sentences
 
-TARGETS = ("srt", "vtt", "sbv", "ass", "transcript")
-OPTIONS = ()
 
-
-def read(conversion: Conversion) -> Document[Any]:
-    """To mark the file itself, the document's body is the text that the file repeats."""
-    if conversion.target != conversion.format:
-        return transcript.read(conversion)
+def read(conversion: Conversion) -> Document[list[Echo]]:
+    """The document's body is the text that the file repeats."""
     look, name = conversion.options.look, conversion.name
-    blocks = subrip.parse(conversion.text, name, vtt=conversion.format == "vtt")
+    blocks = srt.parse(conversion.text, name, vtt=conversion.format == "vtt")
     ours = frozenset({look.style, f"color:{look.hex}"})
     blocks, echoes, _ = once_each(without_confidence(blocks, look.hex), ours)
     blocks = list(speech_of(blocks))
@@ -42,16 +35,14 @@ def read(conversion: Conversion) -> Document[Any]:
     return Document(list(sentences(_markable(blocks, conversion))), echoes)
 
 
-def write(document: Document[Any], choices: list[Choice], conversion: Conversion) -> bytes:
-    if conversion.target != conversion.format:
-        return transcript.write(document, choices, conversion)
+def write(document: Document[list[Echo]], choices: list[Choice], conversion: Conversion) -> bytes:
     source, vtt, marks = conversion.text, conversion.format == "vtt", list[Insertion]()
     for run, look in marks_in_order(_with_echoes(choices, document.body), conversion.options.look):
         start, end = tags.spell(letters_of(look), look.hex, vtt=vtt)
         marks += [Insertion(run.start, start), Insertion(run.end, end)]
     if style := tags.vtt_style("".join(mark.text for mark in marks), source):
         line_end = re.findall(r"\r\n|\r|\n|$", source[:1000])[0] or "\n"
-        marks.insert(0, Insertion(subrip.header_end(source), line_end.join([*style, "", ""])))
+        marks.insert(0, Insertion(srt.header_end(source), line_end.join([*style, "", ""])))
     return conversion.spliced(marks)
 
 

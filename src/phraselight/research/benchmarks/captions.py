@@ -7,7 +7,7 @@ from timeit import timeit
 
 from phraselight.documents.file import emphasize_file
 from phraselight.emphasis.emphasizer import Emphasizer
-from phraselight.transcripts.formats.subrip import parse
+from phraselight.transcripts.formats.srt import parse
 from phraselight.transcripts.sentences import sentences
 
 _WHO = ("We", "Nobody", "The captain", "Your sister", "That old engineer", "Half of the village")
@@ -25,7 +25,7 @@ def measure(*, cues: int = 2000, repeats: int = 3) -> dict[str, float]:
     """
     model = Emphasizer()
     source = film(cues)
-    texts = [passage.text for passage in sentences(parse(source, "film", vtt=False))]
+    texts = [passage.text for passage in sentences(parse(source, "film"))]
     with TemporaryDirectory() as folder:
         plain, marked = Path(folder, "film.srt"), Path(folder, "marked.srt")
         plain.write_text(source, encoding="utf-8")

@@ -1,4 +1,4 @@
-"""What the formats with tags have in common: clocks, and text cut into stretches of one look."""
+"""What the formats have in common: clocks, errors, and text cut into stretches of one look."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -7,7 +7,7 @@ from itertools import groupby
 
 import regex
 
-from phraselight.errors import UsageError
+from phraselight.errors import InputError, UsageError, spell
 from phraselight.text.colors import parse_color
 from phraselight.text.look import Look
 from phraselight.text.passage import STARRED, Styles
@@ -54,6 +54,20 @@ def clock(seconds: float, *, hours: int = 2, decimals: int = 3) -> str:
     """A time such as 00:01:02.500, with so many digits for the hours and after the point."""
     whole, fraction = divmod(round(seconds * 10**decimals), 10**decimals)
     return f"{whole // 3600:0{hours}}:{whole // 60 % 60:02}:{whole % 60:02}.{fraction:0{decimals}}"
+
+
+def no_captions(name: str, example: str) -> InputError:
+    return InputError(
+        f'{name}, line 1: no captions found. Each needs a line such as "{example}". '
+        f"For plain text, give {spell('source_format', 'text')}."
+    )
+
+
+def bad_timing(name: str, number: int, line: str, example: str) -> InputError:
+    return InputError(
+        f'{name}, line {number}: cannot read the timing "{line.strip()[:60]}". '
+        f"Write it as {example}."
+    )
 
 
 def position_tag(cue: Cue) -> str:

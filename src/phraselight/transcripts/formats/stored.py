@@ -124,7 +124,7 @@ def read(text: str, name: str, language: str | None) -> Contents:
         cues += [cue] if cue else []
         edited |= is_retyped or any(word.pin is not None for word in (cue.words if cue else ()))
     cues.sort(key=lambda cue: cue.start)
-    return Contents(cues, language_code(language or file.language), next(ids), edited, True)
+    return Contents(cues, language_code(language or file.language), next(ids), edited)
 
 
 def _with_own_ids(file: _File) -> Iterator[int]:

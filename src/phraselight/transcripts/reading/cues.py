@@ -33,8 +33,6 @@ class Contents(NamedTuple):
     language: str
     next_id: int
     edited: bool = False
-    is_stored: bool = False
-    """Whether the file is our own JSON, of which nothing was lost in reading."""
 
 
 class _Read(NamedTuple):

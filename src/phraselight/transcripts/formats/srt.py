@@ -1,21 +1,20 @@
-"""SRT, WebVTT, which grew out of it, and YouTube's SBV."""
+"""SubRip. Its parser also reads WebVTT, which grew out of it."""
 
-import html
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import groupby, pairwise
 
-from phraselight.errors import InputError, spell, warn
 from phraselight.text.look import Look
-from phraselight.text.passage import LINE, Passage
+from phraselight.text.passage import LINE
 from phraselight.transcripts.cue import Cue
 from phraselight.transcripts.formats import tags
 from phraselight.transcripts.formats.markup import (
     CLOCK,
     JOINER,
     Speller,
+    bad_timing,
     clock,
+    no_captions,
     position_tag,
     seconds,
 )
@@ -31,16 +30,12 @@ _NUMBER = re.compile(r"[\s\ufeff]*+\d++\s*+")
 _ARROW_BY_A_TIME = re.compile(r"\d:\d\S{0,9}\s{0,9}[-–—]{1,3} ?>|--> ?\d+:\d")
 _PART_OF_A_TIME = re.compile(r"\s*+\d+:\d")
 _VTT_BLOCK = re.compile(r"(?:NOTE|STYLE|REGION|\ufeff?WEBVTT)(?!\S)")
-_SBV_TIMING = re.compile(rf"[\s\ufeff]*+({CLOCK})\s*+,\s*+({CLOCK})\s*+")
-_PART_OF_SBV_TIMING = re.compile(r"\s*+\d+:\d+:\d\S*+\s*+")
 _STARTS_MARKUP = re.compile(r"[<{\\]|&(?=#?\w+;)|-(?=>)")
-_STARTS_OVERRIDE = re.compile(r"[{\\]")
-"""Players turn WebVTT into ASS too."""
 
 Line = re.Match[str]
 
 
-def parse(source: str, name: str, *, vtt: bool) -> list[Block]:
+def parse(source: str, name: str, *, vtt: bool = False) -> list[Block]:
     blocks = []
     for timing, lines in _blocks(source, name, vtt):
         body = _vtt_body(lines) if vtt else _srt_body(lines)
@@ -49,29 +44,11 @@ def parse(source: str, name: str, *, vtt: bool) -> list[Block]:
         settings = " ".join(timing.string[timing.end() :].split()) if vtt else ""
         blocks.append(tags.read_block(source, low, high, start, end, settings, vtt=vtt))
     if not blocks and source.strip() and not (vtt and _VTT_BLOCK.match(source.lstrip())):
-        raise _no_captions(name, "00:00:01,000 --> 00:00:03,000")
+        raise no_captions(name, "00:00:01,000 --> 00:00:03,000")
     return in_order(blocks)
 
 
-def parse_sbv(source: str, name: str) -> list[Block]:
-    """SBV has no markup but "[br]", which is a line break."""
-    found: list[tuple[re.Match[str], list[str]]] = []
-    lines = ["", *(line[1].strip() for line in LINE.finditer(source))]
-    for number, (previous, line) in enumerate(pairwise(lines), 1):
-        if timing := _SBV_TIMING.fullmatch(line):
-            found.append((timing, []))
-        elif not previous and _PART_OF_SBV_TIMING.fullmatch(line):
-            raise _bad_timing(name, number, line, "0:00:01.000,0:00:03.000")
-        elif line and found:
-            found[-1][1].append(line.replace("[br]", "\n"))
-    if not found and source.strip():
-        raise _no_captions(name, "0:00:01.000,0:00:03.000")
-    return in_order(
-        [Block(seconds(t[1]), seconds(t[2]), Passage.of("\n".join(own))) for t, own in found]
-    )
-
-
-def write_srt(cues: list[Cue], look: Look) -> str:
+def write(cues: list[Cue], look: Look) -> str:
     escape = partial(_STARTS_MARKUP.sub, rf"\g<0>{JOINER}")
     speller, written = Speller(cues, look, partial(tags.spell, vtt=False), escape), []
     for number, cue in enumerate(cues, 1):
@@ -79,22 +56,6 @@ def write_srt(cues: list[Cue], look: Look) -> str:
         text = position_tag(cue) + "\n".join(map(speller.spell, cue.lines))
         written.append(f"{number}\n{timing}\n{text}\n\n")
     return "".join(written)
-
-
-def write_vtt(cues: list[Cue], look: Look) -> str:
-    speller, written = Speller(cues, look, partial(tags.spell, vtt=True), _vtt_escape), []
-    for cue in cues:
-        timing = f"{clock(cue.start)} --> {clock(cue.end)} {cue.settings.replace('>', '')}"
-        written.append("\n".join([timing.rstrip(), *_vtt_lines(cue, speller)]))
-    style = tags.vtt_style("".join(written))
-    return "".join(f"{part}\n\n" for part in ["WEBVTT", "\n".join(style), *written] if part)
-
-
-def write_sbv(cues: list[Cue], _: Look) -> str:
-    if any(word.emphasized for cue in cues for word in cue.words):
-        warn("SBV cannot show stressed words. SRT and WebVTT can.")
-    times = (f"{clock(cue.start, hours=1)},{clock(cue.end, hours=1)}" for cue in cues)
-    return "".join(f"{timing}\n{cue.text}\n\n" for timing, cue in zip(times, cues, strict=True))
 
 
 def header_end(source: str) -> int:
@@ -106,37 +67,6 @@ def header_end(source: str) -> int:
         if not line[1].strip():
             block = line.end()
     return len(source)
-
-
-def _vtt_lines(cue: Cue, speller: Speller) -> Iterator[str]:
-    """A tag names each speaker, unless the text has a label that does."""
-    labels, voice = " ".join(word.text for word in cue.words if word.aside), ""
-    for line in cue.lines:
-        written = ""
-        for speaker, group in groupby(line, key=lambda word: word.speaker):
-            words, name = list(group), "" if speaker in labels else speaker
-            tag = "</v>" * bool(voice) + f"<v {_vtt_escape(name)}>" * bool(name)
-            written += words[0].space * bool(written) + tag * (name != voice) + speller.spell(words)
-            voice = name
-        yield written
-
-
-def _vtt_escape(text: str) -> str:
-    return _STARTS_OVERRIDE.sub(rf"\g<0>{JOINER}", html.escape(text, quote=False))
-
-
-def _no_captions(name: str, example: str) -> InputError:
-    return InputError(
-        f'{name}, line 1: no captions found. Each needs a line such as "{example}". '
-        f"For plain text, give {spell('source_format', 'text')}."
-    )
-
-
-def _bad_timing(name: str, number: int, line: str, example: str) -> InputError:
-    return InputError(
-        f'{name}, line {number}: cannot read the timing "{line.strip()[:60]}". '
-        f"Write it as {example}."
-    )
 
 
 def _blocks(source: str, name: str, vtt: bool) -> Iterator[tuple[Line, list[Line | None]]]:
@@ -157,7 +87,7 @@ def _blocks(source: str, name: str, vtt: bool) -> Iterator[tuple[Line, list[Line
                 _ARROW_BY_A_TIME.search(text) or (numbered and _PART_OF_A_TIME.match(text))
             ):
                 example = "00:00:01.000 --> 00:00:03.000".replace(".", "." if vtt else ",")
-                raise _bad_timing(name, number, text, example)
+                raise bad_timing(name, number, text, example)
             lines.append(line)
         before, previous = previous, text
     if timing:
