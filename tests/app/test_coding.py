@@ -141,6 +141,22 @@ def test_answers_are_coded_by_keyboard_from_the_form_to_the_download(app, page, 
     assert (len(own), (first, "Access") in own) == (6, True)
 
 
+def test_a_new_file_gets_the_codes_the_columns_and_what_was_learnt(app, page, tmp_path):
+    work = app.add("may.csv", sheet([*TEXTS, "The lift was broken"]), "coding")
+    app.act(work, "configure", setup={"names": NAMES, "segment": "Wave"})
+    app.act(work, "add", name="Other")
+    app.act(work, "correct", row=len(TEXTS), codes=["Other"], drawn=True)
+    (tmp_path / "june.csv").write_text(sheet(["Both lifts are broken", "Cold soup"]))
+    page.goto(f"{app.address}#{work}")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_label("Assign a new file").click()
+    chooser.value.set_files(tmp_path / "june.csv")
+    expect(page.locator("main")).to_contain_text("1 answer of an earlier file")
+    expect(page.locator(".shares thead th")).to_contain_text(["Code", "All", "May", "June"])
+    rows = rows_of(download(page, "Table", tmp_path).read_bytes())
+    assert [row["codes"] for row in rows] == ["Other", "Food"]
+
+
 def test_an_answer_behind_a_bar_can_be_corrected_and_stays_text(app, page, tmp_path):
     work = app.add("answers.csv", sheet([f"cold soup {text}" for text in MARKUP]), "coding")
     app.act(work, "configure", setup={"names": [*NAMES, MARKUP[1]]})

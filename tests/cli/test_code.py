@@ -66,10 +66,57 @@ def test_an_unknown_code_is_placed_in_the_file(cli):
     assert '"Waiting time"' in result.err
 
 
-def test_the_models_codes_in_our_own_table_are_not_taken_for_the_users(cli):
-    cli(*CODE, "--coded", "Mine", "-o", "first.csv")
-    cli("code", "first.csv", "--column", "Comment", "--coded", "codes", "-o", "second.csv")
-    assert all(row["coded_by"] == row["coded_by_2"] for row in rows_of("second.csv"))
+def code_again(cli, rows):
+    with Path("fixed.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
+    result = cli("code", "fixed.csv", "--column", "Comment", "--coded", "codes", "-o", "next.csv")
+    assert result.code == 0
+    return rows_of("next.csv"), result.err
+
+
+def test_fixes_in_our_own_table_hold_and_the_models_rows_stay_the_models(cli):
+    cli(*CODE, "--coded", "Mine", "--wide", "-o", "first.csv")
+    first = rows_of("first.csv")
+    sample = sum(row["coded_by"] == "you" for row in first)
+    fixed, emptied, retyped = [row for row in first if row["coded_by"] == "model"][:3]
+    fixed["codes"], emptied["codes"] = "Lifts; Food", ""
+    retyped["codes"] = f" {retyped['codes'].upper()};"
+    rows = first
+    for _ in range(2):
+        rows, said = code_again(cli, rows)
+        assert list(rows[0]) == list(first[0])
+        assert f"Your {sample} coded rows count" in said
+        for old, new in zip(first, rows, strict=True):
+            is_own = old is fixed or old is emptied or old["coded_by"] == "you"
+            assert (new["coded_by"] == "you") == is_own
+            assert new["codes"] == old["codes"] or not is_own
+            assert (new["Food"] == "1") == ("Food" in new["codes"])
+
+
+def test_rounded_doubts_make_no_row_the_users_and_the_codes_keep_their_names(cli):
+    cli(*CODE, "--codebook", "Staff,Parking,Food", "-o", "first.csv")
+    rounded = [row | {"doubt": f"{float(row['doubt']):.5f}"} for row in rows_of("first.csv")]
+    rows, said = code_again(cli, rounded)
+    assert "doubt was rounded" in said
+    assert {row["coded_by"] for row in rows} == {"model"}
+    assert {name for row in rows for name in row["codes"].split("; ")} >= {"Staff", "Food"}
+
+
+def test_a_column_called_codes_is_filled_in_and_a_hidden_row_keeps_its_cell(cli):
+    book = openpyxl.Workbook()
+    rows = [("Cold soup", "Food"), ("Hidden", "Mine"), ("Rude nurse", "Staff"), ("Tasty meals",)]
+    for row in [("Text", "codes"), *rows]:
+        book.active.append(row)
+    book.active.row_dimensions[3].hidden = True
+    book.save("in.xlsx")
+    cli("code", "in.xlsx", "--coded", "codes", "-o", "out.xlsx")
+    assert [row[1:3] for row in openpyxl.load_workbook("out.xlsx").active.values] == [
+        ("codes", "coded_by"),
+        ("Food", "you"),
+        ("Mine", None),
+        ("Staff", "you"),
+        ("Food", "model"),
+    ]
 
 
 def test_the_column_of_codes_is_never_taken_for_the_answers(cli):

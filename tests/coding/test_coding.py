@@ -35,9 +35,9 @@ def test_names_alone_give_each_point_its_code_with_a_warning_and_no_interval():
 def test_coded_rows_teach_and_stay_as_they_are(coding):
     assert [list(codes) for codes in coding.codes[:40]] == TRUTH[:40]
     assert right(coding.codes[40:], TRUTH[40:]) > 0.9
-    assert coding.coded_by == ("you",) * 40 + ("model",) * 80 + (None, "model")
+    assert coding.coded_by == ("you",) * 40 + ("model",) * 82
     assert coding.codes[-2:] == ((), ())
-    assert (coding.doubts[0], coding.doubts[-2]) == (0, None)
+    assert (coding.doubts[0], coding.doubts[-2]) == (0, 0)
 
 
 def test_the_user_is_told_that_their_rows_count_as_a_random_sample(caplog):
@@ -146,6 +146,8 @@ def test_a_segment_that_differs_has_its_own_share():
     for segment, truth in ((5, a), (6, b)):
         for row in coding.summary(segment):
             assert row.low <= np.mean([row.code in codes for codes in truth]) <= row.high
+    for may, june, both in zip(*map(coding.summary, (5, 6, None)), strict=True):
+        assert (may.share + june.share) / 2 == pytest.approx(both.share, abs=0.002)
     assert coding.summary(5)[3].share < 0.05 < 0.4 < coding.summary(6)[3].share
 
 

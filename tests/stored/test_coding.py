@@ -14,7 +14,7 @@ def test_it_keeps_its_rows_codes_and_sample():
     coding = Coding.load(STORED)
     assert (coding.texts, coding.segments) == (tuple(TEXTS), ("May", "June"))
     assert coding.codes == (("Meals",), ("Staff", "Parking"), (), (), ("Lifts",), ())
-    assert coding.coded_by == ("model", "you", None, "model", "you", "you")
+    assert coding.coded_by == ("model", "you", "model", "model", "you", "you")
     assert coding.sample == {1}
     assert coding.codebook[0] == ("Meals", "Meals and drinks", ())
     staff = coding.summary("June")[1]

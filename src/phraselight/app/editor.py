@@ -6,17 +6,23 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
+import msgspec
+
 from phraselight.app.forms import Form
 from phraselight.app.jobs import Reply
-from phraselight.app.record import Setup
+from phraselight.app.record import Assign, Setup
 from phraselight.app.results import Result
 from phraselight.app.store import Store
 from phraselight.errors import UsageError
+from phraselight.files import atomic
 from phraselight.files.tables import Table, read_table
 
 Item = TypeVar("Item")
 Answer = Result | Callable[[], Reply]
 """Work that is left for later, so that it does not hold up the next edit."""
+Chosen = TypeVar("Chosen", bound=Setup)
+
+_GIVEN_SETUP = "given-setup.json"
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,27 @@ class Source:
         wanted = [name for name in (setup.column, *columns) if name]
         options = {"encoding": setup.encoding, "sheet": setup.sheet}
         return read_table(self.path, header=setup.header, wanted=wanted, **options)
+
+    def given(self, kind: str) -> Path:
+        """The folder of the groups or the coding that this file is assigned to, if it is."""
+        return self.beside(f"given-{kind}")
+
+    def given_setup(self, type: type[Chosen]) -> Chosen | None:
+        """How the file was read that those came from."""
+        path = self.beside(_GIVEN_SETUP)
+        return msgspec.json.decode(path.read_bytes(), type=type) if path.is_file() else None
+
+    def assign(
+        self, wanted: Assign, kind: str, save: Callable[[Path], None], setup: Setup
+    ) -> Reply:
+        """Start new work on an attached file, which is given what `save` writes, and `setup`."""
+        upload = self.beside(wanted.file)
+        work = self.store.add(wanted.name, [upload.read_bytes()], kind)
+        folder = self.store.folder(work)
+        save(folder / self.given(kind).name)
+        atomic.write_bytes(folder / _GIVEN_SETUP, msgspec.json.encode(setup))
+        upload.unlink()
+        return {"work": work}
 
 
 class View(NamedTuple):

@@ -47,3 +47,10 @@ class Record(Struct, frozen=True):
     @property
     def done(self) -> list[Any]:
         return self.steps[: self.position]
+
+
+class Assign(Tagged, frozen=True):
+    """Start new work, in which an attached file gets this work's groups or codes."""
+
+    file: FileName
+    name: str

@@ -31,7 +31,7 @@ def code(
     from phraselight.cli.code_output import write_coding
     from phraselight.cli.group_output import Outputs, counted_by
     from phraselight.coding.saving import FILES, MANIFEST
-    from phraselight.coding.tables import coded_cells
+    from phraselight.coding.tables import coded_rows
 
     options = CodeOptions(**flags)
     coded, weight, segment = options.coded, options.weight, options.segment
@@ -43,8 +43,8 @@ def code(
     coding = phraselight.code(
         texts,
         codebook=options.codebook,
-        coded=None if coded is None else coded_cells(table, coded),
+        coded=None if coded is None else coded_rows(table, coded),
         language=options.language,
         **counted_by(table, weight, segment),
     )
-    write_coding(outputs, file, table, coding, wide=wide)
+    write_coding(outputs, file, table, coding, wide=wide, coded=coded)

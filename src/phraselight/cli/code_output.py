@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
@@ -16,12 +17,18 @@ _SHOWN = 60
 
 
 def write_coding(
-    outputs: Outputs, source: Path, table: Table, coding: Coding, *, wide: bool
+    outputs: Outputs, source: Path, table: Table, coding: Coding, **columns: Any
 ) -> None:
+    """`columns` are the keywords of `write_rows` that say which it writes."""
     title = f"Codes of {source.name if source.name != '-' else 'answers'}"
-    rows = partial(write_rows, table, coding, wide=wide)
+    rows = partial(write_rows, table, coding, **columns)
     outputs.write_files(coding, title, rows, partial(write_summary, coding))
+    _say_summary(coding)
+
+
+def _say_summary(coding: Coding) -> None:
     summary = sorted(coding.summary(), key=lambda row: -row.share)
+    decimals = 0 if summary[0].count >= 100 else 2
     lines: list[tuple[str, ...]] = [
         ("code", "count", "share", "95% interval", "precision", "recall")
     ]
@@ -29,7 +36,8 @@ def write_coding(
         interval = "" if row.low is None else f"{row.low:.0%} to {row.high:.0%}"
         quality = ("" if value is None else f"{value:.0%}" for value in (row.precision, row.recall))
         name = printable(names.shortened(row.code))
-        lines.append((name, f"{row.count:,.10g}", f"{row.share:.0%}", interval, *quality))
+        count = f"{round(row.count, decimals):,.15g}"
+        lines.append((name, count, f"{row.share:.0%}", interval, *quality))
     columns = [column for column in zip(*lines, strict=True) if any(column[1:])]
     widths = [max(map(cell_len, column)) for column in columns]
     for name, *figures in zip(*columns, strict=True):

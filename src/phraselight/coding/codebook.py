@@ -4,7 +4,7 @@ import difflib
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,32 @@ Names = str | Iterable[str]
 Coded = Iterable[Names | None] | Mapping[int, Names]
 Labels = tuple[int, ...]
 """A row's codes, as indexes into the codebook."""
+
+
+class CodedRows(NamedTuple):
+    """The codes that came with the answers."""
+
+    names: dict[int, list[str]]
+    """The user's, for each row that has any."""
+    picked: frozenset[int] = frozenset()
+    """The rows of those that the user picked out to correct. The rest are a random sample."""
+    suggested: Sequence[list[str]] = ()
+    """What an earlier run gave the other rows, which tells only what the codes are called."""
+
+    @property
+    def sample(self) -> frozenset[int]:
+        return frozenset(self.names) - self.picked
+
+    def codes(self) -> list[Code]:
+        """The codes in use, as each is most often spelt."""
+        uses = Counter(name for row in (*self.names.values(), *self.suggested) for name in row)
+        spellings: dict[str, str] = {}
+        for name in sorted(uses, key=lambda name: (-uses[name], name.isupper())):
+            spellings.setdefault(key_of(name), name)
+        for name in spellings.values():
+            if "," in name and all(key_of(part) in spellings for part in name.split(",")):
+                raise InputError(f'"{name}" is several codes. Put "{SEPARATOR}" between them.')
+        return [Code(name) for name in spellings.values() if name != NO_CODE]
 
 
 def key_of(name: str) -> str:
@@ -74,10 +100,9 @@ def finder(codes: Sequence[Code]) -> Callable[[Iterable[str], str], Labels]:
     return find
 
 
-def read_coded(coded: Coded | None, count: int) -> dict[int, list[str]]:
-    """The names in each row that has any."""
-    if coded is None:
-        return {}
+def read_coded(coded: Coded | CodedRows | None, count: int) -> CodedRows:
+    if coded is None or isinstance(coded, CodedRows):
+        return coded or CodedRows({})
     if isinstance(coded, str | bytes) or not isinstance(coded, Iterable):
         message = f"{spell('coded')} takes the codes of each row, not {coded!r}."
         raise UsageError(message, option="coded")
@@ -86,24 +111,13 @@ def read_coded(coded: Coded | None, count: int) -> dict[int, list[str]]:
     else:
         cells = dict(enumerate(coded))
         check_length("cells of codes", len(cells), count)
-    return {row: names for row, cell in cells.items() if (names := split_names(cell))}
+    return CodedRows({row: names for row, cell in cells.items() if (names := split_names(cell))})
 
 
 def checked_row(row: Any, count: int) -> int:
     if isinstance(row, bool) or not isinstance(row, int | np.integer) or not 0 <= row < count:
         raise UsageError(f"there is no row {row!r}. Rows are numbered from 0 to {count - 1:,}.")
     return int(row)
-
-
-def codes_in(rows: Iterable[list[str]]) -> list[Code]:
-    """The codes that the user has used, as each is most often spelt."""
-    spellings: dict[str, str] = {}
-    for name, _ in Counter(name for names in rows for name in names).most_common():
-        spellings.setdefault(key_of(name), name)
-    for name in spellings.values():
-        if "," in name and all(key_of(part) in spellings for part in name.split(",")):
-            raise InputError(f'"{name}" is several codes. Put "{SEPARATOR}" between them.')
-    return [Code(name) for name in spellings.values() if name != NO_CODE]
 
 
 def _text(name: Any) -> str:

@@ -67,19 +67,13 @@ class Coding:
         return tuple(tuple(self.names[label] for label in row) for row in labels)
 
     @cached_property
-    def coded_by(self) -> tuple[Literal["you", "model"] | None, ...]:
-        """None for a blank row."""
-        coded, counted = self.state.coded, self.state.counted.tolist()
-        return tuple(
-            "you" if row in coded else "model" if is_counted else None
-            for row, is_counted in enumerate(counted)
-        )
+    def coded_by(self) -> tuple[Literal["you", "model"], ...]:
+        return tuple("you" if row in self.state.coded else "model" for row in range(len(self)))
 
     @cached_property
-    def doubts(self) -> tuple[float | None, ...]:
+    def doubts(self) -> tuple[float, ...]:
         """From 0 to 1: one less the F1 that each row's codes can be expected to have."""
-        pairs = zip(self.state.doubts.tolist(), self.state.counted.tolist(), strict=True)
-        return tuple(doubt if is_counted else None for doubt, is_counted in pairs)
+        return tuple(self.state.doubts.tolist())
 
     @property
     def sample(self) -> frozenset[int]:
@@ -161,18 +155,8 @@ class Coding:
         segment: Iterable[object] | None = None,
     ) -> "Coding":
         """Code other answers with what has been learnt. Their shares have no interval."""
-        old, bias = self.state, self.tally.bias
-        new = replace(
-            old,
-            rows=Rows.of(texts, weights, segment),
-            cache=old.cache.only(old.lesson.texts),
-            coded={},
-            sample=frozenset(),
-            earlier=old.examples,
-            bias=() if bias is None else tuple(bias.tolist()),
-            loaded=(),
-        )
-        return Coding(new.suggested())
+        old, rows = self.tally.carried_over(), Rows.of(texts, weights, segment)
+        return Coding(replace(old, rows=rows, cache=old.cache.only(old.lesson.texts)).suggested())
 
     def report(
         self, path: PathName, *, title: str = "Codes of answers", force: bool = False

@@ -1,12 +1,13 @@
 """Answers in, a first coding out."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from phraselight.coding.codebook import Coded, checked, codes_in, finder, read_coded
+from phraselight.coding.codebook import Coded, CodedRows, checked, finder, read_coded
 from phraselight.coding.drafting import draft_codes
 from phraselight.coding.features import FeatureCache
 from phraselight.coding.lesson import REFERENCE_TEXTS, Lesson, Suggestions
@@ -24,7 +25,7 @@ def code(
     texts: Iterable[str],
     *,
     codebook: Into | tuple[Code, ...] | None = None,
-    coded: Coded | None = None,
+    coded: Coded | CodedRows | None = None,
     weights: Iterable[float] | None = None,
     segment: Iterable[object] | None = None,
     language: str | None = None,
@@ -41,20 +42,20 @@ def code(
     """
     codes = None if codebook is None else _given(codebook)
     rows = Rows.of(texts, weights, segment)
-    cells = read_coded(coded, len(rows))
+    own = read_coded(coded, len(rows))
     cache = cache_for(rows, language)
-    codes = codes or checked(codes_in(cells.values()) or drafted(rows, cache))
-    coding = start(rows, codes, cells, cache)
-    if not cells:
+    codes = codes or checked(own.codes() or drafted(rows, cache))
+    coding = start(rows, codes, own, cache)
+    if not own.names:
         warn(
             "no row is coded yet, so this result is rough, and its shares have no interval. "
             f"Coding 100 random rows will improve it: give their codes with {spell('coded')}."
         )
-    elif len(cells) < len(rows):
+    elif own.sample and len(own.names) < len(rows):
         logger.info(
             "Your %s coded rows count as a random sample. If you chose which to code, "
             "the shares and their intervals will be off.",
-            f"{len(cells):,}",
+            f"{len(own.sample):,}",
         )
     return coding
 
@@ -78,16 +79,22 @@ def drafted(rows: Rows, cache: FeatureCache) -> list[Code]:
 
 
 def start(
-    rows: Rows, codebook: Sequence[Code], cells: Mapping[int, list[str]], cache: FeatureCache
+    rows: Rows,
+    codebook: Sequence[Code],
+    own: CodedRows,
+    cache: FeatureCache,
+    earlier: Coding | None = None,
 ) -> Coding:
+    """A first coding. It also learns from an `earlier` one, whose codes begin the `codebook`."""
     find = finder(codebook)
-    coded = {row: find(names, f"{rows.items.place(row)}: ") for row, names in cells.items()}
+    coded = {row: find(names, f"{rows.items.place(row)}: ") for row, names in own.names.items()}
     answers = _real_answers(rows, cache) or rows.items.phrases
     reference = tuple(answers[row] for row in spread(len(answers), REFERENCE_TEXTS))
     none = Suggestions(np.empty(0, np.float16), np.empty(0, bool), np.empty(0, bool))
-    state = State(
-        rows, tuple(codebook), cache, Lesson((), (), reference), none, coded, frozenset(coded)
-    )
+    state = State(rows, tuple(codebook), cache, Lesson((), (), reference), none, coded, own.sample)
+    if earlier:
+        old = earlier.tally.carried_over().recoded(codebook, range(len(earlier.names)))
+        state = replace(state, lesson=old.lesson, earlier=old.earlier, bias=old.bias)
     return Coding(state.learnt())
 
 

@@ -1,6 +1,6 @@
 """Counting the codes, and measuring the model against the user's own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -59,6 +59,24 @@ class Tally:
             return None
         return errors.mean(np.array(earlier or [0.0] * len(self.state.codebook)))
 
+    def carried_over(self) -> State:
+        """The state for the next file: the user's rows and the sample's error become `earlier`."""
+        state, bias = self.state, () if self.bias is None else tuple(self.bias.tolist())
+        return replace(
+            state, coded={}, sample=frozenset(), earlier=state.examples, bias=bias, loaded=()
+        )
+
+    @cached_property
+    def _segment_offset(self) -> Floats:
+        """What each segment's mean error lacks for their counts to add up to the whole's."""
+        segments, weights = self.state.rows.segments, self._weights * self._uncertain
+        assert segments
+        assert self.bias is not None
+        weights[self._coded[self._sampled]] = 0
+        sizes = np.bincount(segments.rows, weights)
+        means = [self._errors(segments.rows == n).mean(self.bias) for n in range(len(sizes))]
+        return np.asarray(self.bias - np.average(means, 0, sizes))
+
     @cached_property
     def _confusion(self) -> tuple[Floats, Floats, Floats]:
         """Hits, suggestions and true codes. Rows that the user picked out are mostly mistakes."""
@@ -112,7 +130,8 @@ class Tally:
         count += _total(weights, suggestions.probabilities)
         others, errors = weights[self._uncertain], self._errors(among)
         is_all = among is self.state.counted
-        count += others.sum() * (self.bias if is_all else errors.mean(self.bias))
+        error = self.bias if is_all else errors.mean(self.bias) + self._segment_offset
+        count += others.sum() * error
         count = count.clip(known, known + uncoded.sum())
         if not errors.size:
             return [count]

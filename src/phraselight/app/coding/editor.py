@@ -4,18 +4,20 @@ import hashlib
 import shutil
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from phraselight.app.coding.steps import (
     Add,
-    Answers,
     Coded,
     CodeSetup,
     Correct,
     Edit,
     Learn,
     Merge,
+    Query,
     Read,
     Remove,
     Rename,
@@ -24,16 +26,17 @@ from phraselight.app.coding.steps import (
 from phraselight.app.editor import Answer, Download, Editor, Source, View, at
 from phraselight.app.forms import Field, Form, field, named
 from phraselight.app.jobs import Reply
+from phraselight.app.record import Assign
 from phraselight.app.results import Result
 from phraselight.app.setup import table_form, text_fields
 from phraselight.coding import starting
-from phraselight.coding.codebook import checked, checked_name, codes_in, key_of, read_coded
+from phraselight.coding.codebook import CodedRows, checked, checked_name, key_of
 from phraselight.coding.features import FeatureCache
 from phraselight.coding.options import CodeOptions
 from phraselight.coding.report.page import ASSETS, answers, share_facts, surest_first
 from phraselight.coding.result import Coding
 from phraselight.coding.state import Rows
-from phraselight.coding.tables import coded_cells, write_rows, write_summary
+from phraselight.coding.tables import coded_rows, write_rows, write_summary
 from phraselight.documents.routes import ENDINGS
 from phraselight.errors import PhraselightError
 from phraselight.phrases.clustering.codebook import Code, read_codes
@@ -44,6 +47,7 @@ _QUEUED = 30
 """Answers sent ahead, so that the page need not wait while the model learns."""
 _MOST_REMEMBERED = 40
 _NONE = (None, "None")
+_COLUMNS = ("column", "coded", "weight", "segment")
 
 
 class CodingEditor(Editor):
@@ -53,7 +57,7 @@ class CodingEditor(Editor):
     SETUP = CodeSetup
     STEP = Step
     EDIT = Edit
-    QUERY = Answers
+    QUERY = Query
 
     _read: Read | None = None
     _coding: Coding
@@ -71,7 +75,13 @@ class CodingEditor(Editor):
 
     @property
     def asks_first(self) -> bool:
-        return True
+        return self._earlier is None
+
+    @cached_property
+    def _earlier(self) -> Coding | None:
+        """The coding that this file is assigned to."""
+        folder = self.source.given("coding")
+        return Coding.load(folder) if folder.is_dir() else None
 
     def form(self, setup: CodeSetup) -> Form:
         try:
@@ -99,7 +109,12 @@ class CodingEditor(Editor):
 
     def configure(self, setup: CodeSetup) -> Read:
         """Codes are only ever added here, so that every earlier step still finds its own."""
-        rows, cells, cache = self._input(setup)
+        if not self._read and (usual := self.source.given_setup(CodeSetup)):
+            columns = self.source.table(setup).columns
+            unset = (name for name in _COLUMNS if getattr(setup, name) is None)
+            chosen = {name: getattr(usual, name) for name in unset}
+            setup = replace(setup, **{n: c for n, c in chosen.items() if c in columns})
+        rows, own, cache = self._input(setup)
         given = [Code(checked_name(name)) for name in setup.names]
         given += (
             read_codes(self.source.beside(setup.codebook), "codebook") if setup.codebook else ()
@@ -107,8 +122,9 @@ class CodingEditor(Editor):
         old = [Code(*code) for code in self._read.codebook] if self._read else []
         if self._read and all(isinstance(step, Read | Learn) for step in self._steps):
             # Before any work is done, the user's own codes take the place of a draft.
-            old = [] if given or cells else old
-        codes = {key_of(code.name): code for code in [*codes_in(cells.values()), *old, *given]}
+            old = [] if given or own.names else old
+        old = [*self._earlier.codebook, *old] if self._earlier else old
+        codes = {key_of(code.name): code for code in [*own.codes(), *old, *given]}
         order = dict.fromkeys([*(key_of(code.name) for code in [*old, *given]), *codes])
         return Read(setup, checked([codes[key] for key in order] or starting.drafted(rows, cache)))
 
@@ -148,7 +164,10 @@ class CodingEditor(Editor):
                 coding.remove(code)
         return edit
 
-    def answer(self, query: Answers) -> Answer:
+    def answer(self, query: Query) -> Answer:
+        if isinstance(query, Assign):
+            assert self._read
+            return partial(self.source.assign, query, "coding", self._coding.save, self._read.setup)
         state, label = self._coding.state, self._coding.label_of(query.code)
         among = state.suggestions.chosen[:, label].copy()
         among[list(state.coded)] = [label in labels for labels in state.coded.values()]
@@ -163,7 +182,7 @@ class CodingEditor(Editor):
 
         def table(path: Path, *, wide: bool = False) -> None:
             rows = source.table(setup, setup.coded, setup.weight, setup.segment)
-            write_rows(rows, coding, path, wide=wide, weight=setup.weight)
+            write_rows(rows, coding, path, wide=wide, coded=setup.coded, weight=setup.weight)
 
         def offer(
             what: str, format: str, label: str, hint: str, write: Callable[[Path], object]
@@ -187,22 +206,23 @@ class CodingEditor(Editor):
             ),
         ]
 
-    def _input(self, setup: CodeSetup) -> tuple[Rows, dict[int, list[str]], FeatureCache]:
+    def _input(self, setup: CodeSetup) -> tuple[Rows, CodedRows, FeatureCache]:
         table = self.source.table(setup, setup.coded, setup.weight, setup.segment)
         rows = Rows.of(
             Column(table.texts(setup.column), table.place),
             table.numbers(setup.weight, lenient=True) if setup.weight else None,
             table.texts(setup.segment, option="segment") if setup.segment else None,
         )
-        coded = coded_cells(table, setup.coded) if setup.coded else None
+        own = coded_rows(table, setup.coded) if setup.coded else CodedRows({})
         new, old = starting.cache_for(rows, setup.language), self._cache
         is_same = old and (old.encoder, old.language) == (new.encoder, new.language)
         self._cache = cache = old if old and is_same else new
-        return rows, read_coded(coded, len(rows)), cache
+        return rows, own, cache
 
     def _begin(self, read: Read) -> None:
-        rows, cells, cache = self._input(read.setup)
-        coding = starting.start(rows, [Code(*code) for code in read.codebook], cells, cache)
+        rows, own, cache = self._input(read.setup)
+        codebook = [Code(*code) for code in read.codebook]
+        coding = starting.start(rows, codebook, own, cache, self._earlier)
         seen: Counter[str] = Counter()
         self._keys = {}
         for row, text in enumerate(coding.texts):

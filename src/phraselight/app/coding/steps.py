@@ -1,6 +1,6 @@
 """What is stored of a piece of coding, and what the page may ask for."""
 
-from phraselight.app.record import FileName, Index, Setup, Tagged
+from phraselight.app.record import Assign, FileName, Index, Setup, Tagged
 
 
 class CodeSetup(Setup, frozen=True):
@@ -67,5 +67,6 @@ class Answers(Tagged, frozen=True):
     count: Index = 100
 
 
+Query = Answers | Assign
 Step = Read | Coded | Add | Rename | Merge | Remove | Learn
 Edit = Correct | Add | Rename | Merge | Remove | Learn

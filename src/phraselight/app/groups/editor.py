@@ -5,7 +5,6 @@ from functools import partial
 from math import ceil
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
 from phraselight import Groups, group
@@ -13,14 +12,13 @@ from phraselight.app.editor import Answer, Download, Editor, Source, View, at
 from phraselight.app.forms import Field, Form, field, named
 from phraselight.app.groups import archive, steps
 from phraselight.app.groups.steps import Grouped, GroupSetup, Step, corrected
-from phraselight.app.jobs import Reply
+from phraselight.app.record import Assign
 from phraselight.app.results import Result
 from phraselight.app.setup import table_form, text_fields
 from phraselight.app.store import new_name
 from phraselight.documents.options import Options
 from phraselight.documents.routes import ENDINGS
 from phraselight.errors import InputError, PhraselightError, warn
-from phraselight.files import atomic
 from phraselight.files.tables import Table
 from phraselight.phrases.groups.options import GroupOptions
 from phraselight.phrases.groups.regrouping import codebook_of, in_language
@@ -30,8 +28,6 @@ from phraselight.phrases.groups.tables import write_rows, write_summary
 from phraselight.phrases.items import Column
 
 MOST_PHRASES = 200_000
-GIVEN, GIVEN_SETUP = "given-groups", "given-setup.json"
-"""The groups that a file is assigned to, if it is not grouped by itself, and their columns."""
 
 _MOST_REPLAYED = 50
 _STEP = 1.4
@@ -103,7 +99,7 @@ class GroupsEditor(Editor):
             if 2 * sum(bool(known.find(phrase)) for phrase in listed) >= len(listed):
                 groups = groups.assign(phrases, weights=weights, segment=segment)
                 return self._saved(_with_options(groups, old, setup), setup)
-        if (given := self.source.beside(GIVEN)).is_dir():
+        if (given := self.source.given("groups")).is_dir():
             groups = Groups.load(given)
             groups = groups.assign(
                 phrases, weights=weights, segment=segment, other=setup.other or None
@@ -162,8 +158,8 @@ class GroupsEditor(Editor):
         return self._saved(corrected(groups, step), self._setup)
 
     def answer(self, query: steps.Query) -> Answer:
-        if isinstance(query, steps.Assign):
-            return partial(_assign, self.source, self._groups, self._setup, query)
+        if isinstance(query, Assign):
+            return partial(self.source.assign, query, "groups", self._groups.save, self._setup)
         old, taught = self._view.state, self._taught()._state
         pairs = zip(old["labels"], taught.labels[page_order(taught)].tolist(), strict=True)
         names = [(old["names"][before], taught.names[after]) for before, after in pairs]
@@ -216,7 +212,7 @@ class GroupsEditor(Editor):
     def _table(self, setup: GroupSetup) -> Table:
         if self.source.path.suffix != ".zip":
             return self.source.table(setup, setup.weight, setup.segment)
-        if not (given := self.source.beside(GIVEN)).is_dir():
+        if not (given := self.source.given("groups")).is_dir():
             archive.unpack(self.source.path, given)
         return archive.rows_of(Groups.load(given), self.source.name)
 
@@ -224,8 +220,8 @@ class GroupsEditor(Editor):
         """The table, and `setup` with columns for those that the user has not chosen."""
         table = self._table(setup)
         usual = GroupSetup(weight=table.obvious_weight())
-        if (given := self.source.beside(GIVEN_SETUP)).is_file():
-            usual = msgspec.json.decode(given.read_bytes(), type=GroupSetup)
+        if given := self.source.given_setup(GroupSetup):
+            usual = given
         elif self.source.path.suffix == ".zip":
             usual = GroupSetup(column="Phrase", weight="Weight", segment="Segment")
         names = (name for name in ("column", "weight", "segment") if getattr(setup, name) is None)
@@ -291,12 +287,3 @@ def _codes(groups: Groups, names: Sequence[str]) -> dict[str, list[str]]:
         name: [text for text in known.get(key, ()) if text.casefold() not in wanted]
         for key, name in wanted.items()
     }
-
-
-def _assign(source: Source, groups: Groups, setup: GroupSetup, wanted: steps.Assign) -> Reply:
-    upload = source.beside(wanted.file)
-    work = source.store.add(wanted.name, [upload.read_bytes()], "groups")
-    groups.save(source.store.folder(work) / GIVEN)
-    atomic.write_bytes(source.store.folder(work) / GIVEN_SETUP, msgspec.json.encode(setup))
-    upload.unlink()
-    return {"work": work}

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from phraselight import Groups
-from phraselight.app.record import FileName, Index, Setup, Tagged
+from phraselight.app.record import Assign, FileName, Index, Setup, Tagged
 
 
 class GroupSetup(Setup, frozen=True):
@@ -75,13 +75,6 @@ class Learn(Tagged, frozen=True):
     """Apply the corrections to the other phrases, but keep those `refused` where they are."""
 
     refused: tuple[Index, ...] = ()
-
-
-class Assign(Tagged, frozen=True):
-    """Start a new piece of work, in which a stored file's phrases go into these groups."""
-
-    file: FileName
-    name: str
 
 
 Correction = Moved | Kept | Rename | Merge

@@ -15,6 +15,14 @@ function choose(properties) {
 export const chooseFile = async (accept = "") => (await choose({ accept }))[0];
 export const chooseFiles = () => choose({ multiple: true });
 
+/** Ask for a file, and open it as new work that gets the groups or codes of this `session`. */
+export async function assignFile(session) {
+  const chosen = await chooseFile();
+  const file = chosen && (await session.attach(chosen));
+  const made = file && (await session.run({ type: "assign", file, name: chosen.name }, "Saving"));
+  if (made) location.hash = made.work;
+}
+
 async function readWith(work, { option, file }) {
   const setup = { [option]: (await upload(`works/${work}/files`, file)).file };
   return (await act(work, { action: { type: "configure", setup } }, "Making the draft")).notes;

@@ -3,8 +3,8 @@
 import logging
 import os
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -89,6 +89,21 @@ class Table:
         """A column's cells as numbers of 0 or more. A blank is 0, as is a bad cell if `lenient`."""
         cells, semicolons = self._cells(column, option), self.delimiter == ";"
         return read_weights(cells, self.place, option, semicolons=semicolons, lenient=lenient)
+
+    def filled(self, cells: Mapping[str, Sequence[Cell]], skipped: Container[int] = ()) -> "Table":
+        """A copy with new cells in these columns, for each visible row that is not `skipped`."""
+        if not cells:
+            return self
+        new = [iter(cells[name]) if name in cells else None for name in self.columns]
+        rows = [
+            row
+            if number in skipped
+            else tuple(next(own) if own else old for own, old in zip(new, row, strict=True))
+            for number, row in enumerate(self.rows)
+        ]
+        if hidden := self.hidden:
+            hidden = hidden._replace(whole=hidden.whole.filled(cells, hidden.rows))
+        return replace(self, rows=rows, hidden=hidden)
 
     def numeric_columns(self) -> list[str]:
         """Those that could be weights, as most of their cells are figures."""

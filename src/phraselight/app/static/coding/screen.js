@@ -2,6 +2,7 @@
 import { workBar } from "../bar.js";
 import { showAnswers } from "../coding-report/answers.js";
 import { shareTable, trust } from "../coding-report/shares.js";
+import { assignFile } from "../files.js";
 import { showOptions } from "../setup.js";
 import { button, iconButton } from "../shared/controls.js";
 import { ask, menu, pick } from "../shared/dialogs.js";
@@ -104,6 +105,7 @@ function screen(session) {
 
   const learn = () => state().canLearn && change({ type: "learn" }, "Learnt from your codes");
   const options = () => showOptions(session);
+  const assign = () => assignFile(session);
   const back = button("Cancel", leave, { look: "plain" });
   const card = answerCard({ save, tools: [button("Find or add", find, { key: "F" }), back] });
   const table = shareTable({
@@ -136,7 +138,12 @@ function screen(session) {
     top.show(view);
   }
 
-  const tools = [figures, learnButton, iconButton("sliders", "Options", options)];
+  const tools = [
+    figures,
+    learnButton,
+    iconButton("upload", "Assign a new file", assign),
+    iconButton("sliders", "Options", options),
+  ];
   const results = h(
     "section.stack",
     { "aria-label": "Shares" },
@@ -170,6 +177,7 @@ function screen(session) {
       { keys: ["C"], label: "Rename, merge or remove a code", run: chooseCode },
       { keys: ["L"], label: "Learn now", run: learn },
       { keys: ["Escape"], label: "Back to the random answers", run: leave },
+      { keys: ["A"], label: "Assign a new file", run: assign },
       { keys: ["O"], label: "Options", run: options },
       ...top.shortcuts,
     ],

@@ -1,5 +1,5 @@
 // The screen for groups: the report's view, and all that needs the server.
-import { chooseFile } from "../files.js";
+import { assignFile, chooseFile } from "../files.js";
 import { workBar } from "../bar.js";
 import { showOptions } from "../setup.js";
 import { groupBoard } from "../groups-report/board.js";
@@ -69,13 +69,7 @@ function screen(session) {
     if (action) remake({ type: "code", ...action }, "Sorting");
   }
 
-  async function assign() {
-    const chosen = await chooseFile();
-    const file = chosen && (await session.attach(chosen));
-    const made =
-      file && (await session.run({ type: "assign", file, name: chosen.name }, "Saving the groups"));
-    if (made) location.hash = made.work;
-  }
+  const assign = () => assignFile(session);
 
   function more() {
     menu("More", [
