@@ -96,6 +96,15 @@ def test_no_speakers_label_is_stressed(marked, suffix):
     assert marked(content, suffix) == "Go on We won Good news"
 
 
+@pytest.mark.parametrize("options", [{}, {"top": 2}, {"share": 0.5}, {"density": 0.4}])
+@pytest.mark.parametrize("always", [(), ("Host",)])
+def test_a_text_by_itself_gets_the_marks_of_a_files_line(mark, model, options, always):
+    line = "Host: We never sell figs, pears and strawberries in New York"
+    alone = model.emphasize(line, always=always, **options).to("markdown")
+    assert mark(line, "txt", always=always, **options) == alone
+    assert alone.startswith("**Host**") == bool(always)
+
+
 def test_a_name_in_capitals_before_a_dash_is_a_label(marked):
     assert marked("HOST – Go on.\n\nJOÃO – We won.", "md") == "Go on We won"
 

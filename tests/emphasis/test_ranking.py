@@ -17,7 +17,7 @@ def scored(text, calibrated=False, **scores):
 
 def cut(texts, density):
     nothing = [set()] * len(texts)
-    chosen = Ranking(texts, nothing).cut(density, nothing, nothing)
+    chosen = Ranking(texts, nothing).cut(density, [(set(), set())] * len(texts))
     return [[t.words[i].text for i in sorted(own)] for t, own in zip(texts, chosen, strict=True)]
 
 
@@ -40,7 +40,9 @@ def test_the_density_is_met(density):
 def test_a_higher_density_only_adds_words(seed, one, other):
     texts, nothing = talk(seed, 8), [set()] * 8
     ranking = Ranking(texts, nothing)
-    fewer, more = (ranking.cut(density, nothing, nothing) for density in sorted([one, other]))
+    fewer, more = (
+        ranking.cut(density, [(set(), set())] * len(texts)) for density in sorted([one, other])
+    )
     assert all(a <= b for a, b in zip(fewer, more, strict=True))
 
 

@@ -58,7 +58,7 @@ class Selector:
         ]
         for index, (spans, speakers) in spared_spans(document.passages, document.before).items():
             one = self.passages[index]
-            one.spared = words_in(spans, one.scored.words)
+            one.scored = replace(one.scored, spared=words_in(spans, one.scored.words))
             one.speakers = words_in(speakers, one.scored.words)
         for one in self.passages:
             if not document.separate or one.passage.runs != Passage.of(one.passage.text).runs:
@@ -115,7 +115,7 @@ class Selector:
             return [passage.alone(selection) for passage in self.passages]
         fixed = [one.fixed(selection) for one in self._ranked.values()]
         density = DENSITY if selection.density is None else selection.density
-        cut = self._ranking.cut(density, [on for on, _ in fixed], [off for _, off in fixed])
+        cut = self._ranking.cut(density, fixed)
         found = dict(zip(self._ranked, cut, strict=True))
         return [
             one.new(found[original], selection)
@@ -125,7 +125,7 @@ class Selector:
     @cached_property
     def _ranking(self) -> Ranking:
         ranked = self._ranked.values()
-        return Ranking([one.scored for one in ranked], [one.locked | one.spared for one in ranked])
+        return Ranking([one.scored for one in ranked], [one.locked for one in ranked])
 
 
 class PassageWords:
@@ -143,8 +143,6 @@ class PassageWords:
         """The words that can gain no mark: the locked ones, and those inside a mark."""
         self.marked: set[int] = set()
         """The words that have their author's mark."""
-        self.spared: set[int] = set()
-        """The words where a mark would mislead. Only the user can ask for one there."""
         self.speakers: set[int] = set()
         self._settled: set[int] = set()
         self._wholly_marked: list[set[int]] = []
@@ -199,34 +197,31 @@ class PassageWords:
 
     def alone(self, selection: Selection) -> set[int]:
         """The words to stress if the passage is taken by itself."""
-        return self.new(selection.choose(self.scored, self.locked | self.spared), selection)
+        return self.new(selection.choose(self.scored, self.locked), selection)
 
     def new(self, chosen: set[int], selection: Selection) -> set[int]:
         """Those of the `chosen` words that may be added beside the author's marks."""
-        left_out = self._settled | self.spared | (self.unmarkable - self.locked)
+        left_out = self._settled | (self.unmarkable - self.locked)
         for words in self._wholly_marked if not selection.is_per_text else ():
             left_out |= words
         if not left_out:
             return chosen
         # A part that an earlier run has marked from end to end is chosen as it was then.
-        free = chosen - self._settled - self.spared
+        free = chosen - self._settled
         whole = (words for words in self._parts.values() if words <= free)
-        named = selection.fixed(self.scored, self.unmarkable | self.spared)[0]
-        named |= replace(selection, top=0).fixed(self.scored, self.unmarkable)[0] & self.spared
+        named = selection.fixed(self.scored, self.unmarkable)[0]
         return (chosen - left_out).union(named, *whole)
 
     def fixed(self, selection: Selection) -> tuple[set[int], Set[int]]:
         """The words that count towards a density already, and those that it may not add."""
         chosen, barred = selection.fixed(self.scored, self.locked)
-        return (
-            chosen | self.marked - self.speakers
-        ) - self.locked, barred | self._settled | self.spared
+        return (chosen | self.marked - self.speakers) - self.locked, barred | self._settled
 
     def ruled(self, chosen: set[int], always: set[int], never: set[int]) -> set[int]:
         """`chosen` with the units of `always`, and with no unit that has a word of `never`."""
         unit = self.scored.bonds.unit
         dropped = never.union(*(own for own in map(unit, chosen) if not never.isdisjoint(own)))
-        barred = never | self.unmarkable | (self.spared - always)
+        barred = never | self.unmarkable | (self.scored.spared - always)
         named = always - barred
         return (chosen - dropped).union(
             named, *(unit(index, barred, terms=False) for index in named)

@@ -187,12 +187,11 @@ def _is_english(language: str) -> bool:
 
 
 def _select(selection: Selection, scored: Scored) -> Emphasis:
-    spared = spared_words(scored.text, scored.words)
+    """The words of a text that has no markup, by the rules that a document's `Draft` applies."""
+    scored = replace(scored, spared=spared_words(scored.text, scored.words))
     if selection.density is None:
-        named = replace(selection, top=0).fixed(scored)[0] & spared if spared else set()
-        return to_emphasis(scored, selection.choose(scored, spared) | named)
-    given, barred = selection.fixed(scored)
-    (chosen,) = Ranking([scored], [spared]).cut(selection.density, [given], [barred | spared])
+        return to_emphasis(scored, selection.choose(scored))
+    (chosen,) = Ranking([scored], [set()]).cut(selection.density, [selection.fixed(scored)])
     return to_emphasis(scored, chosen)
 
 

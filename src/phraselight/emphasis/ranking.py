@@ -1,9 +1,8 @@
 """One ranking of all the words of a document, which a density cuts."""
 
 from collections.abc import Iterator, Sequence, Set
+from operator import itemgetter
 from typing import NamedTuple
-
-import numpy as np
 
 from phraselight.emphasis.selection import Scored, count_of
 
@@ -43,6 +42,7 @@ class Ranking:
 
     def __init__(self, texts: Sequence[Scored], locked: Sequence[Set[int]]) -> None:
         self._texts = texts
+        locked = [own | text.spared for own, text in zip(locked, texts, strict=True)]
         entries = list(_entries(texts, locked))
         # A word on its own has nothing to stand out from, unless every word is on its own.
         entries = [entry for entry in entries if len(texts[entry.text].words) > 1] or entries
@@ -52,11 +52,9 @@ class Ranking:
         # Where most is filler, the rest would drown if it got the whole document's share.
         self._size = min(sum(sizes), 2 * with_content)
 
-    def cut(
-        self, density: float, given: Sequence[Set[int]], barred: Sequence[Set[int]]
-    ) -> list[set[int]]:
-        """For each passage, the `given` words and the best others that make up the share."""
-        chosen = [set(words) for words in given]
+    def cut(self, density: float, fixed: Sequence[tuple[Set[int], Set[int]]]) -> list[set[int]]:
+        """Each passage's words that make up the share, given what `Selection.fixed` says of it."""
+        chosen, barred = [set(on) for on, _ in fixed], [off for _, off in fixed]
         left = count_of(density, self._size) - sum(map(len, chosen))
         for _, text, word, _ in self._order:
             if left <= 0:
@@ -73,11 +71,11 @@ def _entries(texts: Sequence[Scored], locked: Sequence[Set[int]]) -> Iterator[_E
     seen: dict[tuple[str, ...], tuple[float, int]] = {}
     start = 0
     for number, (text, closed) in enumerate(zip(texts, locked, strict=True)):
+        stems = [key.rstrip("s")[:_STEM_LETTERS] for key in text.bonds.wording.keys]
         for index, weight in _weights(text):
             position = start + index
             # "Nine pounds" is news, however often "pounds" has been said.
-            keys = (text.bonds.wording.keys[i] for i in [index, *sorted(text.bonds.needs(index))])
-            stem = tuple(key.rstrip("s")[:_STEM_LETTERS] for key in keys)
+            stem = stems[index], *map(stems.__getitem__, sorted(text.bonds.needs(index)))
             familiarity, last = seen.get(stem, (0.0, position))
             familiarity *= 0.5 ** ((position - last) / _HALF_LIFE)
             # A word that stood out is remembered better than one that was said in passing.
@@ -106,14 +104,10 @@ def _weights(text: Scored) -> Iterator[tuple[int, float]]:
 
 def _spread(entries: list[_Entry], texts: Sequence[Scored]) -> list[_Entry]:
     """The entries, best first, after a penalty for each better word nearby."""
-    crowd = np.zeros(sum(len(text.words) for text in texts), np.int32)
+    is_better = bytearray(sum(len(text.words) for text in texts))
     spread = []
-    for weight, text, word, position in sorted(entries, key=_rank):
-        penalty = _CROWDING_FACTOR ** int(crowd[position])
-        spread.append(_Entry(weight * penalty, text, word, position))
-        crowd[max(0, position - _NEAR) : position + _NEAR + 1] += 1
-    return sorted(spread, key=_rank)
-
-
-def _rank(entry: _Entry) -> float:
-    return -entry.weight
+    for weight, text, word, position in sorted(entries, key=itemgetter(0), reverse=True):
+        crowd = is_better.count(1, max(0, position - _NEAR), position + _NEAR + 1)
+        spread.append(_Entry(weight * _CROWDING_FACTOR**crowd, text, word, position))
+        is_better[position] = 1
+    return sorted(spread, key=itemgetter(0), reverse=True)

@@ -38,6 +38,8 @@ class Scored:
     """The words that start a new paragraph, where that is known."""
     links: Sequence[float] = ()
     """For each word, how sure the model is that it goes on with the term of the word before."""
+    spared: Set[int] = frozenset()
+    """The words where a mark would mislead. They get one only if the user names them."""
 
     @cached_property
     def bonds(self) -> Bonds:
@@ -94,8 +96,9 @@ class Selection:
 
     def fixed(self, scored: Scored, locked: Set[int] = frozenset()) -> tuple[set[int], Set[int]]:
         """The indices of the words that are stressed whatever their scores, and that cannot be."""
-        barred = locked | _matches(self.never, scored)
-        chosen = _matches(self.always, scored) - barred
+        named = _matches(self.always, scored)
+        barred = locked | _matches(self.never, scored) | (scored.spared - named)
+        chosen = named - barred
         # A `top` of 0 asks for the list and nothing else.
         if chosen and self.top != 0:
             units = [scored.bonds.unit(index, barred, terms=False) for index in chosen]
@@ -110,7 +113,8 @@ class Selection:
         words, scores = scored.words, scored.scores
         chosen, barred = self.fixed(scored, locked)
         # Bold does nothing to an emoji, so one is chosen only when there is nothing else.
-        free = [i for i in range(len(words)) if i not in locked]
+        closed = locked | scored.spared
+        free = [i for i in range(len(words)) if i not in closed]
         pool = [i for i in free if words[i].kind == "word"] or free
         if self.top is not None:
             left = self.top - len(chosen & _matches(self.always, scored))
@@ -163,6 +167,10 @@ def _phrases(option: str, entries: Iterable[str]) -> Phrases:
 
 def _matches(phrases: Phrases, scored: Scored) -> set[int]:
     found: set[int] = set()
+    # Most texts lack the phrases, and are spared the spelling of their keys.
+    lower = scored.text.lower() if phrases else ""
+    if lower.isascii() and not any(phrase[0] in lower for phrase in phrases):
+        return found
     for length in {len(phrase) for phrase in phrases}:
         runs = zip(*(scored.keys[step:] for step in range(length)), strict=False)
         for start, run in enumerate(runs):

@@ -72,6 +72,8 @@ class Bonds:
 
     def needs(self, index: int, *, terms: bool = True) -> set[int]:
         """A word and those that it is never stressed without: its term, name, amount, negation."""
+        if index not in self._needs and index not in self._terms:
+            return {index}
         needed, waiting = {index}, [index]
         while waiting and len(needed) < _MOST_NEEDED:
             word = waiting.pop()

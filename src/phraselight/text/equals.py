@@ -24,9 +24,9 @@ _LONGEST_ITEM = 3
 
 def find_lists(wording: Wording) -> Iterator[list[range]]:
     """The items of each list that has three or more, without their articles."""
-    if not any(gap.startswith(_COMMAS) for gap in wording.gaps):
+    if not any(gap.startswith(_COMMAS) for gap in set(wording.gaps)):
         return
-    starts = [index for index in range(len(wording.keys)) if not wording.joined(index)]
+    starts = [i for i, gap in enumerate(wording.gaps[:-1]) if gap != " " and not wording.joined(i)]
     stretches = [range(*edges) for edges in pairwise([*starts, len(wording.keys)])]
     first = 0
     while first < len(stretches):

@@ -109,7 +109,8 @@ class Lexicon:
         """The indices of a text's words that are filler, alone or in a set phrase."""
         return {
             index
-            for start in range(len(keys))
+            for start, key in enumerate(keys)
+            if key in self.filler.sequences or key in self.filler
             for index in range(start, start + self.filler.length_at(keys, start))
         }
 

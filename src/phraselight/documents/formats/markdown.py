@@ -30,6 +30,8 @@ LONGEST_PARAGRAPH = 200_000
 
 _CODE = ("fence", "math_block", "amsmath")
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")
+_MARKUP = re.compile(r"[*_~`<&$\\\[]")
+"""Where none of these is, a mark has nothing to clash with."""
 _HIDING = re.compile(r"(?i)<style\b|<\w[^<>]*?(?:hidden|none|opacity|font-size)")
 _FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+)[ \t]*+(?:\r\n?|\n)(?![\r\n]).*?(?<=[\r\n])(?:\1|\.\.\.)[ \t]*+(?![^\r\n])",
@@ -165,7 +167,7 @@ def _marks(content: str, choice: Choice, look: Look, references: References) -> 
     """Stars if the parser reads them as meant, or else HTML, or else nothing."""
     if not (marks := choice.marks(look)):
         return []
-    passage = read_inline(content, references).without_stars()
+    is_plain = not _MARKUP.search(content)
     for with_stars in (True, False):
         insertions = []
         for run, missing in marks:
@@ -174,7 +176,12 @@ def _marks(content: str, choice: Choice, look: Look, references: References) -> 
                 before, after = content[run.start - 1 : run.start], content[run.end : run.end + 1]
                 start, end = markdown.marks(content[run.start : run.end], missing, before, after)
             insertions += [Insertion(run.start, start), Insertion(run.end, end)]
-        marked = read_inline(insert(content, insertions), references).without_stars()
+        if is_plain:
+            return insertions
+        passage, marked = (
+            read_inline(text, references).without_stars()
+            for text in (content, insert(content, insertions))
+        )
         if marked.text == passage.text and _styles(marked, []) == _styles(passage, marks):
             return insertions
     return []
@@ -182,14 +189,12 @@ def _marks(content: str, choice: Choice, look: Look, references: References) -> 
 
 def _styles(passage: Passage, marks: list[tuple[TextRun, Look]]) -> list[Styles]:
     """The styles of each visible character, once `marks` are in."""
-    starts = [run.start for run, _ in marks]
+    added = {at: look.style for run, look in marks for at in range(run.start, run.end)}
     styles = []
     for run in passage.runs:
         own = run.styles & {"bold", "italic", "underline"}
-        for step, character in enumerate(run.text):
-            offset = min(run.start + step, run.end - 1)
-            index = bisect_right(starts, offset) - 1
+        for at, character in enumerate(run.text, run.start):
             if not character.isspace():
-                is_marked = index >= 0 and offset < marks[index][0].end
-                styles.append(own | {marks[index][1].style} - {"none"} if is_marked else own)
+                style = added.get(at if at < run.end else run.end - 1, "none")
+                styles.append(own if style == "none" else own | {style})
     return styles
