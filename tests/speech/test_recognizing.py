@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from phraselight.speech.listening import Segment, _without_false_stops
 from phraselight.speech.models.whisper import Decoded
 from phraselight.speech.options import SpeechOptions
 from phraselight.speech.recognizing import Recognizer
@@ -70,6 +71,21 @@ def test_each_line_is_in_its_own_language_and_starts_with_the_voice(spoken):
 @pytest.mark.parametrize("fault", [{"most": 2}, {"drops": 3}], ids=["cut off", "left out"])
 def test_what_whisper_loses_is_heard_again(fault):
     assert recognized(FaultyWhisper(["en"] * 7, **fault))[0] == expected(["en"] * 7)
+
+
+def test_what_the_quick_pass_is_unsure_of_is_heard_in_full_windows():
+    class Deaf(FaultyWhisper):
+        def decode(self, encodings, language, beam_size=1):
+            found = super().decode(encodings, language)
+            return found if beam_size > 1 else [d._replace(tokens=[], log_prob=-0.8) for d in found]
+
+    assert recognized(Deaf(["en"] * 12))[0] == expected(["en"] * 12)
+
+
+def test_a_full_stop_at_a_windows_end_goes_if_the_sentence_does_not_end():
+    words = [" town.", " which", " Dr.", " van", " done.", " Next"]
+    segments = _without_false_stops([Segment("en", [(word, 0, 1)]) for word in words])
+    assert [segment.words[0][0] for segment in segments] == [" town", *words[1:]]
 
 
 def test_a_language_that_the_user_gave_is_kept_and_another_is_noted():

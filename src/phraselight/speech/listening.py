@@ -2,7 +2,7 @@
 
 import json
 from contextlib import closing
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import inf
 from pathlib import Path
 from typing import NamedTuple
@@ -17,9 +17,10 @@ from phraselight.speech.recognizing import Recognizer
 from phraselight.speech.sound import Stretch, stretches
 from phraselight.speech.timing import with_gaps_filled
 from phraselight.speech.voice import speech_track, utterances
+from phraselight.text.sentences import ends_sentence
 from phraselight.transcripts.reading.block import Token
 
-_VERSION = 2
+_VERSION = 3
 """Raise it when the same sound would now give other words or times."""
 
 
@@ -62,7 +63,7 @@ def listen(models: Models, media: Media, span: tuple[float, float] = (0, inf)) -
         )
     if models.unavailable:
         warn(f"word times are Whisper's own, which are less exact: {models.unavailable}")
-    return segments
+    return _without_false_stops(segments)
 
 
 def forget(source: Path) -> None:
@@ -70,6 +71,16 @@ def forget(source: Path) -> None:
     media = probe(source)
     for track in media.sounds:
         Cache({}, "transcripts").forget([stretch.key for stretch in stretches(media, track)])
+
+
+def _without_false_stops(segments: list[Segment]) -> list[Segment]:
+    """Whisper ends a window with a full stop even where the next goes on in lower case."""
+    for segment, following in pairwise(segments):
+        text, start, end = segment.words[-1]
+        is_stop = text.endswith(".") and text.count(".") == 1 and ends_sentence(text.strip())
+        if is_stop and following.words[0][0].strip().islower():
+            segment.words[-1] = text[:-1], start, end
+    return segments
 
 
 def _cached(models: Models, stretch: Stretch, language: str | None, progress: Progress) -> _Heard:

@@ -1,7 +1,8 @@
 """The timed words of one stretch of sound, each in the language that it is spoken in.
 
-Whisper hears 30 seconds at a time, in one language: speech in another it translates or leaves
-out. So each window is checked, utterance by utterance, and what is wrong is heard again alone.
+A quick pass decodes short windows greedily, in batches. What it is unsure of is heard again with
+Whisper's full 30 seconds and beam search. Whisper hears a window in one language, and translates or
+leaves out speech in another. So each utterance is checked too, and heard again alone if need be.
 """
 
 from collections import defaultdict
@@ -20,17 +21,20 @@ from phraselight.speech.voice import Clip, Utterance, seconds_of
 Speech = Sequence[Utterance]
 
 _PADDING = 0.5
-_BATCH = 3
-"""Each window of a batch takes about 130 MB with Whisper small."""
-_FULL_ENOUGH = 24
-"""The seconds from which a window may end, at the longest pause that is left in it."""
-_UNSURE = -0.45
-"""Below this mean log-probability, beam search hears more than greedy search does."""
+_QUICK_SECONDS, _QUICK_CONTEXT = 15, 16.5
+"""A quick window's sound, and the length that it is padded to. Attention costs its square."""
+_BATCH = 6
+_FULL_ENOUGH = 0.7
+"""The share of its length from which a window may end, at the longest pause that is left in it."""
+_UNSURE = -0.4
+"""A mean log-probability of tokens."""
 _CONFIRMED = 0.55
 """The share of an utterance that the aligner must hear clearly for its words to be trusted."""
 _ALIGNED = 0.25
 """Below this mean confidence, Whisper's own times are better than the aligner's."""
 _MOST_UNPLACED = 4
+_DETECT_SECONDS = 5
+"""With less speech than this, a window alone is no ground for another language."""
 _MISSED_SECONDS = 1.0
 
 
@@ -40,45 +44,63 @@ class HeardWord(NamedTuple):
     timing: Timing | None
 
 
+class _Window(NamedTuple):
+    clip: Clip
+    encoding: Encoding
+    decoded: Decoded
+
+    @property
+    def is_sure(self) -> bool:
+        return self.decoded.log_prob >= _UNSURE and not self.decoded.is_broken
+
+
 class Recognizer:
     """`language` is the one expected. If the user gave it, others are only noted in `foreign`."""
 
     def __init__(self, models: Models, samples: Samples, language: str | None) -> None:
         self._models, self._whisper, self._samples = models, models.whisper, samples
-        self._language = language
+        self._language, self._may_switch = language, not models.options.language
         self.foreign: list[tuple[float, str]] = []
 
     def windows(self, speech: Speech) -> Iterator[tuple[float, list[HeardWord]]]:
         """The end and the words of each window in turn."""
-        clips = [self._clip(window) for window in _pack(speech)]
-        for first in range(0, len(clips), _BATCH):
-            batch = clips[first : first + _BATCH]
-            encodings = [self._whisper.encode(clip.samples) for clip in batch]
-            language = self._language or likeliest(self._whisper.language_odds(encodings[0]), None)
-            texts = self._whisper.decode(encodings, language)
-            for clip, encoding, decoded in zip(batch, encodings, texts, strict=True):
-                words = self._checked(clip, encoding, decoded)
-                self._language = words[-1].language if words else self._language
-                yield clip.speech[-1].end, words
+        parts = list(_pack(speech, _QUICK_SECONDS))
+        for first in range(0, len(parts), _BATCH):
+            quick = self._quickly(parts[first : first + _BATCH])
+            for is_sure, run in groupby(quick, lambda window: window.is_sure):
+                for window in run if is_sure else self._again(list(run)):
+                    words = self._checked(window)
+                    self._language = words[-1].language if words else self._language
+                    yield window.clip.speech[-1].end, words
 
-    def _clip(self, speech: Speech) -> Clip:
-        return Clip(self._samples, speech, _PADDING)
+    def _quickly(self, parts: Sequence[Speech]) -> list[_Window]:
+        whisper, clips = self._whisper, [Clip(self._samples, part, _PADDING) for part in parts]
+        encodings = [whisper.encode(clip.samples, _QUICK_CONTEXT) for clip in clips]
+        language = self._language or likeliest(whisper.language_odds(encodings[0]), None)
+        return list(map(_Window, clips, encodings, whisper.decode(encodings, language)))
+
+    def _again(self, unsure: list[_Window]) -> Iterator[_Window]:
+        speech = [utterance for window in unsure for utterance in window.clip.speech]
+        for part in _pack(speech, WINDOW_SECONDS):
+            detect = self._may_switch and seconds_of(part) >= _DETECT_SECONDS
+            yield self._carefully(part, self._language, detect=detect)
+
+    def _carefully(self, speech: Speech, language: str | None, *, detect: bool = False) -> _Window:
+        clip = Clip(self._samples, speech, _PADDING)
+        encoding = self._whisper.encode(clip.samples)
+        if detect or not language:
+            language = likeliest(self._whisper.language_odds(encoding), language)
+        return _Window(clip, encoding, *self._whisper.decode([encoding], language, beam_size=5))
 
     def _hear(self, speech: Speech, language: str, *, detect: bool = False) -> list[HeardWord]:
-        clip = self._clip(speech)
-        encoding = self._whisper.encode(clip.samples)
-        language = (
-            likeliest(self._whisper.language_odds(encoding), language) if detect else language
-        )
-        return self._timed(clip, encoding, *self._whisper.decode([encoding], language))
+        return self._timed(self._carefully(speech, language, detect=detect))
 
-    def _timed(self, clip: Clip, encoding: Encoding, decoded: Decoded) -> list[HeardWord]:
+    def _timed(self, window: _Window) -> list[HeardWord]:
+        clip, encoding, decoded = window
         whisper, language, speech = self._whisper, decoded.language, clip.speech
         if decoded.is_broken and len(speech) > 1:
             cut = _longest_pause(speech, range(len(speech) // 4 + 1, 3 * len(speech) // 4 + 1))
             return self._hear(speech[:cut], language) + self._hear(speech[cut:], language)
-        if not _is_sure(decoded):
-            (decoded,) = whisper.decode([encoding], language, beam_size=5)
         if decoded.is_broken:
             (decoded,) = whisper.decode([encoding], language, no_repeat_ngram_size=4)
         if decoded.is_silence or not (words := whisper.words(decoded)):
@@ -98,29 +120,25 @@ class Recognizer:
             ]
         return [HeardWord(word, language, time) for word, time in zip(words, timings, strict=True)]
 
-    def _checked(self, clip: Clip, encoding: Encoding, decoded: Decoded) -> list[HeardWord]:
+    def _checked(self, window: _Window) -> list[HeardWord]:
         """The window's words, with other languages and what was left out heard again."""
-        speech, main = clip.speech, decoded.language
+        speech, main = window.clip.speech, window.decoded.language
         # Where Whisper is unsure, it may have spelt another language's sounds as English words.
-        words = self._timed(clip, encoding, decoded) if _is_sure(decoded) else []
+        words = self._timed(window) if window.is_sure else []
         found = languages_of(self._whisper, self._samples, speech, main, _confirmed(words))
         languages = dict(zip(speech, found, strict=True))
-        if self._models.options.language:
+        if not self._may_switch:
             self.foreign += [(u.start, name) for u, name in languages.items() if name != main]
         elif set(found) != {main}:
             runs = groupby(speech, languages.get)
             return [w for name, run in runs for w in self._hear([*run], main, detect=name != main)]
-        words = words or self._timed(clip, encoding, decoded)
+        words = words or self._timed(window)
         said = {word.timing.utterance for word in words if word.timing}
         for is_said, group in groupby(speech, said.__contains__):
             run = list(group)
             if not is_said and len(run) < len(speech) and seconds_of(run) >= _MISSED_SECONDS:
                 words = _inserted(words, self._hear(run, main), run[0].start)
         return words
-
-
-def _is_sure(decoded: Decoded) -> bool:
-    return decoded.log_prob >= _UNSURE and not decoded.is_broken
 
 
 def _confirmed(words: list[HeardWord]) -> set[Utterance]:
@@ -131,16 +149,16 @@ def _confirmed(words: list[HeardWord]) -> set[Utterance]:
     return {u for u, seconds in clear.items() if seconds >= _CONFIRMED * (u.end - u.start)}
 
 
-def _pack(speech: Speech) -> Iterator[Speech]:
+def _pack(speech: Speech, longest: float) -> Iterator[Speech]:
     """Utterances in windows that are nearly full, and end at pauses that are long."""
     while speech:
         seconds, ends = 0.0, list[int]()
         for count, utterance in enumerate(speech, 1):
             low, high = utterance.padded(_PADDING)
-            if (seconds := seconds + high - low) > WINDOW_SECONDS:
+            if (seconds := seconds + high - low) > longest:
                 cut = _longest_pause(speech, ends or [count - 1])
                 break
-            ends += [count] * (seconds >= _FULL_ENOUGH)
+            ends += [count] * (seconds >= _FULL_ENOUGH * longest)
         else:
             cut = len(speech)
         yield speech[:cut]

@@ -52,7 +52,7 @@ class Whisper:
             warn("the speech model reads only the first 50 hints or so. Put the hardest first.")
 
     def encode(self, samples: Samples, seconds: float = WINDOW_SECONDS) -> Encoding:
-        """Encode a sound, padded to `seconds`. Less than a window can only tell a language."""
+        """Encode a sound, padded to `seconds`. Whisper was trained on 30, and copes with less."""
         frames = round(seconds * _FRAMES_PER_SECOND)
         features = self._model.feature_extractor(samples)[:, :-1][:, :frames]
         padded = np.pad(features, ((0, 0), (0, frames - features.shape[1])))
