@@ -108,3 +108,15 @@ def test_html_inside_markdown(read, mark):
     source = "`<i hidden>`\n\n<div hidden>\n\nA secret\n\n</div>\n\nWe won<i hidden> secretly</i>"
     assert read(source, "md")[1:] == SHOWN
     assert mark(source, "md") == source.replace("won", "**won**")
+
+
+def test_a_shape_that_is_parked_beside_its_slide_is_left_out(read):
+    deck = Presentation()
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    for text, left, top in [("secret", -900, 0), ("secret", 0, 9**9), ("We won", -400, 0)]:
+        shapes.add_textbox(left, top, 500, 500).text_frame.text = text
+    assert read(saved(deck), "pptx") == SHOWN
+
+
+def test_a_note_takers_comment_is_left_out(read):
+    assert read("We %%a secret%% won\n\n%%\nmore\n\nof it\n%%", "md") == SHOWN

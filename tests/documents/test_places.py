@@ -57,6 +57,7 @@ def test_no_answer_of_a_quiz_is_stressed(marked, suffix, signs):
         ("docx", letter([QUESTION, *OPTIONS], "List Bullet")),
         ("docx", letter([QUESTION, *OPTIONS], "List Number")),
         ("pptx", deck(QUESTION, *OPTIONS)),
+        ("html", "<p>{}<table><tr><td>A<td>{}<tr><td>B<td>{}</table>".format(QUESTION, *OPTIONS)),
         ("html", "<p>{}<ul><li>{}<li>{}</ul>".format(QUESTION, *OPTIONS)),
         ("md", "1. {}\n   - {}\n   - {}\n\nAnswer: Mercury".format(QUESTION, *OPTIONS)),
         ("txt", "{} A) {} B) {}".format(QUESTION, *OPTIONS)),

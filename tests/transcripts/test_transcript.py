@@ -6,7 +6,7 @@ import pickle
 import pytest
 from hypothesis import given, strategies as st
 
-from phraselight import PhraselightError, Transcript
+from phraselight import PhraselightError, Transcript, emphasize_file
 from phraselight.documents.options import Options
 from phraselight.documents.transcript import emphasize_transcript
 from phraselight.transcripts.rope import Rope
@@ -178,3 +178,22 @@ def test_a_text_that_is_no_str_is_refused(load):
         transcript.retype(0, None)
     with pytest.raises(PhraselightError, match="must be a str, not int"):
         transcript.replace("won", 1)
+
+
+def test_what_a_command_makes_of_corrections_is_no_draft(heard, tmp_path, model):
+    draft, edited, output = (tmp_path / name for name in ("a.json", "b.json", "out.srt"))
+    heard.save(draft)
+    heard.retype(0, "We lost").save(edited)
+    emphasize_file(draft, output, model=model)
+    emphasize_file(edited, output, model=model)
+    with pytest.raises(PhraselightError, match="holds corrections"):
+        emphasize_file(draft, output, model=model)
+
+
+def test_a_time_that_is_changed_in_the_json_is_an_edit(heard, load):
+    stored = json.loads(heard.to("json"))
+    assert not load(json.dumps(stored), "json").edited
+    stored["segments"][0]["end"] -= 0.25
+    found = load(json.dumps(stored), "json")
+    assert found.edited
+    assert found.with_short_cues(1).cues[0] == found.cues[0]

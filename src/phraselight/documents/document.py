@@ -29,6 +29,8 @@ class Document(Generic[Body]):
     """The last passages of the one before it in a stream."""
     has_hidden: bool = False
     """Whether text that its author hid was left out of the passages."""
+    is_corrected: bool = False
+    """Whether it holds the user's edits, so that no fresh draft may replace its result."""
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ def as_document(transcript: Transcript, *, settled: bool = False) -> Document[Tr
         blocks.append(
             Block(first.start, last.end, passage, voice(speaker), timings, turn=first.turn)
         )
-    return Document(list(sentences(blocks)), transcript)
+    return Document(list(sentences(blocks)), transcript, is_corrected=transcript.edited)
 
 
 def with_choices(transcript: Transcript, choices: Sequence[Choice]) -> Transcript:

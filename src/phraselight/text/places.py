@@ -87,6 +87,7 @@ def spared_spans(passages: Sequence[Passage], before: Sequence[Passage] = ()) ->
         return {}
     numbered = enumerate([*before, *passages], -len(before))
     lines = [line for index, passage in numbered for line in _lines(index, passage)]
+    lines = list(_with_lone_letters(lines))
     found: dict[int, Spared] = {}
 
     def of(line: _Line) -> Spared:
@@ -146,6 +147,16 @@ def _lines(index: int, passage: Passage) -> Iterator[_Line]:
                 first = end - len(line.lstrip())
                 bullet = passage.cut(first, first + 1)[0].bullet or bullet
             yield _Line(index, start, line, bullet, letter, body)
+
+
+def _with_lone_letters(lines: list[_Line]) -> Iterator[_Line]:
+    """In a table, an option's letter is in one cell and its text in the next."""
+    before = ""
+    for line in lines:
+        own = line.text.strip("(.) \n")
+        own = own.lower() if len(own) == 1 and own.isascii() and own.isalpha() else ""
+        yield line._replace(bullet="letter", letter=own or before) if own or before else line
+        before = own
 
 
 def _marker(text: str, start: int) -> tuple[Bullet, str, int]:

@@ -33,6 +33,8 @@ _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")
 _MARKUP = re.compile(r"[*_~`<&$\\\[]")
 """Where none of these is, a mark has nothing to clash with."""
 _HIDING = re.compile(r"(?i)<style\b|<\w[^<>]*?(?:hidden|none|opacity|font-size)")
+_COMMENT = re.compile(r"(?s)(?<!\S)%%(?:(?!%%).)*+%%")
+"""Obsidian's. One with no space in it is a mailing list's merge tag."""
 _FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+)[ \t]*+(?:\r\n?|\n)(?![\r\n]).*?(?<=[\r\n])(?:\1|\.\.\.)[ \t]*+(?![^\r\n])",
     re.DOTALL,
@@ -100,13 +102,14 @@ def rendered(source: str) -> str:
 
 
 def _hidden_flags(prose: str, name: str) -> bytearray:
-    """A 1 for each character that HTML hides, or nothing if no tag can."""
-    if not _HIDING.search(prose):
-        return bytearray()
-    from phraselight.documents.formats.html import hidden_spans
+    """A 1 for each character that HTML or a comment hides, or nothing if there is none."""
+    spans = [found.span() for found in _COMMENT.finditer(prose) if len(found[0].split()) > 1]
+    if _HIDING.search(prose):
+        from phraselight.documents.formats.html import hidden_spans
 
-    flags = bytearray(len(prose))
-    for low, high in hidden_spans(prose, name):
+        spans += hidden_spans(prose, name)
+    flags = bytearray(len(prose) if spans else 0)
+    for low, high in spans:
         flags[low:high] = b"\1" * (high - low)
     return flags
 

@@ -1,8 +1,10 @@
 """Marks put into a PowerPoint file, by splitting its runs of text."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from copy import deepcopy
 from functools import cache
+from math import hypot
 
 from pptx.dml.color import RGBColor
 from pptx.oxml import parse_xml
@@ -47,6 +49,7 @@ class _Deck:
         main = package.root(package.main)
         if main.tag != qn("p:presentation"):
             raise ValueError(main.tag)
+        self._size = main.find(qn("p:sldSz"))
         slides = {key: target for key, _, target in package.links(package.main)}
         keys = main.xpath("p:sldIdLst/p:sldId/@*[local-name()='id' and namespace-uri()]")
         self.passages = [Passage(self._slide(slides[key])) for key in keys]
@@ -54,7 +57,9 @@ class _Deck:
     def _slide(self, name: str) -> Iterator[TextRun]:
         root, layout = self.package.root(name), self.package.linked(name, "slideLayout")
         paragraphs = [each for each in root.iter(qn("a:p")) if not _is_copy(each)]
-        shown = [(each, _role(each)) for each in paragraphs if not _is_hidden(each)]
+        shapes = root.iterfind("p:cSld/p:spTree/*", _NAMES)
+        parked = {each for shape in shapes if _is_off(shape, self._size) for each in shape.iter()}
+        shown = [(p, _role(p)) for p in paragraphs if p not in parked and not _is_hidden(p)]
         self.has_hidden |= len(shown) < len(paragraphs)
         is_title_slide = any(holder.get("type") == "ctrTitle" for holder in root.iter(qn("p:ph")))
         body: Role = "subtitle" if is_title_slide else "body"
@@ -119,6 +124,20 @@ def _is_hidden(paragraph: Element) -> bool:
         flags += [] if settings is None else [settings.get("hidden")]
         if outer.get("show", "1") in _OFF or not _OFF.issuperset(flags):
             return True
+    return False
+
+
+def _is_off(shape: Element, size: Element) -> bool:
+    """Whether it lies wholly beside the slide, however it is turned."""
+    for frame in shape.xpath("*[local-name()='xfrm'] | */*[local-name()='xfrm']"):
+        corner, extent = frame.find(qn("a:off")), frame.find(qn("a:ext"))
+        with suppress(AttributeError, TypeError, ValueError):
+            lengths = [int(extent.get(name)) for name in ("cx", "cy")]
+            for axis, length in zip("xy", lengths, strict=True):
+                middle, whole = int(corner.get(axis)) + length / 2, int(size.get(f"c{axis}"))
+                reach = (hypot(*lengths) if frame.get("rot") not in _OFF else length) / 2
+                if abs(middle - whole / 2) > reach + whole / 2:
+                    return True
     return False
 
 

@@ -56,6 +56,8 @@ class _Segment(msgspec.Struct, omit_defaults=True, kw_only=True):
     start: _Time
     end: _Time
     kept: bool = False
+    drafted: tuple[float, float] | None = None
+    """The times that we gave it, by which a user's change to them is known."""
     settings: str = ""
     speaker: str = ""
     text: str
@@ -95,6 +97,7 @@ def write(contents: Contents) -> str:
             start=cue.start,
             end=cue.end,
             kept=cue.kept,
+            drafted=None if cue.kept else (cue.start, cue.end),
             settings=cue.settings,
             speaker=cue.speaker,
             text=cue.text,
@@ -120,9 +123,9 @@ def read(text: str, name: str, language: str | None) -> Contents:
     for number, segment in enumerate(file.segments, 1):
         if round(segment.end, 3) <= round(segment.start, 3):
             raise InputError(f"{name}, segment {number} does not end after it starts. Mend that.")
-        cue, is_retyped = _cue(segment, ids)
+        cue, is_changed = _cue(segment, ids)
         cues += [cue] if cue else []
-        edited |= is_retyped or any(word.pin is not None for word in (cue.words if cue else ()))
+        edited |= is_changed or any(word.pin is not None for word in (cue.words if cue else ()))
     cues.sort(key=lambda cue: cue.start)
     return Contents(cues, language_code(language or file.language), next(ids), edited)
 
@@ -139,7 +142,7 @@ def _with_own_ids(file: _File) -> Iterator[int]:
 
 
 def _cue(segment: _Segment, ids: Iterator[int]) -> tuple[Cue | None, bool]:
-    """A segment's cue, and whether the user has changed its text."""
+    """A segment's cue, and whether the user has changed its text or its times."""
     start, end = round(segment.start, 3), round(segment.end, 3)
     words = [
         _word(word, segment.speaker)
@@ -147,9 +150,11 @@ def _cue(segment: _Segment, ids: Iterator[int]) -> tuple[Cue | None, bool]:
         if _CONTROL.sub("", word.word).strip()
     ]
     fitted = fit(words, start, end) if words else ()
-    cue = Cue(segment.id, start, end, fitted, segment.kept, " ".join(segment.settings.split()))
+    is_retimed = segment.drafted not in (None, (segment.start, segment.end))
+    settings = " ".join(segment.settings.split())
+    cue = Cue(segment.id, start, end, fitted, segment.kept or is_retimed, settings)
     if words and cue.text == segment.text:
-        return cue, False
+        return cue, is_retimed
     return retyped(replace(cue, kept=True), segment.text, ids), True
 
 
