@@ -92,7 +92,7 @@ def make_script(
 
 
 def _embedded(font: tuple[str, bytes]) -> str:
-    """ASS has base64 with an alphabet of its own."""
+    """A font as ASS embeds it: base64 with an alphabet of its own."""
     name, content = font
     coded = binascii.b2a_base64(content, newline=False).translate(_TO_SCRIPT, b"=").decode()
     lines = "\n".join(coded[low : low + 80] for low in range(0, len(coded), 80))
@@ -240,7 +240,7 @@ class _Layout:
         return f"\\fn{piece.font.name}" + "\\i1" * piece.font.slants
 
     def _tags(self, word: TimedWord, spoken: TimedWord | None) -> str:
-        """A stressed word keeps its color while it is said: that is the moment it is for."""
+        """A word's tags while `spoken` is said. A stressed word keeps its color throughout."""
         look, tags = self.look, ""
         is_said = spoken is not None and word.start <= spoken.start
         if word.emphasized:

@@ -44,7 +44,7 @@ def as_html(draft: FileDraft) -> str:
 
 
 def _is_markdown(draft: FileDraft) -> bool:
-    """Markdown keeps its links and its code, unless that would pass on what it hides."""
+    """Whether to copy the file's own Markdown, with its links and code. Not if it hides text."""
     return draft.format == "markdown" and not draft.document.has_hidden
 
 

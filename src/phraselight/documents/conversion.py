@@ -1,4 +1,4 @@
-"""One file's way through the pipeline, which is all that a format is told."""
+"""One file to convert: its source, its target and the options. A format is given only this."""
 
 import re
 from collections.abc import Iterable

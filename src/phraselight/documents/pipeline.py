@@ -54,5 +54,5 @@ def write(document: Document[Any], choices: list[Choice], conversion: Conversion
 
 
 def _unstarred(document: Document[Any]) -> Document[Any]:
-    """An author's **stars** mean the same in every format."""
+    """The document with a style in place of its author's **stars**, whatever its format."""
     return replace(document, passages=[passage.without_stars() for passage in document.passages])

@@ -59,6 +59,15 @@ def gap(text: str = " ") -> TextRun:
     return TextRun(text, -1, -1, markable=False)
 
 
+def flags_of(spans: Iterable[tuple[int, int]], size: int) -> bytearray:
+    """A 1 for each offset below `size` that is inside a span, and a 0 for any other."""
+    flags, done = bytearray(size), 0
+    for low, high in sorted(spans):
+        low, done = max(low, done), min(max(high, done), size)
+        flags[low:done] = b"\1" * (done - low)
+    return flags
+
+
 def guarded(runs: Iterable[TextRun], flags: bytearray) -> Iterator[TextRun]:
     """The runs, with no marks allowed at the offsets of the source whose flag is 1."""
     for run in runs:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import regex
 
 from phraselight.text.lexicon import fold, lexicon
-from phraselight.text.passage import Bullet, Passage, gap
+from phraselight.text.passage import Bullet, Passage, flags_of, gap
 from phraselight.text.scripts import UNSPACED_LETTER
 from phraselight.text.sentences import TITLES
 from phraselight.text.words import Unit
@@ -120,9 +120,7 @@ def spared_words(text: str, words: Sequence[Unit]) -> set[int]:
 
 
 def words_in(spans: list[tuple[int, int]], words: Sequence[Unit]) -> set[int]:
-    flags = bytearray(words[-1].end if words else 0)
-    for low, high in spans:
-        flags[low:high] = b"\1" * len(flags[low:high])
+    flags = flags_of(spans, words[-1].end if words else 0)
     return {index for index, word in enumerate(words) if flags[word.start]}
 
 

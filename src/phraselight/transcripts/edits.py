@@ -113,7 +113,7 @@ def replaced(
 
 
 def _respelt(old: TimedWord, typed: TimedWord, has_asides: bool) -> TimedWord:
-    """`old`, as it has been typed. If its cue had no dashes, none told of its turn."""
+    """`old` with the typed spelling. A turn that no dash showed cannot have been typed away."""
     is_wrapped = old.wrapped and typed.space == "\n"
     return replace(
         old,

@@ -9,6 +9,7 @@ import regex
 
 from phraselight.text.bonds import find_ties
 from phraselight.text.lexicon import lexicon
+from phraselight.text.passage import flags_of
 from phraselight.text.sentences import CAPITAL_TITLES, TITLES, ends_sentence
 from phraselight.transcripts.cue import TimedWord
 from phraselight.transcripts.words import key_of
@@ -124,9 +125,7 @@ def _tied(words: Sequence[TimedWord], keys: list[str], language: str) -> Iterato
     """The indexes of the words that are tied to the one before them."""
     texts = [" " * bool(word.space) + word.text for word in words]
     text, phrases = "".join(texts), _PHRASES.get(language, set())
-    inside = bytearray(len(text))
-    for tie in find_ties(text, language):
-        inside[tie.start + 1 : tie.end] = b"\1" * (tie.end - tie.start - 1)
+    inside = flags_of(((tie.start + 1, tie.end) for tie in find_ties(text, language)), len(text))
     openers = {phrase[0] for phrase in phrases}
     for index, offset in enumerate(accumulate(map(len, texts[:-1]))):
         typed = words[index].text.removesuffix(".")

@@ -70,7 +70,7 @@ def _place_unknown(times: list[Times], texts: list[str], start: float, end: floa
 
 
 def _in_order(times: list[Times], start: float, end: float) -> Iterator[Times]:
-    """It counts in whole milliseconds, so that fitting words again moves none."""
+    """The times, made to rise. They are whole milliseconds, so fitting them again moves none."""
     wanted = [[round(1000 * min(max(time, start), end)) for time in pair] for pair in times]
     clock, last = round(1000 * start), round(1000 * end)
     least = min(round(1000 * SHORTEST_WORD), (last - clock) // len(times))

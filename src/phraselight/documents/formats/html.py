@@ -11,14 +11,12 @@ from phraselight.documents.document import Choice, Document, marks_in_order
 from phraselight.documents.parsing.css import Style, styles_of
 from phraselight.documents.parsing.html_tree import INLINE, RAW, Page, Token, names
 from phraselight.documents.parsing.templates import template_flags
-from phraselight.emphasis.markup.html import tags
+from phraselight.emphasis.markup.html import STYLES, tags
 from phraselight.text.passage import Bullet, Passage, Role, Styles, TextRun, gap, guarded
 
 TARGETS = ("html",)
 OPTIONS = ()
 
-_STYLES = {"strong": "bold", "b": "bold", "em": "italic", "i": "italic", "u": "underline"}
-_STYLES |= {"mark": "highlight"}
 _UNREAD = RAW | names("pre listing template select datalist svg math xml nav rt rp del s strike")
 _LOCKED = names("a button code kbd samp tt var label sub sup footer noscript object video audio")
 _TITLES = names("h1 h2 h3 h4 h5 h6 th caption legend summary")
@@ -181,8 +179,8 @@ def _styles(outer: Styles, element: Element, style: Style) -> Styles:
         if style.all.get(name, "inherit") != "inherit":
             styles = styles | {look} if pattern.search(style.all[name]) else styles - {look}
     # A sheet that resets <strong> does not undo the author's mark, or ours.
-    if element.tag in _STYLES and _DECLARED.keys().isdisjoint(style.inline):
-        styles.add(_STYLES[element.tag])
+    if element.tag in STYLES and _DECLARED.keys().isdisjoint(style.inline):
+        styles.add(STYLES[element.tag])
     color = style.all.get("color", element.get("color", "inherit"))
     if color != "inherit":
         styles = {look for look in styles if ":" not in look} | {

@@ -21,7 +21,7 @@ from phraselight.documents.parsing.markdown_dialects import dialect_flags, witho
 from phraselight.emphasis.markup import html, markdown
 from phraselight.errors import InputError, spell
 from phraselight.text.look import Look
-from phraselight.text.passage import Bullet, Passage, Role, Styles, TextRun
+from phraselight.text.passage import Bullet, Passage, Role, Styles, TextRun, flags_of
 
 TARGETS = ("markdown",)
 OPTIONS = ()
@@ -108,10 +108,7 @@ def _hidden_flags(prose: str, name: str) -> bytearray:
         from phraselight.documents.formats.html import hidden_spans
 
         spans += hidden_spans(prose, name)
-    flags = bytearray(len(prose) if spans else 0)
-    for low, high in spans:
-        flags[low:high] = b"\1" * (high - low)
-    return flags
+    return flags_of(spans, len(prose) if spans else 0)
 
 
 def write(document: Document[Parsed], choices: list[Choice], conversion: Conversion) -> bytes:

@@ -175,7 +175,7 @@ def _is_link(run: Element) -> bool:
 
 
 def _styles_of(run: Element, defaults: list[Element], bold: bool) -> Styles:
-    """`bold` is for a table's header, which nearly every table style makes so."""
+    """A run's look. `bold` is for a table's header, which nearly every table style makes so."""
     given = [*run.iterfind(qn("a:rPr")), *defaults, {"b": "1"} if bold else {}]
     styles = {
         style

@@ -47,7 +47,7 @@ def write(document: Document[list[Echo]], choices: list[Choice], conversion: Con
 
 
 def _markable(blocks: list[Block], conversion: Conversion) -> list[Block]:
-    """A tag in a right-to-left line of SRT or WebVTT makes libass show its parts reversed."""
+    """The blocks that may take a tag. In a right-to-left line, libass would reverse the parts."""
     options = conversion.options
     safe = [block for block in blocks if not has_right_to_left(block.passage.text)]
     asked = bool(options.always) or (options.top, options.share, options.density) != (None,) * 3

@@ -52,6 +52,6 @@ def _distinct(texts: list[str]) -> list[str]:
 
 
 def _format(conversion: Conversion) -> str | None:
-    """Standard output has no name to go by, and gets the kind of table that came in."""
+    """The kind of table for standard output, which is the kind that came in."""
     own = conversion.source.suffix.lower().lstrip(".")
     return own if conversion.output is None and own in FORMATS and own != "xlsx" else None

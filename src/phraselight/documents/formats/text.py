@@ -53,7 +53,7 @@ def read(conversion: Conversion) -> Iterator[Document[Lines]]:
 
 
 def _joined(parts: Iterator[Lines], name: str) -> Lines:
-    """A density is a share of the whole, so nothing can be marked until all has been read."""
+    """All the lines as one part, since a density is a share of the whole."""
     texts: list[str] = []
     ends: list[str] = []
     mark, size = b"", 0

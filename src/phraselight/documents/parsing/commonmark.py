@@ -13,6 +13,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from phraselight.emphasis.markup.html import STYLES
 from phraselight.text.passage import Passage, Styles, TextRun, guarded
 
 Rule = Callable[[StateInline, bool], bool]
@@ -21,10 +22,8 @@ References = dict[str, Any]
 DEEPEST = 20
 """Lists within lists. Each takes two of the parser's levels."""
 
-_STYLES = {"strong": "bold", "b": "bold", "em": "italic", "i": "italic", "u": "underline"}
-_STYLES |= {"mark": "highlight"}
 _EMPTY_ELEMENTS = {"br", "img", "hr", "wbr", "input", "source"}
-_LASTING = {*_STYLES, "span", "font", "a", "code", "kbd", "samp", "tt", "var", "pre", "math", "svg"}
+_LASTING = {*STYLES, "span", "font", "a", "code", "kbd", "samp", "tt", "var", "pre", "math", "svg"}
 _LASTING |= {"script", "style", "textarea"}
 """Left open, these hold the rest of a paragraph. Any other is a placeholder, as in <name>."""
 _ELEMENT = re.compile(r"<(/?)([A-Za-z][\w-]*)")
@@ -113,10 +112,10 @@ class _OpenElements:
     def see(self, name: str, tag: str, *, closing: bool, is_html: bool) -> None:
         if name in _EMPTY_ELEMENTS:
             return
-        stack = self._open[name if name in (*_STYLES, "span", "font") else "", is_html]
+        stack = self._open[name if name in (*STYLES, "span", "font") else "", is_html]
         if not closing:
             effects = [f"color:{color.upper()}" for color in _COLOR.findall(tag)[:1]]
-            stack.append(frozenset([*effects, _STYLES[name]] if name in _STYLES else effects))
+            stack.append(frozenset([*effects, STYLES[name]] if name in STYLES else effects))
             self.locks += is_html
         elif stack:
             stack.pop()
@@ -125,7 +124,7 @@ class _OpenElements:
 
 
 def _stars_in_a_word(state: StateInline, silent: bool) -> bool:
-    """They are text, unless they mark a part of it, or close the mark before: "**API**s"."""
+    """Read stars inside a word as text, unless they mark a part of it or close an open mark."""
     stars = state.src[state.pos] == "*" and _IN_A_WORD.match(state.src, state.pos)
     if not stars or any(
         last.open and last.length == len(stars[0]) for last in state.delimiters[-1:]

@@ -2,7 +2,8 @@
 
 import re
 
-from phraselight.documents.parsing.templates import template_flags
+from phraselight.documents.parsing.templates import template_spans
+from phraselight.text.passage import flags_of
 
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)[^`\r\n]++\1")
 _ADDED = re.compile(
@@ -32,12 +33,10 @@ def without_code(source: str, code: list[tuple[int, int]]) -> str:
 
 def dialect_flags(text: str) -> bytearray:
     """A 1 for each character of `text` that is such syntax, which may run over paragraphs."""
-    flags = template_flags(text)
+    tags = list(template_spans(text))
     # An expression can hold blank lines and angle brackets.
-    text = _blanked(text, [tag.span() for tag in re.finditer(b"\1+", flags)], "_")
-    for match in _ADDED.finditer(text):
-        flags[match.start() : match.end()] = b"\1" * len(match[0])
-    return flags
+    added = (match.span() for match in _ADDED.finditer(_blanked(text, tags, "_")))
+    return flags_of([*tags, *added], len(text))
 
 
 def _blanked(text: str, spans: list[tuple[int, int]], filling: str) -> str:

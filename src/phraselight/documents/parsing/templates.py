@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from phraselight.text.passage import flags_of
+
 _DELIMITED = re.compile(
     r"""
       <%(?:(?!<%|%>).)*+%>  |  <\?(?:(?!<\?|\?>).)*+\?>     # ERB, JSP and PHP
@@ -24,13 +26,8 @@ _OPAQUE = re.compile(
 
 def template_flags(text: str) -> bytearray:
     """A 1 for each character of a template tag, and a 0 for any other."""
-    flags = bytearray(len(text))
-    spans = [*_braced(text), *_opaque(text), *(tag.span() for tag in _DELIMITED.finditer(text))]
-    done = 0
-    for low, high in sorted(spans):
-        low, done = max(low, done), max(high, done)
-        flags[low:done] = b"\1" * (done - low)
-    return flags
+    delimited = (tag.span() for tag in _DELIMITED.finditer(text))
+    return flags_of([*_braced(text), *_opaque(text), *delimited], len(text))
 
 
 def template_spans(text: str) -> Iterator[tuple[int, int]]:

@@ -96,7 +96,7 @@ class Styles:
         return next((element for element in found if element is not None), None)
 
     def _names(self, style_id: str | None) -> str:
-        """Built-in styles are stored under their English names, whatever Word's language."""
+        """The names of a style and its bases. Word stores its built-in ones in English."""
         return "\n".join(value(style, "w:name") or "" for style in self._chain(style_id)).lower()
 
     def _chain(self, style_id: str | None) -> Iterator[Element]:

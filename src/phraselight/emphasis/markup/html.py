@@ -13,6 +13,10 @@ PAGE = (
 )
 """What goes before and after marked lines to make a whole page of them."""
 
+STYLES = {"strong": "bold", "b": "bold", "em": "italic", "i": "italic", "u": "underline"}
+STYLES |= {"mark": "highlight"}
+"""The style that each element gives its text."""
+
 _ELEMENTS = {"bold": "strong", "italic": "em", "underline": "u", "none": "span"}
 
 

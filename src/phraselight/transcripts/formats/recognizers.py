@@ -118,7 +118,7 @@ def _deepgram(results: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _is_in_milliseconds(blocks: list[Block]) -> bool:
-    """Nothing in AssemblyAI's files says so. But no one takes five seconds over each letter."""
+    """Whether times are whole numbers and too slow for seconds. AssemblyAI names no unit."""
     timings = [timing for block in blocks for timing in block.timings] or [
         Timing(0, len(block.passage.text), block.start, block.end) for block in blocks
     ]
@@ -197,8 +197,7 @@ def _entry(fields: object, place: str) -> _Entry:
 
 
 def _time(value: Any) -> float:
-    """WhisperX writes NaN, or nothing, for a word that it could not place. What is no number
-    is infinite, and so is repaired as any wild time is."""
+    """A time as a number: NaN if it is missing, and infinite, to be repaired, if it is none."""
     if value is None or value == "":
         return nan
     if isinstance(value, str) and _CLOCK.fullmatch(value):
@@ -223,7 +222,7 @@ def _share(words: list[_Entry], segments: list[_Entry]) -> list[list[_Entry]]:
 
 
 def _block(segment: _Entry, words: list[_Entry]) -> Block:
-    """The segment's text is what is shown, as that is what people correct. Words give times."""
+    """A block with the segment's text, which is what people correct, and its words' times."""
     text = segment.text if segment.text.strip() else "".join(spaced([w.text for w in words]))
     timings, runs, done, is_open = [], list[TextRun](), 0, False
     takes_stars, speaker = "**" not in text, _speaker(segment)
@@ -246,7 +245,7 @@ def _block(segment: _Entry, words: list[_Entry]) -> Block:
 
 
 def _speaker(entry: _Entry) -> str:
-    """Deepgram numbers its speakers from 0."""
+    """The speaker's name or number, or nothing. Deepgram numbers them from 0."""
     name = entry.fields.get("speaker", entry.fields.get("speaker_id"))
     return f"{name:g}" if isinstance(name, float) else str(name or "")
 

@@ -81,7 +81,7 @@ def is_ours(text: str) -> bool:
 
 
 def write(contents: Contents) -> str:
-    """With a line for each segment's own fields, and one for each word."""
+    """The JSON, with a line for each segment's own fields and one for each word."""
     head = _File(
         FORMAT,
         generator=f"phraselight {version('phraselight')}",

@@ -236,7 +236,7 @@ def _stretches(
 
 
 def _is_sound(note: regex.Match[str], *, opens: bool) -> bool:
-    """`opens` says that the note stands where a sentence would start."""
+    """Whether a note in brackets names a sound. `opens` says that it starts a sentence."""
     inside, sign = note[0][1:-1].strip(), note[0][0]
     size = len(inside.split())
     if note["sure"] or not inside:

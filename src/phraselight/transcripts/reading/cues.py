@@ -46,7 +46,7 @@ class _Read(NamedTuple):
 def read_blocks(
     blocks: Sequence[Block], name: str | None, language: str | None, *, is_recognized: bool
 ) -> Contents:
-    """With the source's `name`, bad times and a lack of speech get a warning.
+    """Make cues of blocks. With the source's `name`, bad times and no speech get a warning.
 
     A recogniser's segments are no one's cues. They count only where words have no times.
     """
@@ -129,7 +129,7 @@ def _from_stream(found: list[_Read], language: str, ids: Iterator[int]) -> list[
 
 
 def _from_segments(found: list[_Read], language: str, ids: Iterator[int]) -> Iterator[Cue]:
-    """Only the segments' times are known, so each is a cue, or several if it is too long."""
+    """A cue for each segment that has no word times, or several if it is too long for one."""
     for words in _speech(found, is_timed=False):
         start, end = words[0].start, words[-1].end
         is_one_turn = not any(word.starts_turn(last) for last, word in pairwise(words))

@@ -99,7 +99,7 @@ def _undo_restarts(slots: list[Slot]) -> None:
 
 
 def _restarts(slots: list[Slot], index: int, first: int) -> bool:
-    """A wrong yes would move all later words, so each other cause of a fall is ruled out."""
+    """Whether times count from zero again at `index`, once other causes are ruled out."""
     slot, last = slots[index], slots[index - 1]
     reached = last.end if last.end > last.start else last.start
     if slot.start > min(last.start, _WINDOW) or reached - slot.start < 1:
@@ -154,7 +154,7 @@ def _forget_wild_starts(slots: list[Slot]) -> None:
 
 
 def _is_too_late(before: Slot, last: Slot) -> bool:
-    """No later time can contradict the last. But nobody waits so long to say so little."""
+    """Whether the last slot follows so long a silence that its time must be wrong."""
     silence = last.start - before.start - before.natural
     if last.words == before.words == 1 and not ends_sentence(before.text):
         return silence > _WINDOW
@@ -199,7 +199,7 @@ def _earlier(time: float, other: float) -> float:
 
 
 def _place(slots: Sequence[Slot]) -> None:
-    """Slots with no known time between them share the room that their neighbours leave."""
+    """Time the slots that have no known time, in the room that their neighbours leave."""
     first, clock = 0, 0.0
     for stop, slot in enumerate(slots, 1):
         limit = slots[stop].start if stop < len(slots) else inf
@@ -218,7 +218,7 @@ def _place(slots: Sequence[Slot]) -> None:
 
 
 def _borrow(slots: Sequence[Slot]) -> None:
-    """Slots too short to be seen take time from the silence around them, then from neighbours."""
+    """Widen slots too short to be seen, into the silence round them and then their neighbours."""
     is_short = [slot.end - slot.start < 0.045 * slot.words for slot in slots]
     for short, group in groupby(range(len(slots)), key=is_short.__getitem__):
         if not short:

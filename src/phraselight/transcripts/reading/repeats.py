@@ -34,7 +34,7 @@ class Unrepeated(NamedTuple):
 
 
 def once_each(blocks: Sequence[Block], ours: Styles = frozenset()) -> Unrepeated:
-    """`ours` are the styles of our marks, which a second run must not take for a highlight."""
+    """The blocks less their repeats. `ours` are our marks' styles, which are no highlight."""
     echoes: list[Echo] = []
     shown = [block for block in blocks if block.passage.text.strip()]
     is_lit = False
@@ -58,7 +58,7 @@ def once_each(blocks: Sequence[Block], ours: Styles = frozenset()) -> Unrepeated
 
 
 def _highlight(blocks: list[Block]) -> str | None:
-    """Whisper and its kin repeat a line for each word, with an underline or a colour that moves."""
+    """The style that moves from word to word, if a line is repeated for each of its words."""
     moves, uses = Counter[str](), Counter[str]()
     lines = (block for block in blocks if len(block.passage.runs) <= _LONGEST_REPEAT)
     for _, group in groupby(lines, key=lambda block: block.passage.text):

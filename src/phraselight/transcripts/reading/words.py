@@ -10,7 +10,7 @@ import regex
 
 from phraselight.files.decoding import encodable
 from phraselight.text.marks import find_marks
-from phraselight.text.passage import STARRED, Passage, Styles
+from phraselight.text.passage import STARRED, Passage, Styles, flags_of
 from phraselight.transcripts.cue import TimedWord
 from phraselight.transcripts.reading.asides import Stretch, stretches
 from phraselight.transcripts.reading.block import DRAFTED, Block
@@ -55,7 +55,7 @@ def typed_words(text: str, speakers: Container[str]) -> list[TimedWord]:
 def _words(
     block: Block, parts: Sequence[Stretch], last: str, ids: Iterator[int]
 ) -> Iterator[Placed]:
-    """`last` is the word before the block."""
+    """A block's words, with no times or looks yet. `last` is the word before the block."""
     text, done = block.passage.text, -1
     for part in parts:
         turn = part.turn
@@ -90,7 +90,7 @@ def _plain_look(blocks: Sequence[Block]) -> Styles:
 
 
 def _with_looks(block: Block, placed: list[Placed], plain: Styles) -> list[Placed]:
-    """Bold is stress, and so is any look that a word has and the rest of its line lacks."""
+    """The words with their looks. Bold is stress, as is any look that the rest of a line lacks."""
     ignored = (plain | block.base) - {"italic"}
     looks = [
         frozenset().union(*(run.styles for run in block.passage.cut(low, high))) - ignored
@@ -111,13 +111,11 @@ def _with_looks(block: Block, placed: list[Placed], plain: Styles) -> list[Place
 
 
 def _without_stars(blocks: Sequence[Block]) -> Iterator[Block]:
-    """A mark may open in one block and close in a later one."""
+    """The blocks with a style in place of their **stars**, which may span several."""
     whole = "\n".join(block.passage.text for block in blocks)
-    signs, inside = bytearray(len(whole)), bytearray(len(whole))
-    for start, low, high, end in find_marks(whole):
-        if end - start <= _LONGEST_MARK:
-            signs[start:low], signs[high:end] = b"\1" * (low - start), b"\1" * (end - high)
-            inside[start:end] = b"\1" * (end - start)
+    marks = [mark for mark in find_marks(whole) if mark.end - mark.start <= _LONGEST_MARK]
+    signs = flags_of((span for mark in marks for span in (mark[:2], mark[2:])), len(whole))
+    inside = flags_of(((mark.start, mark.end) for mark in marks), len(whole))
     edges = accumulate((len(block.passage.text) + 1 for block in blocks), initial=0)
     for block, (low, high) in zip(blocks, pairwise(edges), strict=True):
         if 1 not in inside[low : high - 1]:
