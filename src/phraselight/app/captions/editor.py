@@ -19,6 +19,7 @@ from phraselight.app.store import new_name
 from phraselight.app.words import outputs, training
 from phraselight.app.words.steps import Card, Model, Rule, Train
 from phraselight.cards.sizes import SIZES
+from phraselight.documents.file_draft import MOST_WORDS
 from phraselight.documents.options import Options
 from phraselight.emphasis.ranking import DENSITY
 from phraselight.errors import InputError, UsageError
@@ -85,6 +86,11 @@ class CaptionsEditor(Editor):
             transcript = Transcript.load(path, encoding=setup.encoding, language=setup.language)
             if not transcript.cues:
                 raise InputError(f"{path} has no captions. Choose another file.")
+            if (count := len(transcript.words)) > MOST_WORDS:
+                raise InputError(
+                    f"{path} has {count:,} words, and at most {MOST_WORDS:,} can be corrected at "
+                    "once. Split it."
+                )
             if self._recording and setup.align:
                 transcript = self._recording.with_word_times(transcript, setup)
         stored = self.source.beside(new_name("transcript.json"))
