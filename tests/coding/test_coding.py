@@ -60,6 +60,19 @@ def test_a_drafted_codebook_is_kept_short(monkeypatch):
     assert len(phraselight.code(TEXTS).names) == 2
 
 
+def test_clauses_with_nothing_in_common_are_not_drafted_as_a_code(monkeypatch):
+    monkeypatch.setattr("phraselight.coding.drafting._MOST_CODES", 5)
+    strays = (
+        "Blue curtains|My uncle plays golf|Tuesday was rainy|Bring back vinyl|Tax is theft|"
+        "Penguins cannot fly|Update the firmware|Rome fell slowly|Copper prices rose|Knit a scarf|"
+        "Jazz piano solo|Volcanoes erupt|Learn some algebra|Vote in May|Orchids need light|"
+        "Chess openings|Sail around Norway|Passwords expire|Comets return|Poetry matters"
+    ).split("|")
+    drafted = phraselight.code([*TEXTS, *strays]).codebook
+    assert len(drafted) == 4
+    assert sum(text in strays for code in drafted for text in code.examples) <= 2
+
+
 def test_other_languages_are_read():
     texts = ["Das Essen war kalt und die Ärztin sehr freundlich", "Keine Parkplätze", "weiß nicht"]
     found = phraselight.code(texts, codebook=["Essen", "Personal", "Parken"], language="de")
