@@ -54,6 +54,12 @@ def test_a_saved_coding_is_assigned_with_its_weights(cli):
     assert "--truth is for saved groups" in cli("assign", "saved", "may.csv", "--truth", "n").err
 
 
+def test_a_report_does_not_replace_a_file_of_the_saved_coding(cli):
+    cli(*CODE, "--coded", "Mine", "--save", "saved")
+    result = cli("assign", "saved", "comments.csv", "--column", "2", "--report", "saved/rows.json")
+    assert (result.code, "is part of a saved folder" in result.err) == (1, True)
+
+
 def test_without_coded_rows_the_result_is_called_rough(cli):
     result = cli(*CODE, "--codebook", "Staff,Parking", "--summary", "sum.csv")
     assert all(said in result.err for said in ("rough", "100", "--coded"))
@@ -122,7 +128,5 @@ def test_a_column_called_codes_is_filled_in_and_a_hidden_row_keeps_its_cell(cli)
 def test_the_column_of_codes_is_never_taken_for_the_answers(cli):
     Path("two.csv").write_text("Remark,Mine\nCold soup,Food\nRude nurse,Staff\nTasty meals,\n")
     assert (
-        cli("code", "two.csv", "--coded", "Mine")
-        .out.splitlines()[3]
-        .startswith("Tasty meals,,Food")
+        cli("code", "two.csv", "--coded", "2").out.splitlines()[3].startswith("Tasty meals,,Food")
     )

@@ -18,6 +18,12 @@ class Result(NamedTuple):
     write: Callable[[Path], object]
 
 
+def write_zip(save: Callable[[Path], None], path: Path) -> None:
+    """The folder that `save` writes, as the zip file `path`."""
+    save(folder := path.with_name("saved"))
+    shutil.make_archive(str(path.with_suffix("")), "zip", folder)
+
+
 class Results:
     def __init__(self, folder: Path) -> None:
         self._folder = folder

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any
 from rich.cells import cell_len, set_cell_size
 
 from phraselight.cli.terminal import printable, say
-from phraselight.files import ledger
-from phraselight.files.replacing import check_distinct, check_folder, check_writable, is_quick
+from phraselight.files.replacing import check_distinct, check_folder, check_writable, is_copy
 from phraselight.files.tables import Table, check_table_output
 from phraselight.phrases.clustering.agreement import agreement
 from phraselight.phrases.groups.groups import Groups
@@ -79,9 +78,10 @@ class Outputs:
                 partial(rows, format=self.format, weight=self.weight, **escape),
             ),
         ]
-        for path, write in sorted(writers, key=lambda writer: not _may_be_refused(writer[0])):
-            if path:
-                write(path)
+        wanted = [(path, write) for path, write in writers if path]
+        # A copy of an earlier result passed the first check, and may yet be refused.
+        for path, write in sorted(wanted, key=lambda writer: not is_copy(writer[0])):
+            write(path)
         sys.stdout.flush()
 
 
@@ -91,11 +91,6 @@ def counted_by(table: Table, weight: str | None, segment: str | None) -> dict[st
         "weights": None if weight is None else table.numbers(weight),
         "segment": None if segment is None else table.texts(segment, option="segment"),
     }
-
-
-def _may_be_refused(path: Path | None) -> bool:
-    """A copy of an earlier result passes the first check, and stays unless the new one is equal."""
-    return bool(path and is_quick(path) and ledger.is_copy(ledger.digest(path), ledger.place(path)))
 
 
 def _say_summary(groups: Groups, width: int) -> None:

@@ -33,12 +33,6 @@ def place(path: Path, store: str = "") -> bytes:
     return hashlib.sha256(os.fsencode(name)).digest() + store.encode()
 
 
-def is_copy(content: bytes, here: bytes) -> bool:
-    """Whether a result with this digest was written only elsewhere, and not in a saved folder."""
-    places = places_of(content)
-    return here not in places and any(len(each) == len(here) for each in places)
-
-
 def add(entries: Iterable[tuple[bytes, bytes, int]]) -> None:
     """Record the digest, the place and the kind of each result. A kind never goes down."""
     with _ledger() as ledger, ledger:

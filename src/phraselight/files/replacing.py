@@ -72,9 +72,7 @@ def check_writable(path: Path, *, kind: Kind = Kind.DRAFT, quick: bool = False) 
         raise OutputError(f"{path} is a folder. Name a file to write.")
     if atomic.is_stream(path):
         return
-    # Any job's result may equal a copy of an earlier one.
-    is_copy = is_quick(path) and ledger.is_copy(ledger.digest(path), ledger.place(path))
-    _check(path, kind, may_be_equal=quick or is_copy)
+    _check(path, kind, may_be_equal=quick or is_copy(path))
     atomic.check_place(path)
 
 
@@ -97,6 +95,15 @@ def check_distinct(path: Path, *others: Path | None) -> None:
 def is_quick(source: Path) -> bool:
     """Whether `source` is a file so small that a job on it is over in moments."""
     return source.is_file() and source.stat().st_size < _QUICK_BYTES
+
+
+def is_copy(path: Path) -> bool:
+    """Whether `path` is a small copy of a result, which any job's result may turn out to equal."""
+    if not is_quick(path):
+        return False
+    here, places = ledger.place(path), ledger.places_of(ledger.digest(path))
+    # A place in a saved folder is longer.
+    return here not in places and any(len(place) == len(here) for place in places)
 
 
 def kind_of(output: Path, source: Path) -> Kind:
@@ -182,10 +189,13 @@ def _check(
     if not path.stat().st_size or may_be_equal:
         return
     old = ledger.digest(path)
-    held = ledger.places_of(old).get(ledger.place(path, store))
+    places, here = ledger.places_of(old), ledger.place(path, store)
+    held = places.get(here)
     if old in harmless or (held is not None and held <= kind):
         return
     reason = "is not an untouched result of Phraselight's" if held is None else _WORTH[Kind(held)]
+    if held is None and any(place.startswith(here) for place in places):
+        reason = "is part of a saved folder"
     if not _leave.get()(f"{path} {reason}", old):
         other = "folder" if store else "file"
         cure = f"Name another {other}, or replace it with {spell('force', True)}."

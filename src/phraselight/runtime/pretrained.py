@@ -16,10 +16,6 @@ def load(loader: Callable[..., hub.Loaded], name: str, **options: Any) -> hub.Lo
         return hub.load(loader, name, **options)
 
 
-def load_config(name: str) -> Any:
-    return load(transformers.AutoConfig.from_pretrained, name, trust_remote_code=False)
-
-
 def load_model(kind: Any, name: str, *, optional: tuple[str, ...] = (), **options: Any) -> Any:
     """Load a transformers model in float32, ready to predict.
 

@@ -4,6 +4,8 @@ import hashlib
 from functools import lru_cache
 from pathlib import Path
 
+from phraselight.files.ledger import digest
+
 
 def revision(name: str | Path) -> str:
     """A digest of a model's file or folder, or its hub commit. Empty if it is not on disk yet."""
@@ -45,5 +47,4 @@ def file_digest(path: Path) -> str:
 
 @lru_cache(maxsize=1024)
 def _file_digest(path: Path, *_state: int) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return digest(path).hex()

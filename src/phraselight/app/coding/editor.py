@@ -1,7 +1,6 @@
 """The editor of a coding. It replays the user's steps on the library's `Coding`."""
 
 import hashlib
-import shutil
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
@@ -27,7 +26,7 @@ from phraselight.app.editor import Answer, Download, Editor, Source, View, at
 from phraselight.app.forms import Field, Form, field, named
 from phraselight.app.jobs import Reply
 from phraselight.app.record import Assign
-from phraselight.app.results import Result
+from phraselight.app.results import Result, write_zip
 from phraselight.app.setup import table_form, text_fields
 from phraselight.coding import starting
 from phraselight.coding.codebook import CodedRows, checked, checked_name, key_of
@@ -191,6 +190,7 @@ class CodingEditor(Editor):
             return Download(what, format, label, hint, Result(name, write))
 
         report = partial(coding.report, title=f"Codes of {source.name}")
+        saved = partial(write_zip, coding.save)
         return [
             offer("table", "xlsx", "Workbook", "Your rows with their codes, and a summary", table),
             offer("table", "csv", "Table", "Your rows with their codes", table),
@@ -201,9 +201,7 @@ class CodingEditor(Editor):
                 "summary", "csv", "Summary", "Shares and intervals", partial(write_summary, coding)
             ),
             offer("report", "html", "Report", "One page that anyone can open, offline", report),
-            offer(
-                "saved", "zip", "Saved coding", "For “phraselight assign”", partial(_zip, coding)
-            ),
+            offer("saved", "zip", "Saved coding", "For “phraselight assign”", saved),
         ]
 
     def _input(self, setup: CodeSetup) -> tuple[Rows, CodedRows, FeatureCache]:
@@ -255,8 +253,3 @@ class CodingEditor(Editor):
 
 def _learns(step: Step) -> bool:
     return isinstance(step, Learn) or (isinstance(step, Coded) and step.learn)
-
-
-def _zip(coding: Coding, path: Path) -> None:
-    coding.save(path.with_name("coding"))
-    shutil.make_archive(str(path.with_suffix("")), "zip", path.with_name("coding"))

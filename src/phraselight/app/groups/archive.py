@@ -1,6 +1,5 @@
 """Saved groups as one zip file, which the app downloads and opens again."""
 
-import shutil
 from pathlib import Path, PurePosixPath
 from zipfile import ZipFile
 
@@ -11,11 +10,6 @@ from phraselight.files.archives import check_archive
 from phraselight.files.tables import Table
 from phraselight.files.tables.cells import Row
 from phraselight.phrases.groups.saving import ARRAYS, MANIFEST
-
-
-def pack(groups: Groups, path: Path) -> None:
-    groups.save(path.with_name("groups"))
-    shutil.make_archive(str(path.with_suffix("")), "zip", path.with_name("groups"))
 
 
 def unpack(path: Path, folder: Path) -> None:

@@ -13,7 +13,7 @@ from phraselight.app.forms import Field, Form, field, named
 from phraselight.app.groups import archive, steps
 from phraselight.app.groups.steps import Grouped, GroupSetup, Step, corrected
 from phraselight.app.record import Assign
-from phraselight.app.results import Result
+from phraselight.app.results import Result, write_zip
 from phraselight.app.setup import table_form, text_fields
 from phraselight.app.store import new_name
 from phraselight.documents.options import Options
@@ -195,7 +195,7 @@ class GroupsEditor(Editor):
                 "groups.zip",
                 "Saved groups",
                 "To open here, or for “phraselight assign”",
-                partial(archive.pack, groups),
+                partial(write_zip, groups.save),
             ),
         ]
         return [

@@ -108,12 +108,7 @@ def _text_column(table: Table, taken: tuple[str | None, ...]) -> str | None:
 
 def _other_columns(table: Table, taken: tuple[str | None, ...]) -> dict[str, str]:
     """The columns that `taken` does not give by name or number, under their plain names."""
-    plain = {names.plain(name) for name in taken if name}
-    return {
-        names.plain(column): column
-        for number, column in reversed(list(enumerate(table.columns, 1)))
-        if not plain & {names.plain(column), str(number)}
-    }
+    return {names.plain(name): name for name in reversed(table.besides(taken).values())}
 
 
 def _is_meant_for_cards(option: str, cells: list[str]) -> bool:

@@ -118,6 +118,13 @@ class Table:
         """The numeric column whose name says that it is a volume or a count."""
         return next(filter(names.is_weight, self.numeric_columns()), None)
 
+    def besides(self, taken: Iterable[str | None]) -> dict[int, str]:
+        """By index, the columns that are not `taken`, by name or by number."""
+        whole = self.whole.columns
+        found = (names.find(name, whole) for name in taken if name)
+        gone = {whole[index] for index in found if index is not None}
+        return {index: name for index, name in enumerate(self.columns) if name not in gone}
+
     def index(self, column: str, option: str) -> int:
         """A column's place in the whole table, by a name in any header row or by its number."""
         whole = self.whole
@@ -149,8 +156,7 @@ class Table:
     def _obvious(self, option: str, besides: Sequence[str | None]) -> int:
         if len(self.columns) == 1:
             return 0
-        taken = {names.plain(name) for name in besides if name}
-        free = {i: name for i, name in enumerate(self.columns) if names.plain(name) not in taken}
+        free = self.besides(besides)
         # A column called "Keywords" may hold a count of them, or nothing. It then comes last.
         named = {i: rank for i, name in free.items() if (rank := names.rank(name)) is not None}
         others = (i for i, name in free.items() if not _OUR_NAMES.fullmatch(name))
