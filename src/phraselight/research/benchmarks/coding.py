@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from phraselight.coding.codebook import codes_in, split_names
+from phraselight.coding.codebook import CodedRows, split_names
 from phraselight.coding.result import Coding
 from phraselight.coding.starting import cache_for, start
 from phraselight.coding.state import Rows
@@ -43,15 +43,15 @@ class _Trials:
         self.texts, self._codes = coded_set
         self._rows = Rows.of(self.texts, None, None)
         self._cache = cache_for(self._rows, "en")
-        self._codebook = codes_in(self._codes)
+        self._codebook = CodedRows(dict(enumerate(self._codes))).codes()
         self.truth = self.matrix(self._codes)
 
     def matrix(self, codes: Sequence[Sequence[str]]) -> Any:
         return np.array([[code.name in row for code in self._codebook] for row in codes])
 
     def coding(self, rows: Sequence[int]) -> Coding:
-        cells = {row: self._codes[row] for row in rows}
-        return start(self._rows, self._codebook, cells, self._cache)
+        own = CodedRows({row: self._codes[row] for row in rows})
+        return start(self._rows, self._codebook, own, self._cache)
 
 
 def bench_coding(data: Path | None = None) -> list[ResultTable]:
