@@ -27,6 +27,7 @@ from phraselight.files import atomic
 from phraselight.files.media import MEDIA_ENDINGS
 from phraselight.themes.frames import frame_named
 from phraselight.themes.theme import THEMES
+from phraselight.transcripts import formats
 from phraselight.transcripts.transcript import Transcript
 from phraselight.video.options import CaptionOptions
 
@@ -47,7 +48,7 @@ class Waveform(Tagged, frozen=True):
 
 
 class CaptionsEditor(Editor):
-    ENDINGS = MEDIA_ENDINGS | {".srt", ".vtt", ".sbv", ".ass", ".ssa", ".json", ".json3"}
+    ENDINGS = MEDIA_ENDINGS | set(formats.ENDINGS)
     OPTIONS = CaptionOptions
     SETUP = CaptionSetup
     STEP = steps.Step

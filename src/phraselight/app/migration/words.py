@@ -19,7 +19,11 @@ from phraselight.text.marks import read_marks
 from phraselight.text.words import find_words
 
 _IGNORED = {
-    "pptx": ("ppt/slides/", rb'\s(?:show="(?:0|false)"|(?:hidden|[hv]Merge)="(?:1|true)")'),
+    "pptx": (
+        "ppt/slides/",
+        rb'\s(?:show="(?:0|false)"|(?:hidden|[hv]Merge)="(?:1|true)")|<a:off [^>]*/>',
+    ),
+    "markdown": ("", rb"\s+(?=%%[^%]*%%[ \t]*\S)|[ \t]+(?=%%)"),
     "docx": ("word/styles", rb"<w:vanish\b[^>]*/>"),
     "html": ("", rb"""(?is)<style\b.*?</style>|\s(?:class|aria-hidden)=(?:"[^"]*"|'[^']*')"""),
 }
