@@ -121,6 +121,7 @@ PARTS = {
     "video": "phraselight.research.benchmarks.video:speed",
     "video-memory": "phraselight.research.benchmarks.video:memory",
     "rows": "phraselight.research.benchmarks.phrase_speed:growing",
+    "duplicates": "phraselight.research.benchmarks.phrase_speed:duplicates",
     "grouping": "phraselight.research.benchmarks.phrase_speed:beside_peers",
     "coding": "phraselight.research.benchmarks.coding:speed",
     "app": "phraselight.research.benchmarks.app:corrections",
