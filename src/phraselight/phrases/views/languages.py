@@ -17,7 +17,8 @@ def is_mixed(phrases: Sequence[str]) -> bool:
     sample = random.Random(0).sample(phrases, min(_SAMPLE, len(phrases)))
     least = max(_LEAST_COUNT, _LEAST_SHARE * len(sample))
     suspects = [text for text in sample if not _is_name(text) and detect_language(text) != ENGLISH]
-    if len(suspects) < least:
+    # On one or two plain words, the detector is often wrong.
+    if sum(0.5 if text.isascii() and text.count(" ") < 2 else 1 for text in suspects) < least:
         return False
     # The detector also takes names and part numbers for foreign. Both encoders cut those into
     # about as many pieces, but the English one cuts a foreign word into more.

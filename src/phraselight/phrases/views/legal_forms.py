@@ -1,6 +1,7 @@
 """The endings that firms' names share: "Ltd", "GmbH & Co. KG", "Holdings Inc."."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import regex
 
@@ -28,19 +29,23 @@ def _any_of(forms: Sequence[str]) -> str:
     return rf"(?:{'|'.join(spelt)})\b"
 
 
-_SIGN = regex.compile(rf"\s{_any_of(_CLEAR)}|{_ANYWHERE}", regex.I)
-_FORM = _any_of([*_CLEAR, *_AMBIGUOUS, *_GENERIC])
-_ENDING = regex.compile(
-    rf"(?<=\w\W?)[\s,(]+(?:& ?|and )?(?=(\w))(?:{_FORM}(?:[\s.,&+()]|and |de )*+)++$|{_ANYWHERE}",
-    regex.I,
-)
+@cache
+def _sign() -> regex.Pattern[str]:
+    return regex.compile(rf"\s{_any_of(_CLEAR)}|{_ANYWHERE}", regex.I)
+
+
+@cache
+def _ending() -> regex.Pattern[str]:
+    """Compiled only when it is needed, as that takes a good part of a second."""
+    forms = rf"(?:{_any_of([*_CLEAR, *_AMBIGUOUS, *_GENERIC])}(?:[\s.,&+()]|and |de )*+)++"
+    return regex.compile(rf"(?<=\w\W?)[\s,(]+(?:& ?|and )?(?=(\w)){forms}$|{_ANYWHERE}", regex.I)
 
 
 def are_firms(phrases: Sequence[str]) -> bool:
     sample = phrases[:: len(phrases) // 1000 + 1]
-    return sum(bool(_SIGN.search(text)) for text in sample) >= max(2, _LEAST_SHARE * len(sample))
+    return sum(bool(_sign().search(text)) for text in sample) >= max(2, _LEAST_SHARE * len(sample))
 
 
 def abbreviated(name: str) -> str:
     """`name` with its ending cut to a letter. That counts for little, and Ltd matches Limited."""
-    return _ENDING.sub(lambda match: f" {match[1] or ''}", name).strip() or name
+    return _ending().sub(lambda match: f" {match[1] or ''}", name).strip() or name

@@ -65,9 +65,15 @@ class Preprocessor:
         if embedder.preset not in PRESETS:
             return rules, embedder
         sizes, multilingual = items.sizes.tolist(), embedder.is_multilingual
-        corrector = TypoCorrector.fit(items.phrases, sizes, multilingual)
-        variants = _variants(corrector.correct(items.phrases), sizes, embedder.language or "en")
-        rules = replace(rules, words=corrector.words, multilingual=multilingual, variants=variants)
+        words, variants = (
+            TypoCorrector.fit(items.phrases, sizes, multilingual).words,
+            dict[str, str](),
+        )
+        rules = replace(rules, words=words, multilingual=multilingual, variants=variants)
+        # By the rules' own corrector, which remembers what it looks up.
+        variants |= _variants(
+            rules._corrector.correct(items.phrases), sizes, embedder.language or "en"
+        )
         return rules, embedder
 
     def preprocess(self, items: Items) -> Items:

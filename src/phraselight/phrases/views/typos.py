@@ -1,8 +1,8 @@
 """Reading a misspelt word as the word that the rest of its list has."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import regex
@@ -25,6 +25,8 @@ class TypoCorrector:
     words: Sequence[str] = ()
     """The list's words that can be trusted, the commonest first."""
     multilingual: bool = False
+    _found: dict[str, str | None] = field(default_factory=dict)
+    """The nearest of `words` to each word that was looked up."""
 
     @classmethod
     def fit(
@@ -58,7 +60,8 @@ class TypoCorrector:
             return phrases
         found = [_WORD.findall(phrase.lower()) for phrase in phrases]
         doubtful = {word for words in found for word in words}.difference(self.words)
-        meant = {word: right for word in doubtful if (right := self._nearest(word))}
+        self._found.update((word, self._nearest(word)) for word in doubtful.difference(self._found))
+        meant = {word: right for word in doubtful if (right := self._found[word])}
         for word in _known(list(meant), self.multilingual):
             del meant[word]
         return [
@@ -71,14 +74,14 @@ class TypoCorrector:
     def _nearest(self, word: str) -> str | None:
         forms = [word, *_shorter(word)] if len(word) >= _SHORTEST else [word]
         if len(word) >= _LONG and self._ranks.keys().isdisjoint(forms):
-            forms = [shorter for form in forms[1:] for shorter in _shorter(form)]
+            forms = [two for at, one in enumerate(forms[1:], 1) for two in _shorter(one, at)]
         ranks = [self._ranks[form] for form in forms if form in self._ranks]
         return self.words[min(ranks)] if ranks else None
 
 
-def _shorter(word: str) -> Iterator[str]:
+def _shorter(word: str, start: int = 1) -> list[str]:
     """Without each letter in turn, but for the first, which people seldom get wrong."""
-    return (word[:index] + word[index + 1 :] for index in range(1, len(word)))
+    return [word[:index] + word[index + 1 :] for index in range(start, len(word))]
 
 
 def _known(words: Sequence[str], multilingual: bool) -> set[str]:

@@ -8,7 +8,7 @@ import numpy as np
 from phraselight.phrases.groups.grouping import group
 from phraselight.phrases.views.embedding import normalised
 from phraselight.research.benchmarks.phrase_scores import SEEDS, Bench, Labelled
-from phraselight.research.datasets.entities import LANGUAGE_SETS, read_set
+from phraselight.research.datasets.entities import LANGUAGE_SETS
 from phraselight.research.results import Cell, ResultTable
 
 _EXAMPLES = (0, 1, 5)
@@ -19,8 +19,8 @@ _THRESHOLDS = (0.4, 0.5, 0.6, 0.7, 0.8)
 
 
 def codebook(bench: Bench, by: str) -> ResultTable:
-    phrases, truth, _ = zip(*read_set("requests", bench.data), strict=True)
-    unsuited = [mention.phrase for mention in read_set("requests-none", bench.data)]
+    phrases, truth, _ = zip(*bench.read("requests"), strict=True)
+    unsuited = [mention.phrase for mention in bench.read("requests-none")]
     rows: list[list[Cell]] = []
     for count in _EXAMPLES:
         seeds = SEEDS if count else SEEDS[:1]
@@ -76,7 +76,7 @@ def duplicates(bench: Bench) -> ResultTable:
     from scipy.spatial.distance import squareform
     from sklearn.feature_extraction.text import TfidfVectorizer
 
-    phrases, truth, _ = zip(*read_set("duplicates", bench.data), strict=True)
+    phrases, truth, _ = zip(*bench.read("duplicates"), strict=True)
 
     f1 = partial(pairwise_f1, truth)
     rows: list[list[Cell]] = [
@@ -99,8 +99,8 @@ def duplicates(bench: Bench) -> ResultTable:
 def mixed_languages(bench: Bench, by: str) -> ResultTable:
     from sklearn.metrics import adjusted_mutual_info_score as ami
 
-    requests = read_set("requests", bench.data)
-    others = [mention for name in LANGUAGE_SETS for mention in read_set(name, bench.data)]
+    requests = bench.read("requests")
+    others = [mention for name in LANGUAGE_SETS for mention in bench.read(name)]
     systems = {"The language detected": None, "All read as English": "en"}
     scores: dict[str, list[list[float]]] = {title: [] for title in systems}
     for rng in map(np.random.default_rng, SEEDS):

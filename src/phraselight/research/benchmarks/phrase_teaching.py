@@ -9,7 +9,7 @@ from phraselight.phrases.clustering.neighbours import spread
 from phraselight.phrases.groups.grouping import group
 from phraselight.phrases.groups.groups import Groups
 from phraselight.research.benchmarks.phrase_scores import Bench
-from phraselight.research.datasets.entities import EVERYDAY_SETS, TUNING_SETS, read_set
+from phraselight.research.datasets.entities import EVERYDAY_SETS, TUNING_SETS
 from phraselight.research.results import Cell, ResultTable
 
 _CHECKED, _ROWS, _CLASSES = 100, 1500, 60
@@ -21,7 +21,7 @@ def teaching(bench: Bench, by: str) -> ResultTable:
     rows: list[list[Cell]] = []
     gains = []
     for name in (*EVERYDAY_SETS, *TUNING_SETS):
-        truth = {m.phrase.casefold(): m.label for m in read_set(name, bench.data)}
+        truth = {m.phrase.casefold(): m.label for m in bench.read(name)}
         classes = sorted(set(truth.values()))
         classes = [classes[index] for index in spread(len(classes), _CLASSES)]
         phrases = [phrase for phrase, label in truth.items() if label in classes]
@@ -61,8 +61,7 @@ def _checked(draft: Groups, phrases: Sequence[str], truth: Sequence[str], seed: 
 
 def new_topics(bench: Bench, by: str) -> ResultTable:
     phrases, unsuited = (
-        [mention.phrase for mention in read_set(name, bench.data)]
-        for name in ("requests", "requests-none")
+        [mention.phrase for mention in bench.read(name)] for name in ("requests", "requests-none")
     )
     rows: list[list[Cell]] = []
     for share in _GROUPED:

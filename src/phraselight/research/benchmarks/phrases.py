@@ -26,21 +26,6 @@ from phraselight.research.visual.tables import BEST, TABLES, PaperTable
 
 log = logging.getLogger(__name__)
 
-_OWN = (
-    "everyday",
-    "languages",
-    "tuning",
-    "codebook",
-    "duplicates",
-    "mixed",
-    "teaching",
-    "new-topics",
-    "emoji",
-    "context",
-    "bertopic",
-)
-NAMES = ("default", *TABLES, *_OWN)
-
 _MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _HUB_VIEWS = "kind+topic"
 _TUNING_ROWS = 3000
@@ -57,18 +42,7 @@ def check_names(tables: Sequence[str], sets: Sequence[str], encoders: Sequence[s
 
 def measure(name: str, bench: Bench, by: str, sets: Sequence[str] = ()) -> ResultTable:
     """One table. `sets` picks among the four entity sets; by default it is all of them."""
-    own: dict[str, Callable[[], ResultTable]] = {
-        "everyday": lambda: _everyday(bench, by),
-        "languages": lambda: _languages(bench, by),
-        "tuning": lambda: _tuning(bench, by),
-        "codebook": lambda: phrase_matching.codebook(bench, by),
-        "duplicates": lambda: phrase_matching.duplicates(bench),
-        "emoji": lambda: _emoji(bench),
-        "teaching": lambda: phrase_teaching.teaching(bench, by),
-        "new-topics": lambda: phrase_teaching.new_topics(bench, by),
-        "mixed": lambda: phrase_matching.mixed_languages(bench, by),
-    }
-    table = own[name]() if name in own else _entity_table(name, bench, by, sets)
+    table = _OWN[name](bench, by) if name in _OWN else _entity_table(name, bench, by, sets)
     sampled = [f"Each list is cut to a seeded sample of {bench.rows:,} rows."] if bench.rows else []
     return replace(table, notes=[*table.notes, *sampled])
 
@@ -223,3 +197,18 @@ def _emoji(bench: Bench) -> ResultTable:
     method = "ACC/NMI against Unicode's groups, with the true k: the mean of 5 seeds."
     table = results.table("Emoji names, with and without their pictures", method)
     return ResultTable(table.title, table.columns[:-1], [r[:-1] for r in table.rows], table.notes)
+
+
+_OWN: dict[str, Callable[[Bench, str], ResultTable]] = {
+    "everyday": _everyday,
+    "languages": _languages,
+    "mixed": phrase_matching.mixed_languages,
+    "tuning": _tuning,
+    "codebook": phrase_matching.codebook,
+    "duplicates": lambda bench, _: phrase_matching.duplicates(bench),
+    "teaching": phrase_teaching.teaching,
+    "new-topics": phrase_teaching.new_topics,
+    "emoji": lambda bench, _: _emoji(bench),
+}
+"""The tables that read other lists than the four entity sets."""
+NAMES = ("default", "context", "bertopic", *TABLES, *_OWN)
