@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from phraselight.text.wording import Wording
 
-LINKED = 0.5
-"""From this link on, two words are one term."""
+LINKED = 0.35
+"""From this link on, two words are one term. Half a term misleads more than a word too many."""
 _LONGEST = 4
 
 

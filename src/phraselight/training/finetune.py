@@ -58,6 +58,13 @@ def default_rate(network: EmphasisNetwork) -> float:
     return float(min(2e-3, 2e-4 * (384 / network.encoder.config.hidden_size) ** 1.9))
 
 
+def without_dropout(network: EmphasisNetwork) -> None:
+    """For distilling: teachers' scores are smooth and plentiful, so there is little to overfit."""
+    for module in network.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = 0.0
+
+
 def finetune(
     network: EmphasisNetwork,
     pieces: PieceEncoder,

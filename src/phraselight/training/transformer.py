@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
-from torch.nn import Dropout
-
 from phraselight.emphasis.manifest import describe
 from phraselight.emphasis.pieces import PieceEncoder
 from phraselight.emphasis.scorer import model_folder
@@ -15,7 +13,13 @@ from phraselight.runtime.revision import revision
 from phraselight.text.language import ENGLISH
 from phraselight.training.distil import student_texts, with_links
 from phraselight.training.export import export, restore
-from phraselight.training.finetune import Hyperparameters, default_rate, finetune, from_base
+from phraselight.training.finetune import (
+    Hyperparameters,
+    default_rate,
+    finetune,
+    from_base,
+    without_dropout,
+)
 from phraselight.training.labelled import LabelledText
 from phraselight.training.network import EmphasisNetwork
 from phraselight.training.pruning import keep_layers, prune
@@ -38,10 +42,7 @@ def train_finetune(run: TrainingRun) -> None:
 def train_distil(run: TrainingRun) -> None:
     network, pieces, origin = _start(run)
     texts, notes = student_texts(run)
-    # Teachers' scores are smooth and plentiful: there is little to overfit.
-    for module in network.modules():
-        if isinstance(module, Dropout):
-            module.p = 0.0
+    without_dropout(network)
     rate = run.settings.learning_rate or default_rate(network) * 1.5
     # A ranking loss would take every small lead in those scores for a certainty.
     chosen = Hyperparameters(run.settings.epochs or 3, 2 * _BATCH_PIECES, rate, ranking=0.0)
