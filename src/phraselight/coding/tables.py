@@ -89,7 +89,8 @@ def _row_columns(
         # Columns of 0 and 1 that an earlier run wrote would be out of date.
         later = columns[columns.index(titles[-1]) + 1 :]
         earlier += [title for title in later if set(table.texts(title)) <= {"0", "1", ""}]
-    taken = {title.strip().casefold() for title in (*columns, *titles) if title not in earlier[3:]}
+    others = {*columns, *titles} - set(earlier[len(titles) :])
+    taken = {title.strip().casefold() for title in others}
     for name in coding.names:
         title = f"{name} (code)" if name.casefold() in taken else name
         if wide or title in earlier:

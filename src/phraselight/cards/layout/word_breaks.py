@@ -41,7 +41,7 @@ class WordBreak(NamedTuple):
 
 
 def parts(run: str, language: str, *, split_words: bool) -> Iterator[tuple[int, int, WordBreak]]:
-    """The start and end of each part of `run`, and the word_break before it."""
+    """The start and end of each part of `run`, and the break before it."""
     clusters = regex.findall(r"\X", run)
     starts = [0, *accumulate(map(len, clusters))]
     is_address, long = bool(_TAG_OR_ADDRESS.search(run)), len(clusters) > _LONG_RUN

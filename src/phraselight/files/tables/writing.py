@@ -20,7 +20,7 @@ from phraselight.files.tables.xlsx_writing import (
     Sheet,
     as_weight,
     check_fits,
-    typed_rows,
+    typed_cells,
     xlsx_bytes,
 )
 
@@ -120,19 +120,18 @@ def _rows_sheet(table: Table, added: Columns, weight: str | None) -> Sheet:
     with warnings.catch_warnings(action="ignore"):  # They were given when the weights were read.
         weights = [] if weight is None else table.numbers(weight, lenient=True)
 
+    header = whole.header + list(added)
+
     def rows() -> Iterator[Row]:
         visible = count()
-        for index, row in enumerate(typed_rows(whole)):
-            if index in hidden_rows:
-                yield row + (None,) * len(added)
-                continue
-            own = next(visible)
-            cells = dict(present(row + tuple(values[own] for values in added.values())))
-            if column in cells:
-                cells[column] = as_weight(cells[column], weights[own])
-            yield SparseRow(cells, len(row) + len(added))
+        for index, cells in enumerate(typed_cells(whole)):
+            if index not in hidden_rows:
+                own = next(visible)
+                cells.update(enumerate((new[own] for new in added.values()), len(whole.header)))
+                if column in cells:
+                    cells[column] = as_weight(cells[column], weights[own])
+            yield SparseRow(cells, len(header))
 
-    header = whole.header + list(added)
     return Sheet("Rows", header, rows(), whole.subheaders, hidden_rows, hidden_columns)
 
 

@@ -19,7 +19,6 @@ from phraselight.files.tables.cells import (
     JsonNumber,
     NumberFormat,
     Row,
-    SparseRow,
     as_text,
     present,
 )
@@ -56,8 +55,8 @@ def check_fits(table: Table, path: Path) -> None:
             raise _too_much(path, f"{problem}, and {table.place(index)} has a longer one")
 
 
-def typed_rows(table: Table) -> Iterator[Row]:
-    """The rows, with a text file's columns of plain figures as numbers, so that they add up."""
+def typed_cells(table: Table) -> Iterator[dict[int, Cell]]:
+    """Each row's cells by column. A text file's columns of plain figures become numbers."""
     # With semicolons, 1.200 may well be a thousand and more.
     figure = _INTEGER if table.delimiter == ";" else _DECIMAL
     numeric = [
@@ -65,11 +64,10 @@ def typed_rows(table: Table) -> Iterator[Row]:
         for i in range(len(table.header))
     ]
     for row in table.rows:
-        cells = {
+        yield {
             i: _number(as_text(cell)) if cell and (numeric[i] or type(cell) is JsonNumber) else cell
             for i, cell in present(row)
         }
-        yield SparseRow(cells, len(row)) if isinstance(row, SparseRow) else tuple(cells.values())
 
 
 def as_weight(cell: Cell, weight: float) -> Cell:
