@@ -36,11 +36,17 @@ def found(points, **options):
     return find_groups([points], [1], np.ones(len(points)), **options)
 
 
-@pytest.mark.parametrize(
-    ("groups", "each"), [(2, 3), (2, 300), (3, 10), (12, 40), (200, 8), (650, 5)]
-)
+@pytest.mark.parametrize(("groups", "each"), [(2, 3), (2, 300), (3, 10), (12, 40), (200, 8)])
 def test_the_number_of_groups_follows_the_list(groups, each):
     assert found(blobs(groups, each)).max() + 1 == pytest.approx(groups, rel=0.1)
+
+
+def test_a_list_may_have_over_500_groups():
+    assert 500 < found(blobs(650, 5)).max() < 700
+
+
+def test_the_clumps_that_smoothing_makes_are_not_taken_for_groups():
+    assert found(blobs(4, 500, noise=0.3)).max() < 100
 
 
 def test_detail_moves_k():

@@ -1,5 +1,6 @@
 """Corrections, and that they last."""
 
+import numpy as np
 import pytest
 
 from phraselight import Groups, PhraselightWarning, group
@@ -148,6 +149,19 @@ def test_a_named_group_that_no_code_has_stays_beside_the_codes(groups):
     with pytest.warns(PhraselightWarning, match='kept "Laptops" beside the codes'):
         coded = groups.regroup(into=list(KEYWORDS)[:-1])
     assert parts(coded, PHRASES) == parts(groups, PHRASES)
+
+
+@pytest.mark.filterwarnings("error")
+def test_when_corrections_join_two_groups_another_is_parted_to_make_up_k():
+    vectors = np.eye(64)[np.arange(80) // 20] + np.random.default_rng(0).normal(0, 0.05, (80, 64))
+    vectors[:40] += 2 * np.eye(64)[10]
+    vectors[40:] += 9 * np.eye(64)[11]
+    phrases = [f"phrase {n}" for n in range(80)]
+    found = group(phrases, vectors=vectors, k=3)
+    again = found.move(phrases[20:32], found.labels[0]).regroup(k=3)
+    assert parts(again, phrases) == {
+        frozenset(phrases[a:b]) for a, b in ((0, 40), (40, 60), (60, 80))
+    }
 
 
 def test_a_few_moves_teach_a_new_group_and_one_keep_moves_nothing():

@@ -120,5 +120,5 @@ def test_the_teaching_and_new_topics_tables_count_what_is_right(bench, tmp_path,
     (tmp_path / "tuning/requests.csv").write_text("".join(["phrase,label\n", *rows]))
     (tmp_path / "tuning/requests-none.csv").write_text("phrase,label\nchess,a\ndog food 3,a\n")
     teaching, new = bench("--table=teaching", "--table=new-topics")
-    assert teaching["rows"] == [["requests", 1, 1, 0], ["Mean", 1, 1, 0]]
+    assert teaching["rows"] == [["requests", 1, 1, 0, 0], ["Mean", 1, 1, 0, 0]]
     assert [row[:2] for row in new["rows"]] == [["10", 0.5], ["16", 0.5]]

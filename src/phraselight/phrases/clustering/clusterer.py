@@ -4,7 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from phraselight.phrases.clustering.neighbours import Indices, in_blocks, smoothed, spread, sums
+from phraselight.phrases.clustering.neighbours import (
+    Indices,
+    Mask,
+    in_blocks,
+    smoothed,
+    spread,
+    sums,
+)
 from phraselight.phrases.clustering.space import Space, Views, Weights
 from phraselight.phrases.clustering.tree import Tree
 from phraselight.phrases.views.embedding import normalised
@@ -81,6 +88,22 @@ def find_parents(centres: Vectors) -> Indices:
     tree = Tree.over(normalised(centres - centres.mean(0)))
     most = max(2, min(count // 2, round(1.5 * count**0.5)))
     return tree.cut(tree.best_cut(max(2, round(0.7 * count**0.5)), most))
+
+
+def loose_parts(points: Vectors, labels: Indices, free: Mask) -> list[Indices]:
+    """Each group's smaller half, if its items are all `free`. The most distinct come first."""
+    found = []
+    for label in np.unique(labels[labels >= 0]):
+        rows = np.flatnonzero(labels == label)
+        tree = Tree.over(points[rows[spread(len(rows), _SAMPLE // 10)]])
+        if not tree.costs.any():
+            continue
+        means = _means(tree.points, np.ones(len(tree.points)), tree.cut(2))
+        sides = _nearest(points[rows], means)[0]
+        half = min((rows[sides == side] for side in (0, 1)), key=len)
+        if len(half) and free[half].all():
+            found.append((-tree.costs[-1] * len(rows) / len(tree.points), label, half))
+    return [half for *_, half in sorted(found)]
 
 
 def _chosen_k(tree: Tree, detail: str) -> int:

@@ -18,7 +18,7 @@ from phraselight.phrases.groups.state import Heading, State
 from phraselight.phrases.items import BLANK, Items
 from phraselight.phrases.views.embedding import Embeddings
 
-_LOST, _LEAST_LOST = 0.04, 0.01
+_LOST, _LEAST_LOST = 0.037, 0.01
 """The share of phrases on the groups' own topics that may go to "other"."""
 _FAMILIAR = 0.6
 """A phrase this near one that the user has placed is not new."""

@@ -6,7 +6,8 @@ import numpy as np
 
 from phraselight.errors import warn
 from phraselight.phrases.clustering.centres import NO_GROUP, Placement
-from phraselight.phrases.clustering.neighbours import Indices, Mask, one_thread
+from phraselight.phrases.clustering.clusterer import loose_parts, reduced
+from phraselight.phrases.clustering.neighbours import Indices, Mask, one_thread, smoothed
 from phraselight.phrases.clustering.space import Views
 from phraselight.phrases.clustering.teaching import teach
 from phraselight.phrases.groups import drafting
@@ -100,8 +101,15 @@ def _taught(state: State, views: Views, labels: Indices, silent: Mask, target: T
         fixed=silent | is_code | corrections.pinned,
         other=state.other,
     )
-    # No group is emptied that the user has named or counted on.
-    needed = [label for label, n in enumerate(state.ids) if target.k or is_users(state, n)]
-    while (back := np.isin(shown, np.setdiff1d(needed, taught))).any():
+    # A group that the user has named is never emptied.
+    named = [label for label, n in enumerate(state.ids) if is_users(state, n)]
+    while (back := np.isin(shown, np.setdiff1d(named, taught))).any():
         taught[back] = shown[back]
+    if target.k and len(emptied := np.setdiff1d(shown[shown != state.other], taught)):
+        # The corrections have joined some groups, so others are parted to make up the number.
+        points, free = smoothed(reduced(views, state.model.weights)), ~corrections.pinned
+        stays_whole = np.isin(taught, taught[np.isin(shown, emptied)]) | (taught == state.other)
+        parts = loose_parts(points, np.where(stays_whole, NO_GROUP, taught), free)
+        for label, rows in zip(emptied, parts, strict=False):
+            taught[rows] = label
     return np.where(taught == shown, labels, np.array(state.ids)[taught])

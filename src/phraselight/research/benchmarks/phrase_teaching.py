@@ -28,20 +28,24 @@ def teaching(bench: Bench, by: str) -> ResultTable:
         phrases = [phrases[index] for index in spread(len(phrases), bench.rows or _ROWS)]
         labels = [truth[phrase] for phrase in phrases]
         draft = group(phrases, k=len(set(labels)), by=by)
-        before, after = np.mean([_checked(draft, phrases, labels, seed) for seed in _DRAWS], axis=0)
-        gains.append([before, after, after - before])
+        before, after, with_k = np.mean(
+            [_checked(draft, phrases, labels, seed) for seed in _DRAWS], axis=0
+        )
+        gains.append([before, after, after - before, with_k - before])
         rows.append([name, *gains[-1]])
     rows.append(["Mean", *np.mean(gains, axis=0).tolist()])
     method = (
         f"Up to {_ROWS:,} phrases of up to {_CLASSES} classes, with the true k. {_CHECKED} random "
         "phrases are kept, or moved to their class's group, before regroup. ACC is that of the "
-        f"other phrases: the mean of {len(_DRAWS)} draws."
+        f"other phrases: the mean of {len(_DRAWS)} draws. The last column gives regroup the same k."
     )
-    return ResultTable("Corrections teach", ("List", "Draft", "Taught", "Gain"), rows, [method])
+    return ResultTable(
+        "Corrections teach", ("List", "Draft", "Taught", "Gain", "Gain with k"), rows, [method]
+    )
 
 
 def _checked(draft: Groups, phrases: Sequence[str], truth: Sequence[str], seed: int) -> list[float]:
-    """ACC on the unchecked phrases, before and after. A class with no group gets a new one."""
+    """ACC on the unchecked phrases, before and after each regroup. A class may get a new group."""
     from scipy.optimize import linear_sum_assignment
     from sklearn.metrics.cluster import contingency_matrix
 
@@ -55,7 +59,7 @@ def _checked(draft: Groups, phrases: Sequence[str], truth: Sequence[str], seed: 
         groups = groups.move(phrases[row], homes.get(truth[row], f"class {truth[row]}"))
     return [
         agreement([truth[row] for row in others], [found.labels[row] for row in others]).acc
-        for found in (draft, groups.regroup())
+        for found in (draft, groups.regroup(), groups.regroup(k=len(draft.names)))
     ]
 
 
