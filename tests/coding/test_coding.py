@@ -112,6 +112,12 @@ def test_a_correction_changes_one_row_until_it_is_learnt():
     assert learnt.assign(["Both lifts are out of order"]).codes == (("Lifts",),)
 
 
+def test_one_odd_correction_does_not_spread_to_unrelated_rows():
+    coding = phraselight.code([*TEXTS, "The lift was broken"], codebook=NAMES)
+    learnt = coding.correct(len(TEXTS), "Food; Waiting").learn()
+    assert right(learnt.codes, TRUTH) > right(coding.codes, TRUTH) - 0.05
+
+
 def test_only_drawn_rows_give_an_interval():
     coding = phraselight.code(TEXTS, codebook=NAMES)
     picked = drawn = coding

@@ -24,6 +24,8 @@ _MEANING = Kernel(2.0, 1.0)
 _KERNELS = (_MEANING, Kernel(0.8), Kernel(0.8))
 """On the vectors, the stems and the letter n-grams."""
 _EXAMPLE_RIDGE, _HINT_RIDGE = 0.4, 0.1
+_FIRST_RIDGE = 20.0
+"""Of the first coded row. A handful must not outweigh the codes that have only a name."""
 _LANDMARKS = 3000
 _FEW_TEXTS = 10
 """Statistics of this many texts are trusted by half."""
@@ -99,7 +101,9 @@ class Coder:
         self._stem_totals, self._stem_votes = has_stem.sum(0), has_stem.T @ targets
 
         rows = np.arange(hints, len(examples))
-        coded, ridges = examples[rows], np.full(len(examples), _EXAMPLE_RIDGE)
+        unseen = 1 - targets[rows].any(0).mean()
+        ridge = max(_EXAMPLE_RIDGE, _FIRST_RIDGE * unseen / max(1, len(rows)))
+        coded, ridges = examples[rows], np.full(len(examples), ridge)
         ridges[:hints] = _HINT_RIDGE
         self._of_texts = Classifier.fit(
             _KERNELS, inputs, targets, ridges, leave_out=rows, landmarks=_LANDMARKS
@@ -124,8 +128,8 @@ class Coder:
             self._weights = _fit_weights(held_out, targets[rows])
             self.left_out = self._weigh(held_out)
         self.threshold = _best_threshold(self._weigh(self._standardised(usual)))
-        if not len(rows) and hints <= 2 * targets.shape[1]:
-            self.threshold *= _UNTAUGHT_THRESHOLD
+        if hints <= 2 * targets.shape[1] and unseen:
+            self.threshold *= np.interp(len(rows), [0, _FEW_TEXTS], [_UNTAUGHT_THRESHOLD, 1])
 
     def probabilities(self, features: Features) -> Vectors:
         return self._weigh(self._standardised(self._signs(features)))
@@ -202,7 +206,7 @@ def _fit_weights(signs: Sequence[Vectors], targets: Vectors) -> NDArray[np.float
     rows = spread(len(targets), _MOST_PAIRS // targets.shape[1])
     columns = [np.broadcast_to(sign, targets.shape)[rows].ravel() for sign in signs]
     design, wanted = np.column_stack(columns).astype(np.float64), targets[rows].ravel()
-    precision = _PRIOR_STRENGTH * design.var(0) + 0.5
+    precision = _PRIOR_STRENGTH * design.var(0) + max(0.5, _PRIOR_STRENGTH / len(targets))
 
     def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         logits, pull = design @ weights, precision * (weights - _PRIOR)
