@@ -14,7 +14,7 @@ from phraselight.phrases.clustering.categories import nearest_codes
 from phraselight.phrases.clustering.centres import NO_GROUP, Placement
 from phraselight.phrases.clustering.clusterer import damped, find_groups
 from phraselight.phrases.clustering.codebook import Code
-from phraselight.phrases.clustering.neighbours import Indices, Mask
+from phraselight.phrases.clustering.neighbours import Indices, Mask, one_thread
 from phraselight.phrases.clustering.non_answers import non_answers
 from phraselight.phrases.clustering.outliers import FEWEST_FOR_STRAYS, OTHER, strays
 from phraselight.phrases.clustering.space import Weights
@@ -88,7 +88,8 @@ class _Points(NamedTuple):
 
     def strays(self, model: GroupModel, asked: Mask) -> Mask:
         found = asked.copy()
-        found[asked] = strays(model.topic(self.embeddings), np.flatnonzero(asked))
+        with one_thread():
+            found[asked] = strays(model.topic(self.embeddings), np.flatnonzero(asked))
         return found
 
 
@@ -133,10 +134,11 @@ def cluster(members: Members, model: GroupModel, target: Target, among: Mask) ->
         views = some_of(points.embeddings, kept).vectors
         k = target.k and int(np.clip(target.k - alone.sum(), 1, len(kept)))
         given = (views, model.embedder.weights or [1], damped(points.totals[kept]), k)
-        found[kept] = find_groups(*given, target.detail or "normal", target.seed)
         is_chosen = not target.k and target.detail in (None, "normal")
-        if target.levels == 2 and is_chosen and found.max() + 1 < _FEWEST_CHILDREN:
-            found[kept] = find_groups(*given, "fine", target.seed)
+        with one_thread():
+            found[kept] = find_groups(*given, target.detail or "normal", target.seed)
+            if target.levels == 2 and is_chosen and found.max() + 1 < _FEWEST_CHILDREN:
+                found[kept] = find_groups(*given, "fine", target.seed)
     found[alone] = found.max() + 1 + np.arange(alone.sum())
     labels = np.full(len(members), NO_GROUP)
     labels[among] = found[points.of_items]
@@ -151,7 +153,8 @@ def link(members: Members, model: GroupModel, target: Target, silent: Mask) -> P
         rows = duplicates.spelling_rows(model.preprocessor.preprocess(members.items).phrases)
     else:
         rows = model.topic(model.embeddings(members))
-    placement = members.placement.updated(kept, duplicates.link(rows[kept], target.threshold))
+    with one_thread():
+        placement = members.placement.updated(kept, duplicates.link(rows[kept], target.threshold))
     labels = placement.labels
     alone = np.bincount(labels + 1, members.items.sizes)[labels + 1] == 1
     if target.other and not alone[kept].all():
@@ -174,7 +177,8 @@ def code(members: Members, model: GroupModel, target: Target) -> Coded:
         silent = (silent & (known == NO_GROUP)) | (known == len(codes))
     known = np.where(silent, NO_GROUP, known)
     (topics,) = model.views(model.embeddings(members), members.roles)
-    labels = nearest_codes(topics, known, (known == NO_GROUP) & ~silent, strict=has_other)
+    with one_thread():
+        labels = nearest_codes(topics, known, (known == NO_GROUP) & ~silent, strict=has_other)
     headings = [Heading(code.name, origin="code") for code in codes]
     headings += [Heading(last.name, origin="other")] * has_other
     return Coded(members, headings, labels, silent)

@@ -13,7 +13,6 @@ from phraselight.phrases.groups.corrections import Edit
 from phraselight.phrases.groups.drafting import Target, check_k, cluster
 from phraselight.phrases.groups.headings import with_names
 from phraselight.phrases.groups.members import Role
-from phraselight.phrases.groups.sorting import is_users
 from phraselight.phrases.groups.state import Heading, State
 
 
@@ -62,9 +61,7 @@ def split(state: State, label: int, k: int | None) -> State:
         phrases = members.items.only(np.flatnonzero(among).tolist()).phrases
         among[among] = ~non_answers(phrases, state.model.language)
     check_k(k or 2, int(among.sum()))
-    state.model.embeddings(members)
-    with one_thread():
-        parts = cluster(members, state.model, Target(k=k), among)[among]
+    parts = cluster(members, state.model, Target(k=k), among)[among]
     if stays and not parts.any():
         raise UsageError(f'the phrases of "{state.names[label]}" are too alike to be parted.')
 
@@ -79,7 +76,7 @@ def split(state: State, label: int, k: int | None) -> State:
     corrections = state.corrections.marked(np.flatnonzero(among), Edit.SPLIT).without(absorbed)
     corrections = replace(corrections, moves=np.where(inside, NO_GROUP, corrections.moves))
     headings = dict.fromkeys(new, Heading(parent=state.headings[group].parent))
-    if stays and not is_users(state, group):
+    if stays and not state.is_named(group):
         headings[group] = state.headings[group]._replace(name="")
     state = replace(state, members=members, corrections=corrections).with_headings(headings)
     return with_names(_refitted(state, among) if state.model.threshold is None else state)

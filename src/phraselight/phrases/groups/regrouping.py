@@ -7,12 +7,12 @@ import numpy as np
 from phraselight.errors import warn
 from phraselight.phrases.clustering.categories import check_views
 from phraselight.phrases.clustering.centres import NO_GROUP
-from phraselight.phrases.clustering.neighbours import Indices, Mask, one_thread
+from phraselight.phrases.clustering.neighbours import Indices, Mask
 from phraselight.phrases.groups import drafting
 from phraselight.phrases.groups.corrections import Edit
 from phraselight.phrases.groups.drafting import Target
 from phraselight.phrases.groups.members import Role
-from phraselight.phrases.groups.sorting import finished, is_users
+from phraselight.phrases.groups.sorting import finished
 from phraselight.phrases.groups.state import Heading, State
 from phraselight.phrases.views.embedding import Embedder
 from phraselight.phrases.views.preprocessing import Preprocessor
@@ -26,9 +26,6 @@ _TRIES = 3
 def regroup(old: State, target: Target) -> State:
     """Without `k`, `detail` or codes, the groups stay, and only learn from the corrections."""
     old.check_any_group()
-    if not old.model.compares_spelling:
-        # Before any limit on threads, which would slow the encoder.
-        old.model.embeddings(old.members)
     old = replace(old, model=replace(old.model, revisions=old.model.embedder.revisions()))
     if not (target.k or target.detail or target.codes):
         return _relearnt(old, target)
@@ -56,7 +53,7 @@ def codebook_of(state: State) -> dict[str, list[str]]:
     return {
         state.names[label]: [spellings[row] for row in texts[label]]
         for label, group in enumerate(state.ids[: state.other])
-        if is_users(state, group)
+        if state.is_named(group)
     }
 
 
@@ -65,8 +62,7 @@ def _relearnt(old: State, target: Target) -> State:
     labels = np.where(old.moved, old.groups, members.placement.labels)
     flat = tuple(heading._replace(parent="") for heading in old.headings)
     state = old if target.levels == 2 else replace(old, headings=flat)
-    with one_thread():
-        silent, unsuited = drafting.for_other(members, model, target)
+    silent, unsuited = drafting.for_other(members, model, target)
     if target.other and old.other is None:
         state = state.with_headings({len(old.headings): Heading(origin="other")})
         labels[unsuited & ~pinned & (members.roles != Role.CODE)] = NO_GROUP
@@ -83,12 +79,11 @@ def _reclustered(old: State, target: Target) -> State:
     """New clusters. Checked groups share one only if `k` leaves no room to keep them apart."""
     members, groups, corrected = old.members, old.groups, _corrected(old)
     drafting.check_k(target.k, len(members))
-    with one_thread():
-        silent, unsuited = drafting.for_other(members, old.model, target)
+    silent, unsuited = drafting.for_other(members, old.model, target)
     made = np.bincount(groups, old.corrections.having(Edit.MERGED | Edit.SPLIT), len(old.headings))
     apart = set(corrected)
     if target.k and len(apart) + (len(apart) < len(old.ids[: old.other])) > target.k:
-        apart = {n for n in corrected if made[n] or is_users(old, n)}
+        apart = {n for n in corrected if made[n] or old.is_named(n)}
     whole = {n for n in apart if 2 * made[n] > (groups == n).sum()}
     labels, heirs, aside = _clusters_around(old, target, ~unsuited, apart, whole)
     labels = _pinned(old, labels, heirs)
@@ -123,8 +118,7 @@ def _clusters_around(
         labels = np.full(len(groups), NO_GROUP)
         if (free := among & ~np.isin(groups, list(aside))).any():
             wanted = target._replace(k=target.k and max(1, target.k - len(aside)))
-            with one_thread():
-                labels = drafting.cluster(old.members, old.model, wanted, free)
+            labels = drafting.cluster(old.members, old.model, wanted, free)
         followers = [n for n in corrected if n not in aside]
         heirs = _heirs(groups, labels, followers, apart)
         aside = aside | ({*followers} - heirs.keys())
@@ -140,19 +134,9 @@ def _into_codes(old: State, target: Target) -> State:
     check_views(old.model.embedder)
     groups, corrected, count = old.groups, _corrected(old), len(old.members)
     members, headings, labels, silent = drafting.code(old.members, old.model, target)
-    known = {h.name.casefold(): n for n, h in enumerate(old.headings) if h.origin == "code"}
-    known = {name: old.ids[old.label_of[n]] for name, n in known.items() if old.label_of[n] >= 0}
-    shown = {name.casefold(): n for n, name in zip(old.ids, old.names, strict=True)}
-    heirs: Heirs = {}
-    merged: Heirs = {}
-    for code in sorted(
-        range(len(headings)), key=lambda n: headings[n].name.casefold() not in shown
-    ):
-        group = (known | shown).get(headings[code].name.casefold())
-        if group is not None and heirs.setdefault(group, code) != code:
-            merged[code] = heirs[group]
+    heirs, merged = _codes_by_name(old, headings)
     parts = set(groups[old.corrections.having(Edit.SPLIT)].tolist())
-    unnamed = [n for n in corrected if n not in heirs and not is_users(old, n)]
+    unnamed = [n for n in corrected if n not in heirs and not old.is_named(n)]
     for group, code in _heirs(groups, labels[:count], unnamed, set()).items():
         if group not in parts or code not in [heirs.get(part) for part in parts]:
             heirs[group] = merged.get(code, code)
@@ -172,6 +156,26 @@ def _into_codes(old: State, target: Target) -> State:
     return finished(
         replace(state, members=members, corrections=corrections), labels, silent, target
     )
+
+
+def _codes_by_name(old: State, codes: list[Heading]) -> tuple[Heirs, dict[int, int]]:
+    """The codes that are old groups, and the codes that the user had merged into those.
+
+    A code is the group that has its name now, or else the one that had it before an edit.
+    """
+    now = {name.casefold(): n for n, name in zip(old.ids, old.names, strict=True)}
+    before = {
+        heading.name.casefold(): old.ids[label]
+        for heading, label in zip(old.headings, old.label_of, strict=True)
+        if heading.origin == "code" and label != NO_GROUP
+    }
+    names, groups = [code.name.casefold() for code in codes], before | now
+    heirs: Heirs = {}
+    merged = {}
+    for code in sorted(range(len(codes)), key=lambda code: names[code] not in now):
+        if names[code] in groups and (heir := heirs.setdefault(groups[names[code]], code)) != code:
+            merged[code] = heir
+    return heirs, merged
 
 
 def _is_corrected(old: State, group: int) -> bool:
@@ -217,7 +221,7 @@ def _inheriting(old: State, headings: list[Heading], heirs: Heirs) -> State:
     names = {
         heir: old.names[old.label_of[n]]
         for n, heir in heirs.items()
-        if n in old.corrections.names or (is_users(old, n) and headings[heir].origin == "found")
+        if n in old.corrections.names or (old.is_named(n) and headings[heir].origin == "found")
     }
     corrections = replace(old.corrections, names=names, merged={})
     return State(tuple(headings), old.members, old.model, corrections)

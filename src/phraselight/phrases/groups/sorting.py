@@ -31,13 +31,12 @@ def sort(members: Members, model: GroupModel, target: Target) -> State:
     if target.codes:
         members, headings, labels, silent = drafting.code(members, model, target)
     else:
-        with one_thread():
-            silent, aside = drafting.for_other(members, model, target)
-            if target.threshold:
-                members = replace(members, placement=drafting.link(members, model, target, silent))
-                labels = members.placement.labels
-            else:
-                labels = drafting.cluster(members, model, target, ~aside)
+        silent, aside = drafting.for_other(members, model, target)
+        if target.threshold:
+            members = replace(members, placement=drafting.link(members, model, target, silent))
+            labels = members.placement.labels
+        else:
+            labels = drafting.cluster(members, model, target, ~aside)
         headings = [Heading()] * (labels.max() + 1) + [Heading(origin="other")] * target.other
     state = State(tuple(headings), members, model, Corrections.none(len(members)))
     return finished(state, labels, silent, target)
@@ -55,21 +54,21 @@ def finished(state: State, labels: Indices, silent: Mask, target: Target) -> Sta
     roles = np.where(members.roles == Role.CODE, Role.CODE, Role.FITTED).astype(np.int8)
     roles[checked] = Role.TAUGHT
     placement = members.placement._replace(labels=labels)
-    with one_thread():
-        if model.threshold is None:
-            views = model.views(model.embeddings(members), roles)
+    if model.threshold is None:
+        views = model.views(model.embeddings(members), roles)
+        with one_thread():
             if checked.any() or target.codes:
                 labels = _taught(state, views, labels, silent, target)
             voters = np.where(labels == other, NO_GROUP, labels)
             centres = model.find_centres(views, voters, roles)
             placement = centres.place(views, state.label_of != NO_GROUP, labels)
-            placement.margins[roles == Role.CODE] = 1
-            model = replace(model, centres=centres)
+        placement.margins[roles == Role.CODE] = 1
+        model = replace(model, centres=centres)
     members = replace(members, placement=set_aside(placement, labels == other, silent), roles=roles)
     corrections = replace(corrections, moves=np.full(len(members), NO_GROUP))
     used = set(state.label_of[labels].tolist())
     empty = [n for label, n in enumerate(state.ids[: state.other]) if label not in used]
-    empty = [n for n in empty if not is_users(state, n)]
+    empty = [n for n in empty if not state.is_named(n)]
     state = with_names(State(state.headings, members, model, corrections.without(empty)))
     if target.k and (count := len(state.ids[: state.other])) < target.k:
         made = f"made {count} group{'s' * (count > 1)}, not {target.k}"
@@ -82,11 +81,6 @@ def set_aside(placement: Placement, aside: Mask, silent: Mask) -> Placement:
     margins = np.where(aside[:, None], silent[:, None], placement.margins).astype(np.float32)
     merits = np.where(aside, 0.5 + 0.5 * silent, placement.merits).astype(np.float32)
     return placement._replace(margins=margins, merits=merits)
-
-
-def is_users(state: State, group: int) -> bool:
-    """Whether the user wrote this group's name, in an edit or in a codebook."""
-    return group in state.corrections.names or state.headings[group].origin == "code"
 
 
 def _taught(state: State, views: Views, labels: Indices, silent: Mask, target: Target) -> Indices:
@@ -102,7 +96,7 @@ def _taught(state: State, views: Views, labels: Indices, silent: Mask, target: T
         other=state.other,
     )
     # A group that the user has named is never emptied.
-    named = [label for label, n in enumerate(state.ids) if is_users(state, n)]
+    named = [label for label, n in enumerate(state.ids) if state.is_named(n)]
     while (back := np.isin(shown, np.setdiff1d(named, taught))).any():
         taught[back] = shown[back]
     if target.k and len(emptied := np.setdiff1d(shown[shown != state.other], taught)):

@@ -139,6 +139,10 @@ class State:
             for rows in groups
         )
 
+    def is_named(self, group: int) -> bool:
+        """Whether the user wrote this group's name, in an edit or in a codebook."""
+        return group in self.corrections.names or self.headings[group].origin == "code"
+
     def check_any_group(self) -> None:
         if self.other == 0:
             raise UsageError(f'every phrase is in "{self.names[0]}". Move some to a group first.')
