@@ -12,7 +12,7 @@ from tests.phrases.lists import edited
 
 WORDS = "never stop learning example photo sea keep bright lamps quiet garden".split()
 PHRASES = [f"{first} {second}" for first in WORDS for second in WORDS[:7]]
-THINGS = (Path(__file__).parents[2] / "examples" / "things.txt").read_text().split()
+THINGS = (Path(__file__).parents[3] / "examples" / "things.txt").read_text().split()
 
 
 @pytest.fixture
