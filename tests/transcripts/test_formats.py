@@ -5,7 +5,7 @@ import logging
 
 import pytest
 
-from phraselight import PhraselightError, PhraselightWarning
+from phraselight import PhraselightError, PhraselightWarning, Transcript
 from tests.documents.samples import ass, srt, vtt
 from tests.transcripts.scripts import case, cues, emphasized, events, outline, said, timed
 
@@ -198,3 +198,13 @@ def test_our_json_may_be_corrected_by_hand(load):
 def test_our_json_is_refused_if_it_is_damaged_or_too_new(load, old, new, message):
     with pytest.raises(PhraselightError, match=message):
         load(load(case("own-cues.srt"), "srt").to("json").replace(old, new, 1), "json")
+
+
+@pytest.mark.parametrize(("ending", "is_lost"), [("srt", True), ("sbv", True), ("vtt", False)])
+def test_a_voices_name_is_kept_or_else_named_in_a_note(ending, is_lost, tmp_path, caplog):
+    (source := tmp_path / "in.vtt").write_text(
+        "WEBVTT\n\n00:01.000 --> 00:03.000\n<v Ines>Hello.\n"
+    )
+    with caplog.at_level("INFO", "phraselight"):
+        Transcript.load(source).save(output := tmp_path / f"out.{ending}")
+    assert ("Ines" in caplog.text, "Ines" in output.read_text()) == (is_lost, not is_lost)

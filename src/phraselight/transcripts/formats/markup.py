@@ -1,5 +1,6 @@
 """What the formats have in common: clocks, errors, and text cut into stretches of one look."""
 
+import logging
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -13,6 +14,8 @@ from phraselight.text.look import Look
 from phraselight.text.passage import STARRED, Styles
 from phraselight.text.scripts import has_right_to_left
 from phraselight.transcripts.cue import Cue, TimedWord, text_of
+
+log = logging.getLogger(__name__)
 
 CLOCK = r"-?(?:\d{1,15}:-?)?\d{1,3}:-?\d{1,2}(?:[,.:]-?\d{1,9})?"
 """Tools that shift captions write a time before zero with a minus on any of its fields."""
@@ -130,3 +133,12 @@ def _color_in(styles: Styles) -> str:
         with suppress(UsageError):
             return bytes(parse_color(name)).hex().upper()
     return ""
+
+
+def note_unnamed_speakers(cues: list[Cue], format: str) -> None:
+    """Say so if a format with no field for speakers loses names that the text does not have."""
+    speakers = dict.fromkeys(w.speaker for cue in cues for w in cue.words)
+    labelled = " ".join(word.text for cue in cues for word in cue.words if word.aside)
+    if names := [name for name in speakers if name not in labelled]:
+        listed = ", ".join(names[:5])
+        log.info("%s has no place for speakers' names (%s). WebVTT keeps them.", format, listed)

@@ -7,7 +7,14 @@ from phraselight.errors import warn
 from phraselight.text.look import Look
 from phraselight.text.passage import LINE, Passage
 from phraselight.transcripts.cue import Cue
-from phraselight.transcripts.formats.markup import CLOCK, bad_timing, clock, no_captions, seconds
+from phraselight.transcripts.formats.markup import (
+    CLOCK,
+    bad_timing,
+    clock,
+    no_captions,
+    note_unnamed_speakers,
+    seconds,
+)
 from phraselight.transcripts.reading.block import Block
 from phraselight.transcripts.reading.repair import in_order
 
@@ -34,6 +41,7 @@ def parse(source: str, name: str) -> list[Block]:
 
 
 def write(cues: list[Cue], _: Look) -> str:
+    note_unnamed_speakers(cues, "SBV")
     if any(word.emphasized for cue in cues for word in cue.words):
         warn("SBV cannot show stressed words. SRT and WebVTT can.")
     times = (f"{clock(cue.start, hours=1)},{clock(cue.end, hours=1)}" for cue in cues)

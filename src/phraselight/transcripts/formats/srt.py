@@ -15,6 +15,7 @@ from phraselight.transcripts.formats.markup import (
     bad_timing,
     clock,
     no_captions,
+    note_unnamed_speakers,
     position_tag,
     seconds,
 )
@@ -49,6 +50,7 @@ def parse(source: str, name: str, *, vtt: bool = False) -> list[Block]:
 
 
 def write(cues: list[Cue], look: Look) -> str:
+    note_unnamed_speakers(cues, "SRT")
     escape = partial(_STARTS_MARKUP.sub, rf"\g<0>{JOINER}")
     speller, written = Speller(cues, look, partial(tags.spell, vtt=False), escape), []
     for number, cue in enumerate(cues, 1):
