@@ -86,13 +86,15 @@ def set_aside(placement: Placement, aside: Mask, silent: Mask) -> Placement:
 def _taught(state: State, views: Views, labels: Indices, silent: Mask, target: Target) -> Indices:
     corrections, shown = state.corrections, state.label_of[labels]
     checked, is_code = corrections.having(Edit.CHECKED), state.members.roles == Role.CODE
+    # What suits no code would otherwise be drawn to the nearest.
+    is_stray = (shown == state.other) & bool(target.codes)
     taught = teach(
         views,
         state.model.weights,
         shown,
         trusted=checked | is_code,
         drawing=checked | is_code if target.codes else checked,
-        fixed=silent | is_code | corrections.pinned,
+        fixed=silent | is_stray | is_code | corrections.pinned,
         other=state.other,
     )
     # A group that the user has named is never emptied.
