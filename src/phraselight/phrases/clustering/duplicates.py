@@ -13,10 +13,9 @@ _MOST_PAIRS = 5_000_000
 _SLACK = 1e-5
 _LONGEST = 300
 
-_JOINED = regex.compile(
-    r"(?<=[\p{L}\p{N}])(?!(?<=\d)[./]\d)[-/.'’_](?=[\p{L}\p{N}])|(?<=^\p{L}{1,3}) (?=\d{3})"
-)
-_WORD = regex.compile(r"(?:[\p{L}\p{M}\p{N}]|(?<=\d)[./](?=\d))+#?|\p{S}")
+_JOINED = regex.compile(r"(?<=[\p{L}\p{N}])[-/.'’_](?=[\p{L}\p{N}])|(?<=^\p{L}{1,3}) (?=\d{3})")
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+#?|\p{S}")
+_FRACTION = regex.compile(r"(?<=\d)[./]\d")
 
 
 def spelling_rows(known: Sequence[str], new: Sequence[str] = ()) -> Rows:
@@ -35,11 +34,15 @@ def spelling_rows(known: Sequence[str], new: Sequence[str] = ()) -> Rows:
 
 
 def _words(phrase: str) -> list[str]:
-    # "AB-1234", "AB 1234" and "ab1234" are one part number, but 1.5 and 1/5 are not 15.
-    return _WORD.findall(_JOINED.sub("", phrase[:_LONGEST].casefold())) or [phrase]
+    text = phrase[:_LONGEST].casefold()
+    # "AB-1234", "AB 1234" and "ab1234" are one part number, but 1.5 and 1/5 are not quite 15.
+    return _WORD.findall(_JOINED.sub("", text)) + _FRACTION.findall(text) or [phrase]
 
 
 def _ngrams(word: str) -> Iterator[str]:
+    if word[0] in "./":
+        yield word
+        return
     padded = f" {word} "
     is_code = len(word) > 3 and any(map(str.isdigit, word))
     for size in (2, 3, 4, 5, 6) if is_code else (2, 3):
