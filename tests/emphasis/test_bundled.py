@@ -4,9 +4,15 @@ from pathlib import Path
 
 import pytest
 
-from phraselight.emphasis.emphasizer import bundled
+from phraselight.emphasis.emphasizer import bundled, score_many
 from phraselight.emphasis.scorer import BUNDLED, MULTILINGUAL
-from phraselight.research.benchmarks.emphasis_lines import figures, filler_auc, score_lines
+from phraselight.research.benchmarks.emphasis_lines import (
+    figures,
+    filler_auc,
+    score_lines,
+    score_marked,
+)
+from phraselight.research.datasets.authors import AUTHORS, TEST, TUNING, read_authors
 from phraselight.training.reading import tables_in
 
 LINES = Path(__file__).parents[2] / "data" / "emphasis"
@@ -45,6 +51,37 @@ def test_the_best_score_tells_filler_from_a_statement(filler, statement):
     assert bundled().emphasize(statement, density=0.1).spans
 
 
-@pytest.mark.parametrize(("folder", "megabytes"), [(BUNDLED, 18), (MULTILINGUAL, 16)])
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "We use **machine learning** to sort the mail.",
+        "Ask your bank about the **interest rate**.",
+        "She studies **artificial intelligence** at night.",
+        "The meeting was **put off** again.",
+        "That is only my **point of view**.",
+        "El informe trata del **cambio climático**.",
+        "Она изучает **искусственный интеллект**.",
+        "这门课讲的是**机器学习**。",
+    ],
+)
+def test_the_best_word_brings_its_whole_term(marked):
+    spans = bundled().emphasize(marked.replace("*", ""), top=1).spans
+    assert [span.text for span in spans] == [marked.split("**")[1]]
+
+
+@pytest.mark.parametrize("text", ["Meet Grace Okafor in Town", "MEET GRACE OKAFOR IN TOWN"])
+def test_a_name_is_whole_where_capitals_do_not_show_it(text):
+    (scored,) = score_many(bundled(), [text])
+    assert scored.bonds.unit(2) == {1, 2}
+
+
+def test_authors_of_unseen_manuals_marked_the_best_word_and_the_whole_term(data):
+    lines = read_authors(data / AUTHORS, TEST + TUNING)
+    _, best_is_marked, _, _, whole = figures(score_marked(bundled(), [("", one) for one in lines]))
+    assert best_is_marked > 0.53
+    assert whole > 0.62
+
+
+@pytest.mark.parametrize(("folder", "megabytes"), [(BUNDLED, 16), (MULTILINGUAL, 12)])
 def test_a_graph_stays_within_its_part_of_the_wheel(folder, megabytes):
     assert (folder / "model.onnx").stat().st_size < megabytes * 2**20

@@ -100,7 +100,7 @@ def test_a_number_keeps_its_unit_sign_and_currency(language, marked, expected):
         ("en", "The new **iPhone** 15 Pro is here", "iPhone 15 Pro"),
         ("en", "we flew to new **york** last year", "new york"),
         ("en", "FREE DELIVERY IN **NEW** YORK TODAY", "NEW YORK"),
-        ("en", "Meet Grace **Okafor** in San Luis Obispo", "Grace Okafor"),
+        ("en", "Meet Priya **Okafor** in San Luis Obispo", "Priya Okafor"),
         ("en", "Visit **Paris** in spring", "Paris"),
         ("en", "We saw **Paris**, London and Rome", "Paris"),
         ("en", "Ten Simple Ways To **Save** More Money", "Save"),

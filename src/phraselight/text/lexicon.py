@@ -81,7 +81,7 @@ class Lexicon:
     """Given names and titles, which start a name even where capitals say nothing."""
     name_link: WordList
     ordinary: WordList
-    """Words whose capital, at the start of a sentence or in a headline, makes no name."""
+    """Words whose capital, at the start of a sentence, makes no name."""
     verb_before_negation: bool
     capital_nouns: bool
     counters: bool

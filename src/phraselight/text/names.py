@@ -89,25 +89,15 @@ def _may_start(wording: Wording, index: int) -> bool:
 
 
 def _end_in_headline(wording: Wording, start: int) -> int:
-    """Here a name is known by its first word, or is two rare words among common ones."""
-    words = wording.lexicon
-
-    def is_rare(index: int) -> bool:
-        key = wording.keys[index]
-        return _is_part(wording, index) and key not in words.ordinary and not words.is_number(key)
-
-    if wording.keys[start] in words.name_start:
-        stop = start + 1
-        while stop - start < 3 and _runs_on(wording, stop) and _is_part(wording, stop):
-            stop += 1
-            if len(wording.keys[stop - 1]) > 1 and wording.keys[stop - 1] not in words.name_start:
-                break
-        return stop
-    stop = start
-    while stop - start < 3 and (stop == start or _runs_on(wording, stop)) and is_rare(stop):
+    """Here a name is known only by its first word, such as a given name or a title."""
+    starts, keys, stop = wording.lexicon.name_start, wording.keys, start + 1
+    if keys[start] not in starts:
+        return start
+    while stop - start < 3 and _runs_on(wording, stop) and _is_part(wording, stop):
         stop += 1
-    follows_rare = _runs_on(wording, start) and is_rare(start - 1)
-    return stop if stop - start == 2 and not follows_rare else start
+        if len(keys[stop - 1]) > 1 and keys[stop - 1] not in starts:
+            break
+    return stop
 
 
 def _end_in_transliteration(wording: Wording, start: int) -> int:

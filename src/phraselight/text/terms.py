@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from phraselight.text.wording import Wording
 
-LINKED = 0.35
+LINKED = 0.3
 """From this link on, two words are one term. Half a term misleads more than a word too many."""
 _LONGEST = 4
 

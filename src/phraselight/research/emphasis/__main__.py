@@ -88,7 +88,8 @@ def _distil(
 def _freeze(network: EmphasisNetwork, layers: int) -> None:
     """Keep the inputs and the lowest `layers` as they are, which spares their backward pass."""
     encoder = network.encoder
-    for part in (network.case, network.length, encoder.embeddings, *encoder.encoder.layer[:layers]):
+    network.length.requires_grad_(False)
+    for part in (network.case, encoder.embeddings, *encoder.encoder.layer[:layers]):
         part.requires_grad_(False)
 
 

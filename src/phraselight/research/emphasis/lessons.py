@@ -78,12 +78,10 @@ def english_lessons(folders: Folders) -> list[LabelledText]:
     examples = read_short_texts(folders.share / "wordnet")
     plain_prose = [line.text for line in folders.manuals if not line.spans]
     statements = [line for line in lines if line.genre != "filler"]
-    by_people = [
+    mixes: list[tuple[list[LabelledText], dict[str, float]]] = [
         (quotes * 2, {LABELS: 3, "quotes": 2, "talk": 1}),
         (slides, {LABELS: 1, "quotes": 1.5, "talk": 1.5}),
         (folders.prose(), {LABELS: 3, "talk": 2}),
-    ]
-    by_teachers = [
         (extra(quotes, 3, sayings, 10_000), {"quotes": 2, "talk": 1}),
         (extra(statements, 1, [], 0), {"talk": 1}),
         (extra([], 0, examples, 4000), {"prose": 1, "talk": 2}),
@@ -91,7 +89,7 @@ def english_lessons(folders: Folders) -> list[LabelledText]:
     ]
     finder = TermFinder(folders.share / "wordnet")
     lessons = []
-    for texts, mix in by_people + by_teachers:
+    for texts, mix in mixes:
         lessons += linked(taught(texts, mix, folders), finder, own=0.5)
     # The lines' marks were checked for whole terms, so they overrule the parser.
     lessons += linked(taught(statements, {LABELS: 3, "talk": 2}, folders), finder, own=1)
