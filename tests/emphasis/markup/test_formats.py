@@ -183,11 +183,11 @@ def test_a_notebook_shows_the_marked_text():
         ("html", {"color": 'red"><b'}, "there is no color"),
         ("html", {"color": "rgb(300,0,0)"}, "there is no color"),
         ("html", {"style": "loud"}, "Choose one of: bold"),
-        ("html", {"style": "none"}, "Give a color"),
+        ("html", {"style": "none"}, "Give `color`"),
         ("json", {"heatmap": True}, "a heatmap cannot be json"),
         ("html", {"engine": "polly"}, "are for ssml"),
         ("ssml", {"engine": "radio"}, "Choose one of: w3c"),
-        ("ssml", {"voice": "en-US-GuyNeural"}, "Give the engine azure"),
+        ("ssml", {"voice": "en-US-GuyNeural"}, "Give `engine=.azure.`"),
     ],
 )
 def test_a_wrong_option_is_named_with_its_cure(format, options, message):
