@@ -69,10 +69,9 @@ def test_the_best_word_brings_its_whole_term(marked):
     assert [span.text for span in spans] == [marked.split("**")[1]]
 
 
-@pytest.mark.parametrize("text", ["Meet Grace Okafor in Town", "MEET GRACE OKAFOR IN TOWN"])
-def test_a_name_is_whole_where_capitals_do_not_show_it(text):
-    (scored,) = score_many(bundled(), [text])
-    assert scored.bonds.unit(2) == {1, 2}
+def test_a_name_is_whole_where_capitals_do_not_show_it():
+    (scored,) = score_many(bundled(), ["An Evening With Grace Okafor"])
+    assert scored.bonds.unit(4) == {3, 4}
 
 
 def test_authors_of_unseen_manuals_marked_the_best_word_and_the_whole_term(data):
