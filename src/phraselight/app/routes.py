@@ -23,6 +23,7 @@ from phraselight.app.store import Store, check_size
 from phraselight.app.work import Work
 from phraselight.errors import InputError, PhraselightError
 from phraselight.files.media import MEDIA_ENDINGS
+from phraselight.transcripts import formats
 from phraselight.web.page import SHARED, font_file
 
 _STATIC = Path(__file__).with_name("static")
@@ -47,7 +48,8 @@ class Api:
         self._open: dict[str, Work] = {}
 
     async def kinds(self, _: Request) -> object:
-        return list(EDITORS)
+        endings = {"subtitles": sorted(formats.ENDINGS), "recording": sorted(MEDIA_ENDINGS)}
+        return {"names": list(EDITORS), "endings": endings}
 
     async def list_works(self, _: Request) -> object:
         return [

@@ -32,6 +32,15 @@ class Corrections:
     pins: Mapping[str, bool] = field(default_factory=dict)
     """Single words that are stressed or not whatever else is asked for, by their keys."""
 
+    def with_rule(self, phrase: str, rule: Literal["always", "never"] | None) -> Self:
+        """With `rule` in place of any that names the same words."""
+        always, never = (
+            tuple(other for other in phrases if _words_of(other) != _words_of(phrase))
+            + (phrase,) * (name == rule)
+            for name, phrases in (("always", self.always), ("never", self.never))
+        )
+        return replace(self, always=always, never=never)
+
 
 class Draft:
     """The constructor scores the passages, but for those whose text is among the `known` scores.
@@ -57,17 +66,11 @@ class Draft:
 
     def rule(self, phrase: str, rule: Literal["always", "never"] | None) -> Self:
         """Stress a word or phrase always or never, in place of earlier pins on it and its rule."""
-        old, named = self.corrections, _words_of(phrase)
-        lists = {
-            name: tuple(other for other in phrases if _words_of(other) != named)
-            + (phrase,) * (name == rule)
-            for name, phrases in (("always", old.always), ("never", old.never))
-        }
-        pins = old.pins
+        pins = self.corrections.pins
         if rule and pins:
             keys = {word.key for word in self.matches(phrase)}
             pins = {key: stressed for key, stressed in pins.items() if key not in keys}
-        return self._edited(pins=pins, **lists)
+        return self.with_corrections(replace(self.corrections.with_rule(phrase, rule), pins=pins))
 
     def with_density(self, density: float | None) -> Self:
         return self._edited(density=density)

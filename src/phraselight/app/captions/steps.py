@@ -136,12 +136,10 @@ def after(state: State | None, step: Step, load: Callable[[str], Transcript]) ->
             corrections = replace(state.corrections, density=value)
             return replace(state, corrections=corrections, scored=state.worded)
         case Rule(phrase, rule):
-            return replace(state, corrections=_ruled(state.corrections, phrase, rule))
+            return replace(state, corrections=state.corrections.with_rule(phrase, rule))
         case Replace(old, new):
-            edited, replacements = (
-                state.transcript.replace(old, new),
-                (*state.replacements, (old, new)),
-            )
+            edited = state.transcript.replace(old, new)
+            replacements = (*state.replacements, (old, new))
             return replace(state, transcript=edited, worded=edited, replacements=replacements)
     edited = _edit_cue(state.transcript, step)
     worded = edited if isinstance(step, Retype | Delete) else state.worded
@@ -150,14 +148,6 @@ def after(state: State | None, step: Step, load: Callable[[str], Transcript]) ->
 
 def restyled(look: Look, change: Look) -> Look:
     return {name: value for name, value in {**look, **change}.items() if value is not None}
-
-
-def _ruled(corrections: Corrections, phrase: str, rule: str | None) -> Corrections:
-    def listed(name: str) -> tuple[str, ...]:
-        others = (old for old in getattr(corrections, name) if old.casefold() != phrase.casefold())
-        return (*others, *[phrase] * (name == rule))
-
-    return replace(corrections, always=listed("always"), never=listed("never"))
 
 
 def _edit_cue(transcript: Transcript, edit: CueEdit) -> Transcript:

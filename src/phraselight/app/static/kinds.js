@@ -18,8 +18,11 @@ async function load(name) {
 
 /** Filled before the first screen is shown. The kinds' own modules may import this one. */
 export const KINDS = {};
+/** The server's file endings for `subtitles` and for a `recording`, filled at the same time. */
+export const ENDINGS = {};
 
 export async function loadKinds() {
-  const names = await call("GET", "kinds");
+  const { names, endings } = await call("GET", "kinds");
+  Object.assign(ENDINGS, endings);
   Object.assign(KINDS, Object.fromEntries(await Promise.all(names.map(load))));
 }

@@ -1,6 +1,7 @@
 // The caption editor: the cues beside the player, over the waveform.
 import { workBar } from "../bar.js";
 import { openFiles } from "../files.js";
+import { ENDINGS } from "../kinds.js";
 import { showOptions } from "../setup.js";
 import { button, choices, iconButton } from "../shared/controls.js";
 import { dialog, menu } from "../shared/dialogs.js";
@@ -18,10 +19,9 @@ import { retype } from "./retyping.js";
 import { cueReader, predicted } from "./state.js";
 import { waveform } from "./waveform.js";
 
-const SUBTITLES = /\.(srt|vtt|sbv|ass|ssa|json3?)$/i;
-// Not every system knows the type of these.
-const RECORDING = /\.(mp4|webm|mov|mk[av]|mxf|m2?ts|ts|avi|flv|wmv|opus|m4[abv])$/i;
-const isRecording = ({ name, type }) => /^(video|audio)\//.test(type) || RECORDING.test(name);
+const endsIn = (endings, { name }) => endings.some((end) => name.toLowerCase().endsWith(end));
+const isSubtitles = (file) => endsIn(ENDINGS.subtitles, file);
+const isRecording = (file) => endsIn(ENDINGS.recording, file);
 
 /** What can be done to the cue and the word that the cursor is on. */
 function cueActions(session, list, video) {
@@ -164,9 +164,7 @@ function screen(session) {
   );
   if (session.view.content.recording)
     whole.ondropfiles = (files) =>
-      files.length === 1 && SUBTITLES.test(files[0].name)
-        ? useSubtitles(files[0])
-        : openFiles(files);
+      files.length === 1 && isSubtitles(files[0]) ? useSubtitles(files[0]) : openFiles(files);
 
   session.predict = (state, action) => predicted(read, state, action);
   session.awaited = ["density", "rule", "split", "join", "delete", "replace"];
@@ -212,7 +210,7 @@ function screen(session) {
 /** Subtitles go with the recording that their name starts like, or with the only one. */
 function companionOf(file, files) {
   if (!isRecording(file)) return null;
-  const subtitles = files.filter(({ name }) => SUBTITLES.test(name));
+  const subtitles = files.filter(isSubtitles);
   const stem = file.name.replace(/[^.]*$/, "");
   const isOnlyPair = subtitles.length === 1 && files.filter(isRecording).length === 1;
   const found = isOnlyPair ? subtitles[0] : subtitles.find(({ name }) => name.startsWith(stem));
