@@ -111,11 +111,19 @@ def browser():
         yield launched
 
 
+# A notice goes after some seconds, which a test on a busy machine may take to look at it.
+LASTING_NOTICES = """{
+  const later = setTimeout;
+  setTimeout = (run, ...rest) => (run.name === "clearNotice" ? 0 : later(run, ...rest));
+}"""
+
+
 @pytest.fixture
 def page(browser):
     """A script's error, a breach of the page's policy or a request elsewhere fails the test."""
     context = browser.new_context(viewport={"width": 1200, "height": 800}, reduced_motion="reduce")
     context.set_default_timeout(30_000)
+    context.add_init_script(LASTING_NOTICES)
     tab, faults = context.new_page(), []
     local = ("http://127.0.0.1:", "file:", "data:", "blob:")
     tab.on("pageerror", lambda error: faults.append(error.stack))
