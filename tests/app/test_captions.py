@@ -190,6 +190,12 @@ def test_a_rule_reaches_words_that_are_typed_later_and_says_if_nothing_matches(a
     ]
 
 
+def test_a_rule_replaces_one_that_names_the_same_words(app, listened):
+    app.act(listened, "rule", word="Paper  bag.", rule="never")
+    state = app.act(listened, "rule", word="paper bag", rule="always")["state"]
+    assert (state["always"], state["never"]) == (["paper bag"], [])
+
+
 def test_dropped_subtitles_come_back_as_they_were_and_retyping_loses_nothing(app, video):
     work = app.add("talk.webm", video, "captions")
     setup = {"transcript": app.attach(work, "own.srt", OWN), "align": False}
@@ -197,6 +203,7 @@ def test_dropped_subtitles_come_back_as_they_were_and_retyping_loses_nothing(app
     app.act(work, "restyle", look={"words": 2, "color": "#ff0000", "punctuation": False})
     cues = cues_of(app.act(work, "density", value=0))
     assert app.fetch(work, what="captions", format="srt").decode() == OWN
+    assert app.fetch(work, what="captions", format="sbv").startswith(b"0:00:00.500,0:00:01.000\nW")
     for cue in cues:
         app.act(work, "retype", cue=cue.id, text=f"{cue.text} Yes.")
     wanted = re.sub(r"(?<=\S)\n\n", " Yes.\n\n", OWN)

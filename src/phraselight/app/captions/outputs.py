@@ -28,6 +28,7 @@ _BEFORE, _AFTER = 10, 30
 _CAPTIONS = (
     ("srt", "Subtitles", "These cues, with the stressed words in bold"),
     ("vtt", "Subtitles for the web", "These cues, with the stressed words in bold"),
+    ("sbv", "Subtitles for YouTube", "These cues, with no stress"),
     ("ass", "Styled captions", "This look, for a video editor"),
     ("json", "Transcript", "Everything, for “phraselight caption” and scripts"),
 )
