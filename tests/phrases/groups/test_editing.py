@@ -70,6 +70,11 @@ def test_a_split_undoes_a_merge_even_after_saving(groups, tmp_path):
     assert again.assign(["rye flour"]).labels == (again.labels[PHRASES.index("no knead bread")],)
 
 
+def test_one_phrase_is_not_split(groups):
+    with pytest.raises(UsageError, match='"Mine" has too few different phrases'):
+        groups.move(PHRASES[0], "Mine").split("Mine")
+
+
 def test_a_new_topic_can_be_split_out_of_other_and_then_draws_its_own(groups, tmp_path):
     solar = ["solar panel grants", "solar panel cleaning", "solar panel installers"]
     chess = ["chess openings", "chess endgame puzzles", "learn chess"]

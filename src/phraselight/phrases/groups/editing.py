@@ -60,7 +60,9 @@ def split(state: State, label: int, k: int | None) -> State:
     if not stays:
         phrases = members.items.only(np.flatnonzero(among).tolist()).phrases
         among[among] = ~non_answers(phrases, state.model.language)
-    check_k(k or 2, int(among.sum()))
+    if among.sum() < 2:
+        raise UsageError(f'"{state.names[label]}" has too few different phrases to be split.')
+    check_k(k, int(among.sum()))
     parts = cluster(members, state.model, Target(k=k), among)[among]
     if stays and not parts.any():
         raise UsageError(f'the phrases of "{state.names[label]}" are too alike to be parted.')
