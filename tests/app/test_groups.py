@@ -1,7 +1,6 @@
 """Work on groups, in a browser and through the server."""
 
 import csv
-import shutil
 from io import BytesIO, StringIO
 
 import openpyxl
@@ -86,8 +85,7 @@ def test_a_dropped_sheet_is_corrected_kept_and_downloaded_as_it_is_shown(app, pa
     summary = rows_of(download(page, "Summary", tmp_path))
     assert sorted(int(row["size"]) for row in summary) == [1, 7, 16]
     assert openpyxl.load_workbook(download(page, "Workbook", tmp_path)).active.max_row == 25
-    shutil.unpack_archive(download(page, "Saved groups", tmp_path), tmp_path / "saved")
-    assert set(Groups.load(tmp_path / "saved").names) == set(wanted)
+    assert set(Groups.load(download(page, "Saved groups", tmp_path)).names) == set(wanted)
     report = download(page, "Report", tmp_path)
 
     press(page, "Control+z", "Control+z")
@@ -145,7 +143,11 @@ def test_one_action_moves_what_it_names_and_is_undone_whole(app, page):
     open_sheet(app, page)
     before = groups_shown(page)
     press(page, "]")
-    page.locator(".cell-next button").first.dblclick()
+    # A double click whose second half lands on the row that has taken the first one's place.
+    page.locator(".cell-next button").first.click()
+    expect(page.locator(".member")).to_have_count(7)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
     press(page, "Escape")
     assert sorted(groups_shown(page).values()) == [7, 8, 9]
     press(page, "Control+z")
@@ -154,7 +156,8 @@ def test_one_action_moves_what_it_names_and_is_undone_whole(app, page):
     assert groups_shown(page) == before
     press(page, "Control+a", "n")
     assert groups_shown(page) != before
-    page.locator(".notice").get_by_role("button", name="Undo").press("Enter")
+    page.locator(".notice").get_by_role("button", name="Undo").focus()
+    press(page, "Enter")
     assert groups_shown(page) == before
 
     page.get_by_role("button", name="Segments").press("Enter")

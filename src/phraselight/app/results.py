@@ -8,6 +8,8 @@ from typing import NamedTuple
 from phraselight.app.jobs import Reply
 from phraselight.app.store import new_name
 
+Writer = Callable[[Path], object]
+
 _MOST_KEPT = 20
 
 
@@ -15,10 +17,10 @@ class Result(NamedTuple):
     """A file to be: its name for the user, and what writes it to a path with that ending."""
 
     name: str
-    write: Callable[[Path], object]
+    write: Writer
 
 
-def write_zip(save: Callable[[Path], None], path: Path) -> None:
+def write_zip(save: Writer, path: Path) -> None:
     """The folder that `save` writes, as the zip file `path`."""
     save(folder := path.with_name("saved"))
     shutil.make_archive(str(path.with_suffix("")), "zip", folder)

@@ -13,7 +13,7 @@ from phraselight.phrases.groups.options import AssignOptions
 
 @with_flags(AssignOptions)
 def assign(
-    folder: Annotated[Path, Argument(help="The folder that `group` or `code` saved.")],
+    folder: Annotated[Path, Argument(help="What `group` or `code` saved, or the app's zip.")],
     file: shared.File,
     column: shared.Column = None,
     output: shared.TableOutput = None,
@@ -35,11 +35,13 @@ def assign(
     """Put new phrases into saved groups, or code them as a saved coding does."""
     import phraselight
     from phraselight.cli.group_output import Outputs, counted_by
+    from phraselight.files.archives import unpacked
 
     outputs = Outputs(output, to, keep_formulas, summary, report, weight=weight)
     outputs.check()
-    is_coding = (folder / "coding.json").is_file()
-    saved = phraselight.Coding.load(folder) if is_coding else phraselight.Groups.load(folder)
+    with unpacked(folder) as files:
+        is_coding = (files / "coding.json").is_file()
+        saved = phraselight.Coding.load(files) if is_coding else phraselight.Groups.load(files)
     for_groups = {"truth": truth, "context": context, "pictures": pictures} | flags
     for name, value in (for_groups if is_coding else {"wide": wide}).items():
         if value:

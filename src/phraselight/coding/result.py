@@ -22,6 +22,7 @@ from phraselight.coding.report.page import report_page
 from phraselight.coding.state import Rows, State
 from phraselight.coding.summary import CodeSummary, Tally
 from phraselight.errors import UsageError, spell
+from phraselight.files.archives import unpacked
 from phraselight.files.replacing import Kind, forced, write_bytes
 from phraselight.options import PathName
 from phraselight.phrases.clustering.codebook import Code
@@ -172,8 +173,9 @@ class Coding:
 
     @classmethod
     def load(cls, folder: PathName) -> "Coding":
-        """Open what `save` wrote."""
-        return cls(saving.load(Path(folder)))
+        """Open what `save` wrote, or a zip file of it."""
+        with unpacked(Path(folder)) as saved:
+            return cls(saving.load(saved))
 
     @cached_property
     def tally(self) -> Tally:

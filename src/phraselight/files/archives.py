@@ -1,11 +1,15 @@
-"""A check on zip archives, such as xlsx and pptx files, before a library unpacks them."""
+"""Zip archives: a check before a library unpacks one, such as an xlsx file, and zipped folders."""
 
 import copy
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
+from pathlib import Path
 
-from phraselight.errors import InputError
+from phraselight.errors import InputError, ModelError
+from phraselight.files.atomic import scratch_folder
 
 MAX_UNPACKED = 1 << 30
 MAX_PARTS = 20_000
@@ -13,6 +17,26 @@ MAX_PARTS = 20_000
 MAX_RATIO = 150
 _SMALL = 16 << 20
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+@contextmanager
+def unpacked(path: Path) -> Iterator[Path]:
+    """The saved folder at `path`. A zip file of one is unpacked for the time of the block."""
+    if path.suffix.lower() != ".zip" or not path.is_file():
+        yield path
+        return
+    check_archive(data := path.read_bytes(), name=str(path), kind="zip")
+    with scratch_folder() as folder, zipfile.ZipFile(BytesIO(data)) as archive:
+        for entry in archive.namelist():
+            file = folder / Path(entry).name
+            if file.suffix in (".json", ".safetensors"):
+                if file.exists():
+                    raise InputError(f"{path} holds more than one {file.name}. Unpack it first.")
+                file.write_bytes(archive.read(entry))
+        try:
+            yield folder
+        except ModelError as error:
+            raise ModelError(str(error).replace(str(folder), str(path))) from error
 
 
 def check_archive(data: bytes, *, name: str, kind: str, limit: int = MAX_UNPACKED) -> None:

@@ -1,6 +1,6 @@
 """The editor of groups. Every correction is the library's: this replays them, and shows them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from math import ceil
 from pathlib import Path
@@ -10,16 +10,17 @@ from msgspec.structs import replace
 from phraselight import Groups, group
 from phraselight.app.editor import Answer, Download, Editor, Source, View, at
 from phraselight.app.forms import Field, Form, field, named
-from phraselight.app.groups import archive, steps
+from phraselight.app.groups import steps
 from phraselight.app.groups.steps import Grouped, GroupSetup, Step, corrected
 from phraselight.app.record import Assign
-from phraselight.app.results import Result, write_zip
+from phraselight.app.results import Result, Writer, write_zip
 from phraselight.app.setup import table_form, text_fields
 from phraselight.app.store import new_name
 from phraselight.documents.options import Options
 from phraselight.documents.routes import ENDINGS
 from phraselight.errors import InputError, PhraselightError, warn
 from phraselight.files.tables import Table
+from phraselight.files.tables.cells import Row
 from phraselight.phrases.groups.options import GroupOptions
 from phraselight.phrases.groups.regrouping import codebook_of, in_language
 from phraselight.phrases.groups.report.listing import group_facts, page_order, phrase_facts
@@ -49,6 +50,7 @@ class GroupsEditor(Editor):
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)
+        self._is_zip = source.path.suffix == ".zip"
         self._steps: Sequence[Step] = ()
         self._trail: list[tuple[Step, Groups]] = []
         """The groups after each step since they were last saved whole."""
@@ -99,9 +101,8 @@ class GroupsEditor(Editor):
             if 2 * sum(bool(known.find(phrase)) for phrase in listed) >= len(listed):
                 groups = groups.assign(phrases, weights=weights, segment=segment)
                 return self._saved(_with_options(groups, old, setup), setup)
-        if (given := self.source.given("groups")).is_dir():
-            groups = Groups.load(given)
-            groups = groups.assign(
+        if (given := self.source.path if self._is_zip else self.source.given("groups")).exists():
+            groups = Groups.load(given).assign(
                 phrases, weights=weights, segment=segment, other=setup.other or None
             )
         else:
@@ -172,49 +173,33 @@ class GroupsEditor(Editor):
         def rows(path: Path) -> None:
             write_rows(self._table(setup), groups, path, weight=setup.weight or None)
 
+        def offer(what: str, file: str, label: str, hint: str, write: Writer) -> Download:
+            result = Result(self.source.named(f"-{file}"), write)
+            return Download(what, file.partition(".")[2], label, hint, result)
+
         report = partial(groups.report, title=f"Groups of {self.source.name}")
-        offers: list[tuple[str, str, str, str, Callable[[Path], object]]] = [
-            (
-                "table",
-                "grouped.xlsx",
-                "Workbook",
-                "Your rows with their groups, and a summary",
-                rows,
+        summary, saved = partial(write_summary, groups), partial(write_zip, groups.save)
+        hint = "Your rows with their groups"
+        return [
+            offer("table", "grouped.xlsx", "Workbook", f"{hint}, and a summary", rows),
+            offer("table", "grouped.csv", "Table", hint, rows),
+            offer("summary", "summary.csv", "Summary", "A row for each group", summary),
+            offer(
+                "report", "report.html", "Report", "One page that anyone can open, offline", report
             ),
-            ("table", "grouped.csv", "Table", "Your rows with their groups", rows),
-            (
-                "summary",
-                "summary.csv",
-                "Summary",
-                "A row for each group",
-                partial(write_summary, groups),
-            ),
-            ("report", "report.html", "Report", "One page that anyone can open, offline", report),
-            (
+            offer(
                 "saved",
                 "groups.zip",
                 "Saved groups",
                 "To open here, or for “phraselight assign”",
-                partial(write_zip, groups.save),
+                saved,
             ),
-        ]
-        return [
-            Download(
-                what,
-                file.partition(".")[2],
-                label,
-                hint,
-                Result(self.source.named(f"-{file}"), write),
-            )
-            for what, file, label, hint, write in offers
         ]
 
     def _table(self, setup: GroupSetup) -> Table:
-        if self.source.path.suffix != ".zip":
-            return self.source.table(setup, setup.weight, setup.segment)
-        if not (given := self.source.given("groups")).is_dir():
-            archive.unpack(self.source.path, given)
-        return archive.rows_of(Groups.load(given), self.source.name)
+        if self._is_zip:
+            return _rows_of(Groups.load(self.source.path), self.source.name)
+        return self.source.table(setup, setup.weight, setup.segment)
 
     def _read(self, setup: GroupSetup) -> tuple[GroupSetup, Table]:
         """The table, and `setup` with columns for those that the user has not chosen."""
@@ -222,7 +207,7 @@ class GroupsEditor(Editor):
         usual = GroupSetup(weight=table.obvious_weight())
         if given := self.source.given_setup(GroupSetup):
             usual = given
-        elif self.source.path.suffix == ".zip":
+        elif self._is_zip:
             usual = GroupSetup(column="Phrase", weight="Weight", segment="Segment")
         names = (name for name in ("column", "weight", "segment") if getattr(setup, name) is None)
         chosen = {name: getattr(usual, name) for name in names}
@@ -263,6 +248,20 @@ class GroupsEditor(Editor):
         groups.save(self.source.beside(step.folder))
         self._fresh = step, groups
         return step
+
+
+def _rows_of(groups: Groups, name: str) -> Table:
+    """The list that saved groups were made from, as far as they hold it."""
+    members = groups._with_rows().members
+    columns: dict[str, list[str | float]] = {
+        "Phrase": [phrase or "" for phrase in members.items.for_rows(members.items.spellings)]
+    }
+    if members.row_weights is not None:
+        columns["Weight"] = members.row_weights.tolist()
+    if segments := members.segments:
+        columns["Segment"] = [segments.names[row] for row in segments.rows]
+    rows: list[Row] = list(zip(*columns.values(), strict=True))
+    return Table(name, list(columns), rows, range(1, len(rows) + 1), unit="row", typed=True)
 
 
 def _with_options(groups: Groups, old: GroupSetup, new: GroupSetup) -> Groups:

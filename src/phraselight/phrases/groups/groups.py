@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phraselight.errors import UsageError, spell, whole_number
+from phraselight.files.archives import unpacked
 from phraselight.files.replacing import forced
 from phraselight.options import with_keywords
 from phraselight.phrases.clustering.codebook import Into
@@ -189,8 +190,9 @@ class Groups:
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> "Groups":
-        """Open what `save` wrote."""
-        return cls._of(*saving.load(Path(folder)))
+        """Open what `save` wrote, or a zip file of it."""
+        with unpacked(Path(folder)) as saved:
+            return cls._of(*saving.load(saved))
 
     @classmethod
     def _of(
