@@ -45,10 +45,10 @@ def test_a_terminal_gets_colour_unless_no_color_is_set(cli, monkeypatch, no_colo
 
 @pytest.mark.parametrize("arguments", [(), ("-",), ("-i", "-", "-o", "-")])
 def test_standard_input_gives_a_json_line_for_every_line(cli, stdin, arguments):
-    stdin(b"One, two, three, four\r\n\r\nFive, six")
+    stdin(b"One; two; three; four\r\n\r\nFive, six")
     result = cli("emphasize", *arguments, "--to", "json", "--share", "0.5", "--never", "five")
     records = [json.loads(line) for line in result.out.splitlines()]
-    assert [record["text"] for record in records] == ["One, two, three, four", "", "Five, six"]
+    assert [record["text"] for record in records] == ["One; two; three; four", "", "Five, six"]
     assert sum(word["emphasized"] for word in records[0]["words"]) == 2
     assert [word["emphasized"] for word in records[2]["words"]] == [False, True]
 

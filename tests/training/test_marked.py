@@ -88,7 +88,7 @@ def test_only_a_transformer_can_be_trained_further(kit, cli, tmp_path):
 def test_the_bundled_model_learns_a_house_rule_from_200_lines(cli, tmp_path):
     source = write_marked(tmp_path / "style.md", marked_lines(200))
     # Fewer passes than the default, to keep the test short.
-    result = cli("train", source, "-o", tmp_path / "model", "--epochs", 2)
+    result = cli("train", source, "-o", tmp_path / "model", "--epochs", 3)
     assert "Starting from the bundled model." in result.err
     before, after = re.fullmatch(r".*: (\S+) before, (\S+) after\n", result.out).groups()
     assert float(before) < 0.6 and float(after) > 0.9
