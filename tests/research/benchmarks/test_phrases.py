@@ -122,3 +122,10 @@ def test_the_teaching_and_new_topics_tables_count_what_is_right(bench, tmp_path,
     teaching, new = bench("--table=teaching", "--table=new-topics")
     assert teaching["rows"] == [["requests", 1, 1, 0, 0], ["Mean", 1, 1, 0, 0]]
     assert [row[:2] for row in new["rows"]] == [["10", 0.5], ["16", 0.5]]
+
+
+def test_rows_cuts_a_list_to_one_seeded_sample():
+    rows, bench = list(range(100)), phrase_scores.Bench(rows=10)
+    assert bench.sample(rows) == bench.sample(rows, most=50) != rows[:10]
+    assert len(set(bench.sample(rows))) == 10
+    assert phrase_scores.Bench().sample(rows) == rows
