@@ -155,10 +155,10 @@ def test_a_script_of_ours_is_fitted_to_the_video_and_drawn_as_it_was_edited(cli,
 
 
 def test_the_flags_of_selection_are_followed(cli, clip):
-    Path("a.srt").write_text("1\n00:00:00,000 --> 00:00:02,000\nGreat bread needs the flour.\n")
+    Path("a.srt").write_text("1\n00:00:00,000 --> 00:00:02,000\nSadly, bread needs the flour.\n")
     flags = ("--density", 1, "--always", "the", "--never", "bread")
     cli("caption", clip, "-o", "out.srt", "--transcript", "a.srt", *flags)
-    assert "</b> bread <b>needs the flour</b>" in Path("out.srt").read_text()
+    assert "</b>, bread <b>needs the flour</b>" in Path("out.srt").read_text()
 
 
 @pytest.mark.parametrize(("built", "is_used"), [("--enable-libass", True), ("", False)])
