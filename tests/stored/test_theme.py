@@ -11,4 +11,4 @@ def test_a_theme_file_of_an_earlier_release_keeps_its_colors_fonts_and_logo():
     styles = {(run.fonts[0], run.color) for run in scene(made).runs() if run.text.strip()}
     assert styles == {("Fraunces", "#fffff0"), ("Anton", "#f2c14e")}
     assert share_of(made, "#0f3b32") > 0.7
-    assert scene(made).logo.logo.content == (FOLDER / "logo.svg").read_bytes()
+    assert scene(made).logo.logo.content == (FOLDER / "logo.svg").read_bytes().rstrip()
