@@ -1,4 +1,4 @@
-"""What was released stays. A line leaves `public.txt` only with an upgrade step in the changelog."""
+"""What was released stays. A line leaves `public.txt` only with a step in the changelog."""
 
 import dataclasses
 import inspect
