@@ -70,11 +70,6 @@ def test_a_split_undoes_a_merge_even_after_saving(groups, tmp_path):
     assert again.assign(["rye flour"]).labels == (again.labels[PHRASES.index("no knead bread")],)
 
 
-def test_one_phrase_is_not_split(groups):
-    with pytest.raises(UsageError, match='"Mine" has too few different phrases'):
-        groups.move(PHRASES[0], "Mine").split("Mine")
-
-
 def test_a_new_topic_can_be_split_out_of_other_and_then_draws_its_own(groups, tmp_path):
     solar = ["solar panel grants", "solar panel cleaning", "solar panel installers"]
     chess = ["chess openings", "chess endgame puzzles", "learn chess"]
@@ -195,7 +190,7 @@ def test_renames_moves_and_merges_need_no_model(groups, tmp_path, monkeypatch):
         (lambda found: found.move("cat flap", 0), "with assign first"),
         (lambda found: found.merge(1, 1), "two or more different"),
         (lambda found: found.split("Dogs", 9), "9 groups of 8"),
-        (lambda found: found.split("other"), "cannot make 2 groups"),
+        (lambda found: found.split("other"), "too few different phrases"),
     ],
 )
 def test_a_wrong_edit_is_refused(groups, edit, message):
