@@ -94,6 +94,14 @@ def test_an_answer_that_many_gave_is_a_group_however_unlike_the_rest(other):
     assert found.sizes[found.labels[-1]] == 5
 
 
+def test_the_frequent_words_of_a_poll_share_a_group_only_with_their_like():
+    counts = {"economy": 60, "the economy": 12, "healthcare": 25, "health care": 6, "crime": 18}
+    counts |= {"inflation": 30, "cost of living": 14, "immigration": 22, "the border": 7}
+    votes = [phrase for phrase, n in (counts | {"abortion": 11}).items() for _ in range(n)]
+    assert group(votes).sizes == (72, 44, 31, 29, 18, 11)
+    assert len(group(votes, k=3).names) == 3
+
+
 def test_keywords_that_are_little_but_the_ignored_word_are_one_group():
     heads = ["acme", "Acme UK", "best acme"]
     listed = [f"acme {phrase}" for phrase in PHRASES] + heads

@@ -29,6 +29,8 @@ _FEWEST_CHILDREN = 8
 _REPEATED = 3
 _COMMON = 0.02
 """A repeated phrase with this share of the list may be a group by itself."""
+_SYNONYMS = 0.5
+"""The cosine from which two one-word answers say the same."""
 
 
 class Target(NamedTuple):
@@ -140,9 +142,43 @@ def cluster(members: Members, model: GroupModel, target: Target, among: Mask) ->
             if target.levels == 2 and is_chosen and found.max() + 1 < _FEWEST_CHILDREN:
                 found[kept] = find_groups(*given, "fine", target.seed)
     found[alone] = found.max() + 1 + np.arange(alone.sum())
+    if not (target.k or target.detail == "coarse" or model.takes_vectors):
+        found = _part_frequent_answers(found, points, members, model)
     labels = np.full(len(members), NO_GROUP)
     labels[among] = found[points.of_items]
     return by_size(labels, members.items.sizes).take(labels)
+
+
+def _part_frequent_answers(
+    labels: Indices, points: _Points, members: Members, model: GroupModel
+) -> Indices:
+    """Where most rows give one of a few words, as in a poll, only synonyms share a group.
+
+    Such a list has too few different phrases for the tree, which would join "crime" and "taxes".
+    """
+    sizes = points.sizes
+    frequent = np.flatnonzero(sizes >= max(_COMMON * sizes.sum(), _REPEATED))
+    items = members.items.only(points.firsts[frequent].tolist())
+    phrases = model.preprocessor.preprocess(items).phrases
+    frequent = frequent[np.array([_is_one_word(phrase) for phrase in phrases], bool)]
+    # Even counts are those of a list that was repeated, and not of votes.
+    if 2 * sizes[frequent].sum() <= sizes.sum() or sizes.max() < 2 * sizes.min():
+        return labels
+    topics, parted = model.topic(points.embeddings), labels.copy()
+    frequent = frequent[np.argsort(-sizes[frequent], kind="stable")]
+    for label in np.unique(labels[frequent]):
+        heads: list[int] = []
+        for point in frequent[labels[frequent] == label]:
+            if (topics[heads] @ topics[point] < _SYNONYMS).all():
+                heads.append(point)
+        sides = (topics[labels == label] @ topics[heads].T).argmax(1)
+        parted[labels == label] = np.where(sides, parted.max() + sides, label)
+    return parted
+
+
+def _is_one_word(phrase: str) -> bool:
+    """The length tells a word from a sentence in a script without spaces."""
+    return len(phrase.split()) == 1 and (len(phrase) <= 4 or phrase.lower() != phrase.upper())
 
 
 def link(members: Members, model: GroupModel, target: Target, silent: Mask) -> Placement:
