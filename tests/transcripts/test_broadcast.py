@@ -56,7 +56,8 @@ def test_a_cue_that_cannot_keep_them_is_reported(mark, load, caplog):
     with caplog.at_level(logging.INFO, "phraselight"):
         mark(json.dumps(segments), "json", "srt")
     assert caplog.messages == [
-        "1 of 3 cues could not keep the subtitle rules: under 5/6 s (cue 2)."
+        "1 of 3 cues could not keep the subtitle rules: under 5/6 s (cue 2).",
+        "SRT has no place for speakers' names (Ann, Bo). WebVTT keeps them.",
     ]
     assert load(json.dumps(segments), "json").problems(1) == ["brief"]
 
