@@ -30,7 +30,7 @@ def test_things_are_named_by_their_kind():
 
 
 def test_a_guessed_kind_that_the_members_do_not_bear_out_is_dropped():
-    assert names("Peru|Chad|Fiji|Laos", words="awards") == ["Peru, Chad, Fiji"]
+    assert names("Peru|Chad|Fiji|Laos", words="awards") == ["mixed, e.g. Peru, Chad, Fiji"]
 
 
 def test_a_name_is_the_whole_run_that_the_phrases_share_as_they_spell_it():
@@ -88,14 +88,38 @@ def test_a_quality_on_which_the_phrases_are_split_is_no_name():
     assert not {"fast", "slow"} & set(name_of(phrases).replace(",", "").split())
 
 
-def test_statements_that_no_short_name_fits_are_named_by_the_most_typical():
+def test_statements_that_no_short_name_fits_give_the_most_typical_as_an_example():
     phrases = [
         "I had to send the thing back to the shop three times",
         "It died on me one day after it came out of the box",
         "Their repair people kept mine for over a month",
         "My brother thinks that the colour is a bit much",
     ]
-    assert name_of("|".join(phrases)) in map(str.lower, phrases[:3])
+    assert name_of("|".join(phrases)) in [f"mixed, e.g. {p.lower()}" for p in phrases[:3]]
+
+
+@pytest.mark.parametrize(
+    ("phrases", "name"),
+    [
+        ("Paris|Lisbon|Oslo|Madrid|Cairo|Tokyo", "cities"),
+        ("Paris|Lisbon|Oslo|Kenya|Peru|Norway|Tuscany|Siberia", "places"),
+    ],
+)
+def test_a_kind_is_as_broad_as_its_members_need(phrases, name):
+    assert name_of(phrases) == name
+
+
+def test_a_word_that_few_phrases_bear_out_does_not_stand_alone():
+    phrases = "Update my address|My address is wrong|Change my phone number|I have a new phone|"
+    phrases += "Correct my surname|Edit my email|My date of birth has a typo"
+    name = name_of(phrases)
+    assert {"address", "phone"} <= set(name.replace(",", "").split()) or "e.g." in name
+
+
+def test_a_phrase_whose_negation_most_lack_does_not_name_them():
+    phrases = "It is not stolen|It was stolen at noon|I think it was stolen on the bus|"
+    phrases += "It got stolen last night|That was around noon"
+    assert "not" not in name_of(phrases).split()
 
 
 def test_a_word_that_every_group_has_names_none():

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from statistics import median
+from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phraselight.phrases.naming.denials import SCALES
 from phraselight.phrases.naming.terms import GroupTerms, Term, stem
@@ -18,11 +19,17 @@ LONGEST = 40
 _MOST_WORDS = 6
 _RUNS, _WHOLES, _KINDS, _UNSHARED = 7, 4, 3, 40
 """How many candidates of each sort a group has."""
-FEW = 15
+_FEW = 15
 """So few phrases may have no word in common, and one of them may speak for the rest."""
 _NARROW = 0.4
 _THING_WORDS = 2.5
 _LEAST_CHANCE = 0.08
+_NEARLY_ALL = 0.8
+"""The share of a group that a narrow kind must fit where a broader one holds."""
+_LEAST_ECHO = 0.4
+"""The share of a group that must have a phrase's words, on average, for it to be the name."""
+MOST = 0.6
+"""The share of a group that a name must fit."""
 
 # These fit nearly any blank, and so name nothing.
 _VAGUE = frozenset(
@@ -32,20 +39,33 @@ _VAGUE = frozenset(
     "titles topics types variants variations versions words works".split()
 )
 _NO_SUBJECT = frozenset(
-    "ago day give hour keep know lot made make minute month need take tell think try use used want "
-    "way week year".split()
+    "ago always away day give hour keep know last lot made make minute month need only see seem "
+    "sometime take tell think try use used want wanted way week year".split()
 )
 """Phrases on any subject share these."""
 _PLURALS = frozenset("children fish furniture equipment media men music people women".split())
+BROADER = {
+    "people": "actors actresses artists athletes authors celebrities characters composers figures "
+    "historians individuals leaders mathematicians musicians people philosophers physicists "
+    "players poets politicians researchers scholars scientists singers writers",
+    "places": "cities counties countries districts islands locations places regions states towns "
+    "villages",
+    "organizations": "agencies banks clubs companies institutions organisations organizations "
+    "parties societies teams universities",
+    "substances": "acids chemicals compounds drugs enzymes gases hormones metals minerals "
+    "molecules proteins salts substances",
+}
+"""What to call a group whose members are of several of these kinds."""
 
 
 class Candidate(NamedTuple):
     term: Term
     bonus: float
     """What its words add to its score."""
-    is_kind: bool = False
     row: int | None = None
     """The one phrase that it is taken from, which cannot also vouch for it."""
+    members: NDArray[np.bool_] | None = None
+    """For a kind, which phrases are of it."""
 
 
 def are_things(terms: GroupTerms) -> bool:
@@ -74,15 +94,16 @@ def find_candidates(terms: GroupTerms, leads: Leads, fills: Fills | None) -> lis
         whole._replace(text=whole.text.rstrip(".!,;。"))
         for whole in terms.wholes
         if whole.length <= _MOST_WORDS and _can_name(whole)
+        if whole.length == 1 or fmean(map(terms.support, whole.keys)) >= _LEAST_ECHO
     ]
     rows = {whole.keys: row for row, whole in enumerate(terms.wholes)}
     wholes = dict.fromkeys([*short[:2], *sorted(short, key=lambda term: -bonus(term))[:_WHOLES]])
-    handicap = 0.08 * (len(terms.phrases) > FEW)
+    handicap = 0.08 * (len(terms.phrases) > _FEW)
     found += [Candidate(term, bonus(term) - handicap, row=rows[term.keys]) for term in wholes]
     if are_things(terms):
         if len(terms.phrases) > 2 and fills is not None:
-            found += islice(_kinds(terms, leads, fills), _KINDS)
-    elif len(terms.phrases) <= FEW and max(shares.values(), default=0) < 0.5:
+            found += _kinds(terms, leads, fills)
+    elif len(terms.phrases) <= _FEW and max(shares.values(), default=0) < 0.5:
         for term, place in islice(terms.unshared(), _UNSHARED):
             # One phrase's "long" or "good" says nothing of what the others are about.
             is_subject = _can_name(term) and term.keys.isdisjoint(SCALES)
@@ -96,16 +117,33 @@ def _can_name(term: Term) -> bool:
 
 
 def _kinds(terms: GroupTerms, leads: Leads, fills: Fills) -> Iterator[Candidate]:
-    """The plural nouns that the group's blanks agree on, the likeliest first."""
-    words, places = np.unique(fills.words, return_inverse=True)
-    chances = np.bincount(places.ravel(), fills.probabilities.ravel()) / len(fills.words)
-    shares = np.bincount(places.ravel()) / len(fills.words)
+    """The plural nouns that the group's blanks agree on, and a broader one that holds."""
+    spelled, places = np.unique(fills.words, return_inverse=True)
+    words = [str(word).lower() for word in spelled]
+    chances = np.zeros((len(fills.words), len(words)), np.float32)
+    np.put_along_axis(chances, places.reshape(fills.words.shape), fills.probabilities, 1)
+    chances *= [_is_kind(word) for word in words]
+    # A phrase is of its likeliest kind, and of any that is a third as likely.
+    members = chances > chances.max(1, keepdims=True) / 3
     # Phrases that are all gloves are not "materials", whatever fills their blanks.
     say_what = max(map(terms.support, terms.shares), default=0) > 0.6
-    for index in np.argsort(-chances, kind="stable")[:10]:
-        word, chance = str(words[index]).lower(), float(chances[index])
-        is_plural = word.isalpha() and (word in _PLURALS or word[3:].endswith("s"))
-        is_agreed = shares[index] >= 0.5 and chance >= _LEAST_CHANCE
-        if is_plural and is_agreed and word not in _VAGUE and (stem(word) in leads or not say_what):
-            bonus = 0.35 * leads.get(stem(word), 0) + 0.5 * chance
-            yield Candidate(Term(word, frozenset([stem(word)]), 1), bonus, is_kind=True)
+    found = {
+        words[n]: (0.35 * leads.get(stem(words[n]), 0) + 0.5 * chance, members[:, n])
+        for n in np.argsort(-chances.mean(0), kind="stable")[:_KINDS]
+        if (chance := float(chances[:, n].mean())) >= _LEAST_CHANCE
+    }
+    for broad, listed in BROADER.items():
+        narrow = np.flatnonzero(np.isin(words, listed.split()))
+        within = members[:, narrow].any(1)
+        if within.mean() >= MOST and chances[:, narrow].sum(1).mean() >= _LEAST_CHANCE:
+            for n in narrow:
+                if members[:, n].mean() < _NEARLY_ALL:
+                    found.pop(words[n], None)
+            found[broad] = -0.1, within
+    for word, (bonus, rows) in found.items():
+        if stem(word) in leads or not say_what:
+            yield Candidate(Term(word, frozenset([stem(word)]), 1), bonus, members=rows)
+
+
+def _is_kind(word: str) -> bool:
+    return word.isalpha() and (word in _PLURALS or word[3:].endswith("s")) and word not in _VAGUE

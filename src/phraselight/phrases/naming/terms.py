@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import fmean
 from typing import NamedTuple
 
 from phraselight.phrases.naming.denials import SCALES, Denial, find_denials
@@ -16,6 +17,7 @@ _LEAST_SHARE = 0.05
 _PARTICLES = frozenset(["up", "out", "off", "over", "down", "back"])
 _OFTEN_DENIED, _MOSTLY_DENIED, _ALWAYS_DENIED = 0.3, 0.6, 0.7
 _MOST_CHECKED = 12
+_ROOT_LETTERS = 5
 
 
 class Token(NamedTuple):
@@ -71,6 +73,10 @@ def _tokenize(phrase: str, words: Lexicon) -> list[Token]:
 
 def _term(text: str, tokens: Sequence[Token]) -> Term:
     return Term(text, frozenset(token.key for token in tokens if token.is_content), len(tokens))
+
+
+def _roots(term: Term) -> set[str]:
+    return {key[:_ROOT_LETTERS] for key in term.keys}
 
 
 @dataclass(frozen=True)
@@ -149,6 +155,20 @@ class GroupTerms:
                 return True
         return False
 
+    def is_unusual(self, row: int) -> bool:
+        """Whether a phrase denies something though many do not, or nothing though most do."""
+        share = fmean(bool(self._denied(n)) for n in range(len(self.phrases))[:_MOST_CHECKED])
+        return share < _ALWAYS_DENIED if self._denied(row) else share >= _MOSTLY_DENIED
+
+    def having(self, term: Term) -> list[bool]:
+        """Which phrases have a term's words in some form: "economic" will do for "economy"."""
+        roots = _roots(term)
+        return [roots <= own for own in self._roots]
+
+    @cached_property
+    def _roots(self) -> list[set[str]]:
+        return list(map(_roots, self.wholes))
+
     @cached_property
     def _opinions(self) -> Counter[tuple[str, bool]]:
         """How often the phrases take each side of each scale. "not slow" is on that of "fast"."""
@@ -161,10 +181,13 @@ class GroupTerms:
         )
 
     def _denial(self, row: int, start: int, end: int) -> Denial | None:
+        return next((d for d in self._denied(row) if d.start < end and start < d.end), None)
+
+    def _denied(self, row: int) -> list[Denial]:
         if row not in self._denials:
             phrase = self.phrases[row][:_MOST_CHARACTERS]
             self._denials[row] = list(find_denials(phrase, self.language))
-        return next((d for d in self._denials[row] if d.start < end and start < d.end), None)
+        return self._denials[row]
 
     def _runs(self, tokens: Sequence[Token]) -> Iterator[slice]:
         determiners = lexicon(self.language).determiner
