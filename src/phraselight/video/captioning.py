@@ -6,7 +6,6 @@ from typing import Any
 from phraselight.errors import UsageError, spell
 from phraselight.files.replacing import forced
 from phraselight.options import PathName, taking
-from phraselight.speech.models.loading import Models
 from phraselight.transcripts.transcript import Transcript
 from phraselight.video.folder import caption_folder
 from phraselight.video.job import Job
@@ -30,7 +29,7 @@ def caption(source: PathName, output: PathName, **options: Any) -> None:
             problem = f"{spell('to')} is for a folder. For one file, the output's ending decides."
             raise UsageError(problem, option="to")
         else:
-            Job(Path(source), Path(output), chosen).run(Models(chosen))
+            Job(Path(source), Path(output), chosen).run()
 
 
 def render(source: PathName, output: PathName, transcript: Transcript, **options: Any) -> None:

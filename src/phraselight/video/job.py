@@ -44,7 +44,7 @@ class Job:
             problem = f"{source} ends at {clock(end)}. Give an earlier {spell('at')}."
             raise UsageError(problem, option="at")
 
-    def run(self, models: Models) -> None:
+    def run(self, shared: Models | None = None) -> None:
         """Take the given words or else listen, time and stress them, and write the result."""
         options, media, given = self._options, self._media, self._options.transcript
         path = None if given is None or isinstance(given, Transcript) else Path(given)
@@ -65,6 +65,7 @@ class Job:
         if options.model:
             _ = options.marking.emphasizer
 
+        models = shared or Models(options)
         first = transcript.cues[0].start if transcript is not None else 0.0
         start = first if options.moment is None else options.moment
         span = (start, start + PREVIEW_SECONDS) if self._is_preview else (0.0, inf)
@@ -75,6 +76,8 @@ class Job:
             words = words.replace(old, new)
         if transcript is not None and self._ending not in _SUBTITLES:
             words = with_word_times(models, media, words, span)
+        # Unless other recordings need them, their memory is better spent on scoring and drawing.
+        del models
         self.write(emphasize_transcript(words, options.marking), kind)
 
     def write(self, transcript: Transcript, kind: Kind = Kind.DRAFT) -> None:
