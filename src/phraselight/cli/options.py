@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, wraps
 from types import GenericAlias
 from typing import Annotated, Any, get_args
 
@@ -45,9 +45,13 @@ def given(flags: dict[str, Any]) -> dict[str, Any]:
 def flag_speller(app: typer.Typer) -> Callable[[str, object], str]:
     """Spells an option for a message as the commands of `app` take it: `-o`, `--by best`."""
 
-    def spell(name: str, value: object) -> str:
+    @cache
+    def parameters() -> list[Any]:
         commands = getattr(typer.main.get_command(app), "commands", {}).values()
-        flags = (p.opts[0] for c in commands for p in c.params if p.name == name)
+        return [parameter for command in commands for parameter in command.params]
+
+    def spell(name: str, value: object) -> str:
+        flags = (parameter.opts[0] for parameter in parameters() if parameter.name == name)
         flag = next((flag for flag in flags if flag.startswith("-")), _flag(name))
         if value is False:
             return f"--no-{flag[2:]}"
