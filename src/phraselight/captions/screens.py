@@ -60,14 +60,14 @@ class Cutter:
                 yield from self._screens(cue, start, end, transcript.language)
 
     def _screens(self, cue: Cue, start: float, end: float, language: str) -> Iterator[Screen]:
-        is_cut_short = start > cue.start or end < cue.end
-        words = (spread if is_cut_short and not cue.timed else fit)(cue.spoken, start, end)
+        is_cut_short, is_timed = start > cue.start or end < cue.end, cue.timed
+        words = (spread if is_cut_short and not is_timed else fit)(cue.spoken, start, end)
         words, gaps = self._as_drawn(words, find_gaps(words, language))
         # A screen may stay into a pause, so the time up to the next one is all its own.
         edges = [start, *(word.start for word in words[1:]), end]
         for parts in self._options(cue, words, gaps, edges):
             times = [*(edges[part.low] for part in parts), end]
-            starts = _lend(times, self.room.shortest, is_timed=cue.timed)
+            starts = _lend(times, self.room.shortest, is_timed=is_timed)
             if len(parts) == 1 or min(b - a for a, b in pairwise(starts)) > SHORTEST - 0.001:
                 break
         for part, (since, until) in zip(parts, pairwise(starts), strict=True):
@@ -103,10 +103,13 @@ class Cutter:
             words if self.punctuation else without_stops(words), gaps, strict=True
         ):
             texts = self._parts(self.spell(word.text), word.emphasized)
+            between += [gap] + [PHRASE] * (len(texts) - 1)
+            if texts == [word.text]:
+                drawn.append(word)
+                continue
             for number, (start, end) in enumerate(shares(word.start, word.end, texts)):
                 space = "" if number else word.space
                 drawn.append(replace(word, text=texts[number], start=start, end=end, space=space))
-                between.append(PHRASE if number else gap)
         return tuple(drawn), between
 
     def _parts(self, text: str, stressed: bool) -> list[str]:

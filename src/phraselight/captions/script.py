@@ -3,7 +3,8 @@
 import binascii
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from functools import cache
+from itertools import groupby, pairwise
 
 from phraselight.captions.screens import SHORTEST, Cutter, Screen
 from phraselight.captions.shapes import Box, drawing, left_to_right
@@ -116,7 +117,7 @@ class _Layout:
         self.room = Room(
             look.words,
             width,
-            self._measure,
+            cache(self._measure),
             shortest=SHORTEST * has_phrases,
             brevity=4,
             stretches=stretches and has_phrases,
@@ -163,12 +164,12 @@ class _Layout:
         follows = is_timed and look.effect not in ("none", "bounce")
         # A screen may come before its first word is said.
         said = [None, *words] if follows else [None]
-        starts = [word.start if word else screen.start for word in said]
+        times = [*(clock(word.start if word else screen.start) for word in said), clock(screen.end)]
         if look.backing == "labels":
             labels = drawing(list(self._labels(screen)), look.outline_color)
-            yield _event(0, screen.start, screen.end, 0, labels)
-        for word, start, end in zip(said, starts, [*starts[1:], screen.end], strict=True):
-            if clock(start) == clock(end):
+            yield _event(0, times[0], times[-1], 0, labels)
+        for word, (start, end) in zip(said, pairwise(times), strict=True):
+            if start == end:
                 continue
             if word and look.effect == "pill":
                 yield _event(
@@ -262,5 +263,5 @@ def _bounce(scale: float) -> str:
     return f"\\fscx{small}\\fscy{small}\\t(0,90,0.5,\\fscx{full}\\fscy{full})"
 
 
-def _event(layer: int, start: float, end: float, margin: int, text: str) -> str:
-    return f"Dialogue: {layer},{clock(start)},{clock(end)},Default,,0,0,{margin},,{text}\n"
+def _event(layer: int, start: str, end: str, margin: int, text: str) -> str:
+    return f"Dialogue: {layer},{start},{end},Default,,0,0,{margin},,{text}\n"

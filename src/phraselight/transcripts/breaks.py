@@ -104,25 +104,25 @@ class Breaker:
     def _cheapest(self, high: int, best: list[tuple[float, Part]]) -> tuple[float, Part]:
         """The cheapest way to cut the words before `high`, and its last part."""
         room, words, found = self._room, self._words, None
+        pause_weight, end = min(3, 20 / room.words), words[high - 1].end
         # One word is always a part, however far it has to shrink.
         least, kept, weakest, smallest = inf, 0.0, inf, 0.0
         for low in range(high - 1, -1, -1):
-            count = self._counts[high] - self._counts[low]
+            count, width = self._counts[high] - self._counts[low], self._width(low, high)
             if low < high - 1:
                 gap = self._gaps[low + 1]
                 # On a short screen, a comma or a breath inside is a break that was missed.
-                kept += gap.keep * (min(3, 20 / room.words) if gap.keep <= CLAUSE.keep else 1)
+                kept += gap.keep * (pause_weight if gap.keep <= CLAUSE.keep else 1)
                 weakest = min(weakest, gap.cut)
                 # Room that stretches takes a word more, or three if no break among them is good.
                 is_bound = weakest >= (STRANDED if room.stretches else TIED).cut
                 spare = room.stretches * (3 if is_bound else 1)
                 most = max(room.words + spare, _MOST_TIED * (weakest >= TIED.cut))
                 smallest = room.smallest if is_bound else 1.0
-                is_wide = smallest * self._width(low, high) > 2 * room.width
-                is_long = words[high - 1].end - words[low].start > _LONGEST
-                if kept == inf or count > most or is_wide or is_long:
+                is_wide = smallest * width > 2 * room.width
+                if kept == inf or count > most or is_wide or end - words[low].start > _LONGEST:
                     break
-            cost = best[low][0] + kept + self._cost(low, high, count)
+            cost = best[low][0] + kept + self._cost(low, high, count, width)
             if cost < least:
                 wrapping, part = self.wrap(low, high)
                 cost += wrapping + _SHRINKING * (1 - part.scale)
@@ -131,9 +131,9 @@ class Breaker:
         assert found
         return least, found
 
-    def _cost(self, low: int, high: int, count: float) -> float:
+    def _cost(self, low: int, high: int, count: float, width: float) -> float:
         room = self._room
-        fullness = min(1, max(count / room.words, self._width(low, high) / room.width / 2))
+        fullness = min(1, max(count / room.words, width / room.width / 2))
         cost = _PART + self._gaps[high].cut + _EMPTINESS * (1 - fullness) ** 2
         if count > room.words:
             cost += _SPARE_WORD * (1 + count - room.words)

@@ -34,6 +34,8 @@ def fit(
 
     A word whose time is NaN goes between its neighbours. An aside among speech takes no time.
     """
+    if not times and _fits(words, start, end):
+        return tuple(words)
     spoken = [n for n, word in enumerate(words) if not word.aside] or range(len(words))
     wanted = [times[n] if times else (words[n].start, words[n].end) for n in spoken]
     _place_unknown(wanted, [words[n].text for n in spoken], start, end)
@@ -49,6 +51,16 @@ def fit(
 def spread(words: Sequence[TimedWord], start: float, end: float) -> tuple[TimedWord, ...]:
     """The words with the time from `start` to `end` divided among them."""
     return fit(words, start, end, [(nan, nan)] * len(words))
+
+
+def _fits(words: Sequence[TimedWord], clock: float, end: float) -> bool:
+    """Whether fitting would change nothing, as it does for most words that were fitted before."""
+    for word in words:
+        is_whole = round(word.start, 3) == word.start and round(word.end, 3) == word.end
+        if word.aside or not (is_whole and clock <= word.start <= word.end - SHORTEST_WORD):
+            return False
+        clock = word.end
+    return clock <= end
 
 
 def _place_unknown(times: list[Times], texts: list[str], start: float, end: float) -> None:
