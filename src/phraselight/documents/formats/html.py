@@ -27,6 +27,7 @@ _DECLARED = {
     "text-decoration-line": ("underline", re.compile(r"underline")),
 }
 _ZERO = re.compile(r"0+(?:\.0*)?(?:[a-z]+|%)?")
+_CLEAR = re.compile(r"transparent|(?:#\w{3}0|#\w{6}00)\Z|(?:(?:[^,]*,){3}|[^/]*/)\s*[0.]+%?\s*\)")
 _RELATIVE = re.compile(r"[\d.]+(?:em|%)|inherit|smaller|larger")
 _PIECE = re.compile(r"&(?:#\d{1,9}|#[xX][\da-fA-F]{1,8}|\w{1,32});?|</>|(?P<plain>[^&<]+|[&<])")
 
@@ -39,7 +40,8 @@ class _Context(NamedTuple):
     is_gone: bool = False
     is_invisible: bool = False
     is_tiny: bool = False
-    """An element inside may undo these last two."""
+    is_clear: bool = False
+    """An element inside may undo these last three."""
     markable: bool = True
     has_items: bool = False
     """Whether it is a flex box or a grid, where a mark would be an item and lose its spaces."""
@@ -48,7 +50,7 @@ class _Context(NamedTuple):
 
     @property
     def is_hidden(self) -> bool:
-        return self.is_gone or self.is_invisible or self.is_tiny
+        return self.is_gone or self.is_invisible or self.is_tiny or self.is_clear
 
     @property
     def is_read(self) -> bool:
@@ -164,6 +166,7 @@ def _within(outer: _Context, element: Element, style: Style) -> _Context:
         is_gone=outer.is_gone or (can_hide and _is_gone(style)),
         is_invisible=can_hide and visibility in ("hidden", "collapse"),
         is_tiny=bool(_ZERO.fullmatch(size) or (outer.is_tiny and _RELATIVE.fullmatch(size))),
+        is_clear=can_hide and _is_clear(outer, style),
         markable=markable,
         has_items=outer.has_items
         if display == "contents"
@@ -199,6 +202,13 @@ def _is_gone(style: Style) -> bool:
         # In a sheet, this is where an animation starts from.
         or bool(_ZERO.fullmatch(style.inline.get("opacity", "")))
     )
+
+
+def _is_clear(outer: _Context, style: Style) -> bool:
+    """Whether its letters have no color, and no gradient or outline in place of one."""
+    color = style.all.get("color", "inherit")
+    is_painted = any("stroke" in name or value == "text" for name, value in style.all.items())
+    return not is_painted and (outer.is_clear if color == "inherit" else bool(_CLEAR.match(color)))
 
 
 def _bullet(element: Element, style: Style) -> Bullet:

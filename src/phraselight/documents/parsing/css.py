@@ -14,6 +14,7 @@ _PROPERTIES = frozenset(
     """
     color display font-size font-style font-weight height list-style list-style-type max-height
     mso-hide opacity overflow text-decoration text-decoration-line visibility
+    background-clip -webkit-background-clip -webkit-text-stroke -webkit-text-stroke-width
     """.split()
 )
 _DEFAULTS = """
