@@ -282,6 +282,7 @@ def test_labels_and_notes_are_not_shown(lay_out, label):
         ],
         ["(He never came back.)"],
         ["It is new.", "WARRANTY: two years", "Mark: 8 out of 10", "Guest list: closed"],
+        ["It is new.", "WARRANTY: Two years", "[Free refills]", "[No refunds]"],
         ["[Terms apply]", "[Sponsored content]", "(Keep breathing)", "(SEE INSTRUCTIONS)"],
     ],
 )

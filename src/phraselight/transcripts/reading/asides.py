@@ -47,7 +47,8 @@ _HEADING = regex.compile(
           | spoiler|warning|caution|danger|attention|alert|error|disclaimer|ingredient|direction
           | instruction|method|material|tool|price|cost|total|time|date|size|weight|serving|yield
           | pro|con|goal|summary|verdict|conclusion|source|title|subject|topic|location|address
-          | contact|website|status|deadline|requirement|feature|benefit|exercise|task|recipe )s?
+          | contact|website|status|deadline|requirement|feature|benefit|exercise|task|recipe
+          | warranty|guarantee|offer|sale|deal|discount|delivery|policy )s?
       | achtung|vorsicht|warnung|hinweis|zutaten|tipp|schritt|atención|advertencia|cuidado|nota
       | ingredientes|consejo|paso|ingrédients|remarque|astuce|étape|attenzione|ingredienti|atenção
     )\b | \A(?:注意|警告|材料|提示)\Z"""
@@ -94,6 +95,7 @@ _STATEMENT = regex.compile(
       | please|see|keep|use|try|free
     )\b"""
 )
+_NO_SOUND = regex.compile(r"(?i)not?\s(?:audi|sound|speech|dialog|repl|respon|answer|clear)\w*")
 _ARTICLE = regex.compile(r"(?i)\b(?:the|an?|this|that|it|for|to)\b")
 _GREY = regex.compile(r"color:(?:([89A-F][0-9A-F])\1\1|WHITE|SILVER|(?:LIGHT)?GR[AE]Y)")
 
@@ -247,7 +249,7 @@ def _is_sound(note: regex.Match[str], *, opens: bool) -> bool:
         if not opens and not inside.endswith("s"):
             return False
     if _STATEMENT.search(inside):
-        return sign == "[" and size <= 2
+        return sign == "[" and bool(_NO_SOUND.fullmatch(inside))
     if _SOUND.search(inside):
         return size <= (12 if opens else 5)
     is_clipped = size <= 4 and not _ARTICLE.search(inside) and not ends_sentence(inside)
