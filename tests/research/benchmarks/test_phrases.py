@@ -1,6 +1,7 @@
 """Phrases to pictures, vectors, groups and each of the paper's tables, on tiny random weights."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -129,3 +130,20 @@ def test_rows_cuts_a_list_to_one_seeded_sample():
     assert bench.sample(rows) == bench.sample(rows, most=50) != rows[:10]
     assert len(set(bench.sample(rows))) == 10
     assert phrase_scores.Bench().sample(rows) == rows
+
+
+def test_the_mixed_table_scores_each_kind_of_row_apart(bench, tmp_path, monkeypatch):
+    monkeypatch.setattr(phrase_matching, "SEEDS", range(1))
+    monkeypatch.setattr(phrase_matching, "LANGUAGE_SETS", ("requests-de",))
+    things = {"requests": ("my dog is ill", "the bus is late"), "requests-de": ("Hund", "Bus")}
+    for name, texts in things.items():
+        rows = (f"{text} {n},{text}\n" for text in texts for n in range(20))
+        (tmp_path / f"tuning/{name}.csv").write_text("".join(["phrase,label\n", *rows]))
+
+    def lumps_the_foreign_rows_in_english(phrases, by, language):
+        labels = [p.rpartition(" ")[0] if " is " in p or not language else "" for p in phrases]
+        return SimpleNamespace(labels=labels)
+
+    monkeypatch.setattr(phrase_matching, "group", lumps_the_foreign_rows_in_english)
+    (table,) = bench("--table=mixed")
+    assert [row[1:] for row in table["rows"]] == [[1, 1], [0, 1]]

@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 import pytest
 
 from phraselight import PhraselightError, PhraselightWarning
-from phraselight.research.benchmarks import speed, timing
+from phraselight.research.benchmarks import phrase_speed, speed, timing
 from phraselight.research.benchmarks.timing import Timing, Workspace, timed
 from tests.tiny_emphasis import write_voted
 
@@ -50,3 +50,18 @@ def test_an_unknown_part_lists_the_parts(cli):
     result = cli("bench", "speed", "--part", "everything")
     assert result.code == 2
     assert all(name in result.err for name in speed.PARTS)
+
+
+@pytest.mark.filterwarnings("ignore:.*differs from the published file")
+def test_known_duplicates_are_scored_among_ten_times_the_titles(cli, tmp_path, monkeypatch):
+    (tmp_path / "tuning").mkdir()
+    lists = {
+        "duplicates": ["KX-6700 phone,1", "phone kx6700,1", "rye bread,2", "sourdough,2"],
+        "products": [f"acme lamp model {n},lamps" for n in range(10)],
+    }
+    for name, rows in lists.items():
+        (tmp_path / f"tuning/{name}.csv").write_text("\n".join(["phrase,label", *rows]))
+    monkeypatch.setattr(timing, "timed", lambda _, *given, cache: Timing(1, 0, cli(*given).out))
+    table = phrase_speed.duplicates(Workspace(tmp_path, tmp_path, scale=0.002))
+    assert [row[0] for row in table.rows] == ["20 titles", "200 titles"]
+    assert [row[-2:] for row in table.rows] == [pytest.approx([2 / 3] * 2)] * 2
