@@ -91,6 +91,12 @@ def test_kind_fades_as_phrases_grow_and_another_language_gets_the_multilingual_e
     assert (german.language, german.views[0].models) == ("de", [bundled.MULTILINGUAL])
 
 
+def test_best_leans_more_on_the_kind_of_longer_names_whatever_their_case():
+    things, people = ["oak", "heron"], ["Ada Lovelace", "Alan Turing"]
+    assert fitted(things, "best").weights[0] < fitted(people, "best").weights[0]
+    assert fitted([name.lower() for name in people], "best") == fitted(people, "best")
+
+
 def test_siglip_reads_the_text_only_of_english_names_that_are_clustered_or_have_pictures():
     def names(embedder):
         return [view.name for view in embedder.views]

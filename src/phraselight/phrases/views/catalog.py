@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
+
 from phraselight.errors import UsageError, spell
 from phraselight.phrases.views.encoders.bundled import ENGLISH, MULTILINGUAL
 from phraselight.phrases.views.encoders.encoder import BLANK_MARK, MINILM
@@ -108,8 +110,17 @@ PRESETS = {
     "best": (replace(VIEWS["kind"], weight=_KIND_WEIGHT), View("topic", (Part("mean", MPNET),))),
 }
 """The views for a list of English names. `Embedder.fitted` adapts them to any other list."""
-BEST_FOR_NAMES = (replace(VIEWS["kind"], weight=1.1), replace(VIEWS["visual"], weight=1.3))
-"""What `best` clusters English names by, beside its topic. The tuning sets chose the weights."""
+
+
+def best_for_names(words: float) -> tuple[View, View]:
+    """What `best` clusters English names of this mean length by, beside its topic.
+
+    Single words are mostly things, which their look tells apart. Longer names are often of people
+    and firms, where the kind says more. The tuning sets chose the weights.
+    """
+    kind = float(np.interp(words, [1.5, 2.0], [_KIND_WEIGHT, 1.1]))
+    return replace(VIEWS["kind"], weight=kind), replace(VIEWS["visual"], weight=1.3)
+
 
 # A "+" in a folder's name joins nothing, unless what follows could be a view.
 _SEPARATOR = re.compile(r"\+(?=\s*[A-Za-z-]*\s*(?:[=+]|$))")

@@ -11,12 +11,12 @@ import numpy as np
 from phraselight.errors import ModelError, UsageError, require_extra, spell
 from phraselight.phrases.items import Items
 from phraselight.phrases.views.catalog import (
-    BEST_FOR_NAMES,
     PRESETS,
     SPELLING,
     VIEWS,
     Part,
     View,
+    best_for_names,
     bundled_topic,
     choose_views,
     preset_of,
@@ -113,7 +113,7 @@ class Embedder:
         adds_visual = self.preset == "best" and clustering and VIEWS["visual"] not in others
         words = sum(phrase.count(" ") + 1 for phrase in phrases) / max(1, len(phrases))
         fade = np.interp(words, [_NAME_WORDS, _SENTENCE_WORDS], [1, 0]).item() ** 0.5
-        for view in BEST_FOR_NAMES if adds_visual else PRESETS[self.preset][:1]:
+        for view in best_for_names(words) if adds_visual else PRESETS[self.preset][:1]:
             if weight := round(view.weight * fade, 2):
                 others.append(replace(view, weight=weight))
         return replace(embedder, views=tuple(sorted(others, key=repr)))
