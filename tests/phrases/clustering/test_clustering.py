@@ -85,3 +85,12 @@ def test_the_tree_is_wards_with_a_weight_as_so_many_repeats(seed, k):
 
 def test_equal_points_are_never_parted():
     assert list(Tree.over(blobs(2, 1).repeat(500, 0)).cut(5)) == [0] * 500 + [1] * 500
+
+
+@pytest.mark.parametrize(("finest", "chosen"), [(0.30, range(6, 10)), (0.40, range(60, 81))])
+def test_many_more_groups_must_be_clearly_better(monkeypatch, finest, chosen):
+    def silhouette(_, labels):
+        return np.interp(labels.max() + 1, [2, 7, 20, 70, 90], [0.19, 0.28, 0.26, finest, 0.2])
+
+    monkeypatch.setattr(Tree, "_silhouette", silhouette)
+    assert Tree.over(blobs(1, 300)).best_cut(2, 100) in chosen

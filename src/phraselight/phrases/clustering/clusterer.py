@@ -1,6 +1,7 @@
 """Finding groups among smoothed vectors: Ward's tree says where they are, K-means tidies them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,6 +24,7 @@ DETAILS = {"coarse": (0.25, 0.5), "normal": (1, 1), "fine": (1.7, 3)}
 _LARGEST_SHARE = 0.02
 _AXES = 128
 _SAMPLE = 4000
+_PLAIN_SHARE = 0.25
 _STEPS = 20
 _STARTS = 6
 _FEW = 20
@@ -65,12 +67,12 @@ def find_groups(
     count = len(votes)
     if k == 1 or count < (2 if k else 3):
         return np.zeros(count, np.intp)
-    points = smoothed(reduced(views, weights))
-    rows = spread(count, _SAMPLE, seed)
+    points, rows = reduced(views, weights), spread(count, _SAMPLE, seed)
+    plain, points = points[rows], smoothed(points)
     if k and 2 * k > _SAMPLE and len(rows) < count:
         return _settled(points, votes, points[spread(count, k, seed)])[0]
     tree = Tree.over(points[rows], votes[rows])
-    labels = tree.cut(k or _chosen_k(tree, detail))
+    labels = tree.cut(k or _chosen_k(tree, plain, detail))
     starts = [_means(tree.points, votes[rows], labels)]
     if k and k <= _FEW:
         starts += _random_starts(tree.points, votes[rows], len(starts[0]), seed)
@@ -106,7 +108,9 @@ def loose_parts(points: Vectors, labels: Indices, free: Mask) -> list[Indices]:
     return [half for *_, half in sorted(found)]
 
 
-def _chosen_k(tree: Tree, detail: str) -> int:
+def _chosen_k(tree: Tree, plain: Vectors, detail: str) -> int:
+    """Smoothing flatters small groups, so they are judged with some of the `plain` points."""
+    tree = replace(tree, points=normalised(tree.points + _PLAIN_SHARE * (plain - tree.points)))
     count = len(tree.points)
     k = tree.best_cut(2, max(2, count // 3, min(count // 2, 10)))
     if detail == "normal":

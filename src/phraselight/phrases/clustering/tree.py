@@ -12,7 +12,9 @@ from phraselight.phrases.clustering.space import Weights
 from phraselight.phrases.views.encoders.encoder import Vectors
 
 _CUTS_TRIED = 28
-_NEARLY_BEST = 0.95
+_NEARLY_BEST = 0.99
+_DOUBLING_DISCOUNT = 0.98
+"""Where the silhouette is flat, twice the groups must earn their keep."""
 _FEW, _CLUMP_DISCOUNT = 100, 1.5
 _BLOCK = 64
 _SAME = 2e-6
@@ -72,6 +74,7 @@ class Tree:
         most = min(most, len(self.points))
         tried = np.unique(np.geomspace(min(least, most), most, _CUTS_TRIED).round().astype(int))
         scores = np.array([self._silhouette(self.cut(k)) for k in tried])
+        scores *= _DOUBLING_DISCOUNT ** np.log2(tried)
         # Smoothing makes small clumps in any list, and those alone would score well.
         scores *= (1 - _CLUMP_DISCOUNT * (tried - _FEW).clip(0) / len(self.points)).clip(0.1)
         return int(tried[np.argmax(scores >= min(scores.max(), _NEARLY_BEST * scores.max()))])
