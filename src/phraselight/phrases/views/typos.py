@@ -12,8 +12,10 @@ from phraselight.phrases.views.encoders.bundled import ENGLISH, MULTILINGUAL, lo
 _WORD = regex.compile(r"\b[\p{Latin}\p{Cyrillic}\p{Greek}]{4,24}\b")
 _FEW_WORDS = 500
 """A word that three phrases have is spelt as it was meant. Among this few words, two will do."""
+_VERY_FEW_WORDS = 100
+"""Among this few, one will, if the encoder knows the word."""
 _MANY_ROWS, _OUTNUMBERED = 5, 4
-"""So is one in this many rows, unless a word a letter away has this many times as many."""
+"""So will this many rows, unless a word a letter away has this many times as many."""
 _SHORTEST, _LONG = 5, 8
 """Words this long may be corrected by one letter, and by two."""
 
@@ -40,7 +42,9 @@ class TypoCorrector:
                 rows[word] += size
         words = sorted((w for w in counts if len(w) >= _SHORTEST), key=lambda w: (-rows[w], w))
         known, often = _known(words, multilingual), 2 if len(words) <= _FEW_WORDS else 3
-        words = [w for w in words if w in known or counts[w] >= often or rows[w] >= _MANY_ROWS]
+        # Among many words, one that looks like a rare one does so by chance: cider and cinder.
+        rare = known if len(words) <= _VERY_FEW_WORDS else ()
+        words = [w for w in words if w in rare or counts[w] >= often or rows[w] >= _MANY_ROWS]
         # A common word's typos are common too.
         nearest = cls(words)._nearest
         words = [w for w in words if w in known or rows[nearest(w) or w] < _OUTNUMBERED * rows[w]]
