@@ -36,6 +36,13 @@ def test_spellings_of_one_answer_are_one_group_that_is_named_by_the_commonest():
     assert named(found) == ["economy"] * 55 + ["crime"] * 12 + ["healthcare"] * 10
 
 
+def test_in_a_long_list_a_rare_word_is_not_taken_for_a_typo_of_another():
+    others = [f"{a}{b}{c}ology" for a in "bdfghk" for b in "aeiou" for c in "lmnrs"]
+    phrases = ("acorn", "actor", "frying pan", "flying fish", "crayfish", "catfish")
+    typos = ("the economy", "economy and jobs", "econmy")
+    assert read([*phrases, *typos, *others])[:9] == (*phrases, "economy", typos[1], "economy")
+
+
 def test_phrases_that_differ_in_a_number_or_a_sign_are_read_as_they_are():
     phrases = ("1.5 kg", "15 kg", "1 5 kg", "-5", "5", "C", "C#", "C++", "a", "?", "!", "A 4", "4")
     assert read(phrases) == phrases
@@ -88,6 +95,12 @@ def test_rows_in_other_languages_join_the_groups_of_their_topics():
     labels = group(phrases + more).labels
     assert len(set(zip(labels, topics + theirs, strict=True))) == len(set(labels)) == 3
     assert not Embedder.of("auto", language="en").fitted(collect(phrases + more)).is_multilingual
+
+
+def test_foreign_titles_with_part_numbers_make_no_list_mixed():
+    titles = [f"bosch geschirrspüler vollintegrierbar edelstahl smv4{n}gx" for n in range(9)]
+    assert not is_mixed(rows(KEYWORDS)[0] + titles)
+    assert is_mixed(rows(KEYWORDS)[0] + [title.rpartition(" ")[0] for title in titles])
 
 
 def test_foreign_names_make_no_list_mixed():
