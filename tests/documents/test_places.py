@@ -76,6 +76,8 @@ def test_nor_in_a_stream_that_arrives_a_line_at_a_time(marked, monkeypatch):
 
 def test_nor_true_or_false(marked):
     assert marked("True or false? Ice floats.", "md") == "Ice floats"
+    assert marked("True or false? Ice floats.\n\nAnswer: True.", "md") == "Ice floats"
+    assert "melts" in marked("Why?\n\nAnswer: It melts in the sun.", "md")
 
 
 def test_other_lists_and_initials_are_marked_as_usual(marked):

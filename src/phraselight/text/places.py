@@ -93,7 +93,7 @@ def spared_spans(passages: Sequence[Passage], before: Sequence[Passage] = ()) ->
     def of(line: _Line) -> Spared:
         return found.setdefault(line.passage, Spared([], []))
 
-    for line in _items(lines):
+    for line in [*_items(lines), *_short_keys(lines)]:
         of(line).spans.append(line.span)
     suspects = [line for line in lines if _SIGN_OF_ANY.search(line.text)]
     for line in suspects:
@@ -191,6 +191,13 @@ def _items(lines: list[_Line]) -> Iterator[_Line]:
             yield from (key for key in lines[stop : stop + 1] if _is_key(key))
         elif len(items) >= 3 and all(item.size <= _LONGEST_EQUAL for item in items):
             yield from items
+
+
+def _short_keys(lines: list[_Line]) -> Iterator[_Line]:
+    """Such as "Answer: False", after a question that has no list of options."""
+    for question, line in pairwise(lines):
+        if _is_key(line) and line.size <= 1 + _LONGEST_EQUAL and _asks(question):
+            yield line
 
 
 def _asks(line: _Line) -> bool:
