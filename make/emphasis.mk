@@ -15,19 +15,19 @@ model: $(WORK)/english/model.json
 model-multilingual: $(WORK)/multilingual/model.json
 	cp $(<D)/* $(EMPHASIS_BUNDLED)/multilingual/
 
-$(WORK)/english/model.json: | $(WORK)/shallow/model.json
-	$(call emphasis-step,english)
+emphasis-models = $(foreach name,$(1),$(WORK)/$(name)/model.json)
 
-$(WORK)/shallow/model.json $(WORK)/multilingual/model.json: | $(WORK)/english.json
+$(call emphasis-models,english): | $(call emphasis-models,first second)
+$(call emphasis-models,first): | $(call emphasis-models,shallow)
+$(call emphasis-models,shallow second multilingual): | $(WORK)/english.json
+$(call emphasis-models,prose votes): | emphasis-data
+$(call emphasis-models,english first second shallow multilingual prose votes):
 	$(call emphasis-step,$(notdir $(@D)))
 
-$(WORK)/english.json: | $(WORK)/quotes/model.json $(WORK)/talk/model.json $(WORK)/prose/model.json
+$(WORK)/english.json: | $(call emphasis-models,quotes talk prose votes)
 	$(BIN)/pip install --quiet -c constraints.txt -e ".[rebuild]"
 	$(BIN)/python -m spacy download en_core_web_sm
 	$(call emphasis-step,english-lessons)
-
-$(WORK)/prose/model.json: | emphasis-data
-	$(call emphasis-step,prose)
 
 # The other teachers are what two earlier commits bundled. Their own `make model` trains them.
 $(WORK)/quotes/model.json: COMMIT = 414ea0b

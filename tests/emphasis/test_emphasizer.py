@@ -41,7 +41,7 @@ def test_the_bundled_model_keeps_its_published_score(data):
     dev = read_labelled(data / "semeval2020/dev.txt")
     scores = [bundled().score_tokens(text.tokens) for text in dev]
     # int8 arithmetic differs a little from one processor to another.
-    assert fmean(match_m([text.shares for text in dev], scores)) == pytest.approx(0.787, abs=0.01)
+    assert fmean(match_m([text.shares for text in dev], scores)) == pytest.approx(0.792, abs=0.01)
 
 
 def test_the_bundled_model_keeps_its_published_score_on_slides(data):
@@ -49,7 +49,7 @@ def test_the_bundled_model_keeps_its_published_score_on_slides(data):
     _, slides = split_fold(parts[0] + parts[1])
     scores = [bundled().score_tokens(slide.tokens) for slide in slides]
     found = fmean(match_m([slide.shares for slide in slides], scores, SLIDE_MS))
-    assert found == pytest.approx(0.484, abs=0.012)
+    assert found == pytest.approx(0.482, abs=0.012)
 
 
 def test_emphasis_imports_no_training_library():

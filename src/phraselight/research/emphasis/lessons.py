@@ -78,22 +78,26 @@ def english_lessons(folders: Folders) -> list[LabelledText]:
     examples = read_short_texts(folders.share / "wordnet")
     plain_prose = [line.text for line in folders.manuals if not line.spans]
     statements = [line for line in lines if line.genre != "filler"]
+    finder = TermFinder(folders.share / "wordnet")
+    # No pattern gives a set phrase away, so each has to be seen.
+    with_phrases = [example for example in examples if finder.has_set_phrase(example)]
     mixes: list[tuple[list[LabelledText], dict[str, float]]] = [
-        (quotes * 2, {LABELS: 3, "quotes": 2, "talk": 1}),
+        (quotes * 2, {LABELS: 1, "quotes": 1, "votes": 1}),
         (slides, {LABELS: 1, "quotes": 1.5, "talk": 1.5}),
         (folders.prose(), {LABELS: 3, "talk": 2}),
-        (extra(quotes, 3, sayings, 10_000), {"quotes": 2, "talk": 1}),
-        (extra(statements, 1, [], 0), {"talk": 1}),
+        (extra(quotes, 12, sayings, 10_000), {"quotes": 1, "votes": 1}),
+        (extra(statements, 3, [], 0), {"talk": 1}),
         (extra([], 0, examples, 4000), {"prose": 1, "talk": 2}),
+        (extra([], 0, with_phrases, 5000), {"prose": 1, "talk": 2}),
         (extra([], 0, plain_prose, 6500), {"prose": 3, "talk": 2}),
     ]
-    finder = TermFinder(folders.share / "wordnet")
     lessons = []
     for texts, mix in mixes:
         lessons += linked(taught(texts, mix, folders), finder, own=0.5)
     # The lines' marks were checked for whole terms, so they overrule the parser.
-    lessons += linked(taught(statements, {LABELS: 3, "talk": 2}, folders), finder, own=1)
-    return lessons + linked([line for line in lines if line.genre == "filler"], finder, own=1)
+    checked = taught(statements, {LABELS: 3, "talk": 2}, folders)
+    checked += [line for line in lines if line.genre == "filler"]
+    return lessons + linked(checked, finder, own=1)
 
 
 def multilingual_lessons(folders: Folders) -> tuple[list[LabelledText], list[LabelledText]]:
@@ -104,12 +108,12 @@ def multilingual_lessons(folders: Folders) -> tuple[list[LabelledText], list[Lab
     variants = []
     for language in sorted({line.language for line in lines}):
         originals = [line.tokens for line in lines if line.language == language]
-        variants += extra_texts(originals, 3, [], barred, seed=0)
+        variants += extra_texts(originals, 12, [], barred, seed=0)
     scored = taught([LabelledText(tokens, ()) for tokens in variants], {MULTILINGUAL: 1}, folders)
     english, _ = load_english(folders)
     short = [text for text in english if len(text.tokens) <= 16 and 1 in text.links]
     with_terms = [text for text in own if 1 in text.links]
-    return own * 2 + with_terms * 2 + scored + Random(0).sample(short, 4500), held_out
+    return own * 3 + with_terms * 3 + scored + Random(0).sample(short, 9000), held_out
 
 
 def _parted(text: LabelledText) -> LabelledText:

@@ -49,6 +49,12 @@ class TermFinder:
                         links[start + 1 : stop] = [1.0] * (stop - start - 1)
             yield links
 
+    def has_set_phrase(self, text: str) -> bool:
+        """Whether a text has the words of one, such as "by accident" or "take part"."""
+        words = tuple(text.lower().split())
+        runs = (words[n : n + size] for size in (2, 3, 4) for n in range(len(words) - size + 1))
+        return any(run in self._phrases[kind] for run in runs for kind in ("verb", "adj", "adv"))
+
     def _link(self, left: Any, right: Any) -> float:
         if left.is_punct or right.is_punct:
             return 0.0
