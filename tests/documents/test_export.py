@@ -128,3 +128,16 @@ def test_an_engine_is_for_ssml_only(export, mark):
 def test_markup_read_as_plain_text_gets_a_warning(mark, text, cure):
     with pytest.warns(PhraselightWarning, match=f"source_format='{cure}'"):
         mark(text, "txt")
+
+
+def test_a_captions_headings_and_remarks_are_exported_but_take_no_mark(mark):
+    said = ["Warning:", "it is hot.", "(Lid not included)", "It costs ten (before tax), so go."]
+    source = srt(" ".join(said[:2]), said[2], f"[laughs] {said[3]}")
+    texts = [json.loads(line) for line in mark(source, "srt", "json", share=1.0).splitlines()]
+    assert [text["text"] for text in texts] == said
+    assert [" ".join(stressed(text)) for text in texts] == [
+        "",
+        "it is hot",
+        "",
+        "It costs ten so go",
+    ]

@@ -4,14 +4,14 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import regex
 
 from phraselight.text.bonds import find_ties
 from phraselight.text.language import detect_language
-from phraselight.text.passage import Passage, gap
+from phraselight.text.passage import Passage, TextRun, gap
 from phraselight.text.scripts import UNSPACED_LETTER
 from phraselight.text.sentences import sentence_ends
 from phraselight.transcripts.reading.block import Block
@@ -36,10 +36,16 @@ class _Stretch(NamedTuple):
     block: Block
     low: int
     high: int
+    markable: bool
+
+    @property
+    def runs(self) -> list[TextRun]:
+        runs = self.block.passage.cut(self.low, self.high)
+        return list(runs if self.markable else (run._replace(markable=False) for run in runs))
 
 
 def sentences(blocks: Sequence[Block]) -> Iterator[Passage]:
-    """The sentences of blocks of speech that are in order, less headings and bracketed remarks."""
+    """The sentences of blocks of speech that are in order. Headings and remarks take no mark."""
     tracks = defaultdict(list)
     for block in blocks:
         tracks[block.track].append(block)
@@ -51,8 +57,11 @@ def sentences(blocks: Sequence[Block]) -> Iterator[Passage]:
 
 
 def _sentence(stretches: list[_Stretch]) -> Passage:
-    runs = (run for block, low, high in stretches for run in (*block.passage.cut(low, high), gap()))
-    (first, low, _), (last, _, high) = stretches[0], stretches[-1]
+    runs = stretches[0].runs
+    for before, stretch in pairwise(stretches):
+        goes_on = stretch.block is before.block and stretch.low == before.high
+        runs += [gap()] * (not goes_on) + stretch.runs
+    (first, low, _, _), (last, _, high, _) = stretches[0], stretches[-1]
     start, end = first.start, last.end
     if (index := bisect_right(first.timings, low, key=lambda timing: timing.high)) < len(
         first.timings
@@ -79,9 +88,12 @@ def _speech(blocks: list[Block], language: Callable[[], str]) -> Iterator[_Stret
                 if trailing and text[0].isupper():
                     words = 0
                     yield None
+                # A remark inside a sentence is part of it. One between sentences stands alone.
+                if ending == "remark" and not words:
+                    ending = "heading"
                 words += len(text.split()) + len(UNSPACED_LETTER.findall(text)) // 2
                 trailing = ending == "trail"
-                yield _Stretch(block, low, high)
+                yield _Stretch(block, low, high, ending not in ("heading", "remark"))
             if ending in ("heading", "stop"):
                 words = 0
                 yield None
@@ -96,13 +108,15 @@ def _are_tied(last: Block, block: Block, language: str) -> bool:
 
 
 def _stretches(text: str) -> Iterator[tuple[int, int, str]]:
-    """The stretches of text to score, each with the kind of thing that ends it."""
+    """The stretches of a text, each with what it is or with the kind of thing that ends it."""
     breaks = [(*match.span(), match.lastgroup or "") for match in _BREAK.finditer(text)]
     for end in sentence_ends(text):
         breaks.append((end, end, "trail" if _TRAILS_OFF.match(text, 0, end) else "stop"))
     done = 0
     for start, end, kind in sorted(breaks):
         if start > done or (start == done and end > start):
-            yield done, start, kind
+            yield done, start, {"heading": "stop", "remark": ""}.get(kind, kind)
+            if end > start:
+                yield start, end, kind
             done = end
     yield done, len(text), ""

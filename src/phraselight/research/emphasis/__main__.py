@@ -54,6 +54,7 @@ def first(folders: Folders) -> None:
 def second(folders: Folders) -> None:
     """Another student, which sees the project's own lines twice."""
     texts, held_out = lessons.load_english(folders)
+    # They are the last of the lessons.
     texts += texts[-len(read_data([lessons.LINES / "train"])[0]) :]
     run = _run("distil", texts, held_out, folders.work / "second")
     _student(folders.work / "talk", run, Hyperparameters(1, 512, 2.5e-4, ranking=0))
